@@ -1,0 +1,22 @@
+#pragma once
+
+#include <time.h>
+
+static inline double mc_clock_read(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Seconds since some fixed moment. */
+static inline double mc_clock_wall(void)
+{
+    return mc_clock_read(CLOCK_MONOTONIC);
+}
+
+/* Seconds of processor time that the calling thread has used. */
+static inline double mc_clock_thread(void)
+{
+    return mc_clock_read(CLOCK_THREAD_CPUTIME_ID);
+}

@@ -1,0 +1,28 @@
+#include "common/base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+GBytes *mc_file_read(const char *path, size_t limit, GError **error)
+{
+    g_autoptr(FILE) file = fopen(path, "rbe");
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct stat status;
+    bool too_large = file && fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
+    char block[1 << 16];
+    for (size_t count = 0; file && !too_large && (count = fread(block, 1, sizeof block, file));) {
+        g_string_append_len(text, block, (gssize)count);
+        too_large = text->len > limit;
+    }
+    if (!file || ferror(file))
+        mc_error_set(error, MC_BAD_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    else if (too_large)
+        mc_error_set(error, MC_BAD_INPUT, "%s is larger than the limit of %zu MiB", path,
+                     limit >> 20);
+    else
+        return g_string_free_to_bytes(g_steal_pointer(&text));
+    return NULL;
+}

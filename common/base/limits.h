@@ -1,0 +1,31 @@
+/* The limits that docs/study-file.md states. Input past one is refused before any work starts. */
+#pragma once
+
+enum {
+    MC_MAX_STUDY_BYTES = 4 << 20,
+    MC_MAX_NESTING = 32,
+    MC_MAX_NODES = 1000000, /* counted with aliases expanded */
+    MC_MAX_NAME_BYTES = 100,
+    MC_MAX_FORMULA_BYTES = 4000,
+    MC_MAX_LAG = 100000,
+    MC_MAX_ROWS = 10000000,
+    MC_MAX_INPUTS = 5000,
+    MC_MAX_SAMPLE_VALUES = 500000000, /* rows times columns */
+    MC_MAX_DATA_BYTES = 1 << 30,
+    MC_MAX_SIZE = 20000, /* hidden units */
+    MC_MAX_DEPTH = 1000,
+    MC_MAX_SCENARIOS = 10000,
+    MC_MAX_METHODS = 1000,
+    MC_MAX_CANDIDATES = 100000,
+    MC_MAX_DEFINITIONS = 500000, /* variables, methods and tuned variants, over all scenarios */
+    MC_MAX_SEARCHES = 100000,
+    MC_MAX_LISTED = 200000, /* architectures of one search with `goal: all` */
+    MC_MAX_REPLICATIONS = 10000000,
+    MC_MAX_CELLS = 100000000, /* scenarios times replications */
+    MC_MAX_THREADS = 1024,
+    MC_MAX_MESSAGE_BYTES = 200,
+    MC_MAX_RECORD_BYTES = 256 << 20,
+};
+
+/* Of any value in the data, so that squared errors and their sums stay finite. */
+#define MC_MAX_MAGNITUDE 1e100

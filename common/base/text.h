@@ -1,0 +1,34 @@
+/* Numbers and names as text, the same in every locale. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char text[32];
+} mc_short_text;
+
+/* The shortest decimal that reads back as `value`. */
+mc_short_text mc_text_from_number(double value);
+
+/* Such as "45 s", "12 min" or "3.5 h". */
+mc_short_text mc_text_from_seconds(double seconds);
+
+/* Accepts one finite decimal number and nothing else: no hexadecimal, "nan" or spaces. */
+bool mc_text_to_number(const char *text, double *value);
+
+void mc_text_append_json_string(GString *json, const char *text);
+
+/* "a, b or c" from a NULL-terminated list. A long list is cut short. */
+char *mc_text_alternatives(const char *const *names);
+
+/* Names the nearest of `known`, if `unknown` looks like a slip for it, and lists them all. */
+char *mc_text_suggest(const char *unknown, const char *const *known);
+
+/* A copy of at most `bytes` bytes of valid UTF-8. */
+char *mc_text_clip(const char *text, size_t bytes);
+
+static inline const char *mc_plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}

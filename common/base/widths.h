@@ -1,0 +1,26 @@
+/* An architecture: the widths of the hidden layers, from the inputs to the output. */
+#pragma once
+
+#include "common/base/limits.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    int depth;
+    int width[MC_MAX_DEPTH];
+} mc_widths;
+
+int mc_widths_size(const mc_widths *widths);
+
+/* Weights of the dense network, the output unit's included. */
+gint64 mc_widths_weights(const mc_widths *widths, int inputs);
+
+/* Weights and biases. */
+gint64 mc_widths_parameters(const mc_widths *widths, int inputs);
+
+/* "12-12-8-8". */
+char *mc_widths_to_text(const mc_widths *widths);
+
+/* Reads positive widths separated by "-" or ",", within the limits on depth and size. */
+bool mc_widths_from_text(const char *text, mc_widths *widths);

@@ -1,0 +1,54 @@
+/* What ranks say to each other. All ranks run one version, so the structs travel as they are. */
+#pragma once
+
+#include "common/link/link.h"
+#include "common/message/record.h"
+
+typedef enum {
+    MC_TASK_SEARCH, /* one part of a search, or the whole, or the joining of its parts */
+    MC_TASK_TRIAL,  /* scores one candidate */
+    MC_TASK_FINAL,  /* completes a replication of a scenario */
+} mc_task_kind;
+
+enum { MC_WHOLE_SEARCH = 0 };
+
+/* In an assignment, the cell's stored rows follow. */
+typedef struct {
+    guint64 id; /* counts from 1 in each run */
+    mc_task_kind kind;
+    mc_cell cell;
+    int method, round, candidate; /* of a trial */
+    int part;                     /* of a search: from 1, or MC_WHOLE_SEARCH */
+    guint32 stored_bytes;
+} mc_task;
+
+/* Heads a task's result on the link. Its record follows. */
+typedef struct {
+    guint64 id;
+    double seconds, trial_seconds; /* of processor time; the first includes the second */
+    gint64 trials;
+} mc_receipt;
+
+/* Each rank's first word, gathered by rank 0. */
+typedef struct {
+    char host[256], version[32], kernel[32], libm[32];
+    mc_link_key public_key;
+    int threads;
+} mc_introduction;
+
+/* Heads every later message over MPI. */
+typedef struct {
+    enum {
+        /* To the coordinator: */
+        MC_REQUEST,
+        MC_SIGNALLED,
+        MC_TROUBLE, /* its cause follows, as text */
+        MC_GOODBYE,
+        /* To a worker: */
+        MC_ASSIGNMENT, /* tasks follow */
+        MC_STOP,       /* drop the tasks in hand, and deliver the finished ones */
+        MC_ABANDON,    /* drop everything */
+    } kind;
+    int idle_threads;     /* of a request; 0 asks for work to keep queued ahead */
+    int assignments_seen; /* of a request, so that one which crossed an assignment is ignored */
+} mc_envelope;

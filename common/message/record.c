@@ -1,0 +1,44 @@
+#include "common/message/record.h"
+
+#include <string.h>
+#include <zlib.h>
+
+const char mc_record_mark[4] = {'\xF5', 'N', 'C', 'R'}; /* F5 is never part of UTF-8 text */
+
+typedef struct {
+    char mark[4];
+    guint32 checksum; /* CRC-32 of all that follows it */
+    guint32 length;
+    mc_cell cell;
+    gint32 prior;
+} header;
+
+static guint32 checksum(const guint8 *frame, size_t length)
+{
+    size_t skipped = offsetof(header, length);
+    return (guint32)crc32_z(0, frame + skipped, sizeof(header) - skipped + length);
+}
+
+void mc_record_append(GByteArray *bytes, const mc_record *record)
+{
+    header head = {.length = (guint32)record->length, .cell = record->cell, .prior = record->prior};
+    memcpy(head.mark, mc_record_mark, sizeof head.mark);
+    guint start = bytes->len;
+    g_byte_array_append(bytes, (const guint8 *)&head, sizeof head);
+    g_byte_array_append(bytes, record->rows, (guint)record->length);
+    head.checksum = checksum(bytes->data + start, record->length);
+    memcpy(bytes->data + start, &head, sizeof head);
+}
+
+size_t mc_record_parse(const guint8 *bytes, size_t available, mc_record *record)
+{
+    header head;
+    if (available < sizeof head)
+        return 0;
+    memcpy(&head, bytes, sizeof head);
+    if (memcmp(head.mark, mc_record_mark, sizeof head.mark) != 0 ||
+        head.length > available - sizeof head || head.checksum != checksum(bytes, head.length))
+        return 0;
+    *record = (mc_record){head.cell, head.prior, bytes + sizeof head, head.length};
+    return sizeof head + head.length;
+}

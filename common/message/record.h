@@ -1,0 +1,19 @@
+/* A record holds the rows of one task, framed alike on the wire and in the journal. */
+#pragma once
+
+#include "common/table/cell.h"
+
+typedef struct {
+    mc_cell cell;
+    int prior; /* how many stored rows of the cell the task built on */
+    const guint8 *rows;
+    size_t length;
+} mc_record;
+
+/* The first bytes of every frame, by which a reader finds its way past damage. */
+extern const char mc_record_mark[4];
+
+void mc_record_append(GByteArray *bytes, const mc_record *record);
+
+/* The length of the whole, undamaged frame at `bytes`, or 0. The record borrows its rows. */
+size_t mc_record_parse(const guint8 *bytes, size_t available, mc_record *record);

@@ -1,0 +1,87 @@
+#include "common/random/stream.h"
+
+#include <Random123/philox.h>
+#include <gsl/gsl_randist.h>
+#include <string.h>
+
+/* The last counter word keeps the uses of one key apart. */
+enum { FOR_DRAWS, FOR_NUMBER, FOR_TEXT };
+
+static philox4x64_ctr_t encrypt(mc_key key, uint64_t first, uint64_t second, uint64_t use)
+{
+    philox4x64_ctr_t counter = {{first, second, 0, use}};
+    philox4x64_key_t philox_key = {{key.word[0], key.word[1]}};
+    return philox4x64(counter, philox_key);
+}
+
+static mc_key refine(mc_key key, uint64_t first, uint64_t second, uint64_t use)
+{
+    philox4x64_ctr_t block = encrypt(key, first, second, use);
+    return (mc_key){{block.v[0], block.v[1]}};
+}
+
+mc_key mc_key_from_seed(uint64_t seed)
+{
+    return (mc_key){{seed, 0}};
+}
+
+mc_key mc_key_with_number(mc_key key, uint64_t number)
+{
+    return refine(key, number, 0, FOR_NUMBER);
+}
+
+mc_key mc_key_with_text(mc_key key, const char *text)
+{
+    /* The terminator is mixed in too, so that "ab", "c" differs from "a", "bc". */
+    size_t length = strlen(text);
+    for (size_t at = 0; at <= length; at += 16) {
+        uint64_t words[2] = {0};
+        for (size_t i = 0; i < 16 && at + i < length; i++)
+            words[i / 8] |= (uint64_t)(unsigned char)text[at + i] << (8 * (i % 8));
+        key = refine(key, words[0], words[1], FOR_TEXT);
+    }
+    return key;
+}
+
+uint64_t mc_stream_bits(mc_stream *stream)
+{
+    if (stream->unread == 0) {
+        philox4x64_ctr_t block = encrypt(stream->key, stream->block++, stream->index, FOR_DRAWS);
+        memcpy(stream->words, block.v, sizeof stream->words);
+        stream->unread = 4;
+    }
+    return stream->words[4 - stream->unread--];
+}
+
+static unsigned long next_integer(void *stream)
+{
+    return (unsigned long)(mc_stream_bits(stream) >> 32);
+}
+
+static double next_fraction(void *stream)
+{
+    return (double)(mc_stream_bits(stream) >> 11) * 0x1p-53;
+}
+
+static const gsl_rng_type philox_type = {
+    .name = "philox4x64", .max = UINT32_MAX, .get = next_integer, .get_double = next_fraction};
+
+void mc_stream_open(mc_stream *stream, mc_key key, uint64_t index)
+{
+    *stream = (mc_stream){.gsl = {&philox_type, stream}, .key = key, .index = index};
+}
+
+int mc_stream_below(mc_stream *stream, int count)
+{
+    return (int)gsl_rng_uniform_int(&stream->gsl, (unsigned long)count);
+}
+
+double mc_stream_normal(mc_stream *stream)
+{
+    return gsl_ran_gaussian_ziggurat(&stream->gsl, 1);
+}
+
+void mc_stream_shuffle(mc_stream *stream, int *values, int count)
+{
+    gsl_ran_shuffle(&stream->gsl, values, (size_t)count, sizeof *values);
+}

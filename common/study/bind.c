@@ -1,0 +1,112 @@
+/* The part of loading a study that depends on its data. */
+#include "common/base/limits.h"
+#include "common/study/study.h"
+
+#include <string.h>
+
+static void bind_generated(mc_study *study, mc_scenario *scenario)
+{
+    const mc_generated *generated = scenario->source->generated;
+    scenario->shape =
+        (mc_shape){generated->inputs, generated->train, generated->test, MC_FRESH_SAMPLES};
+    scenario->input_names =
+        mc_document_alloc(study->document, (size_t)generated->inputs + 1, sizeof(char *));
+    for (int i = 0; i < generated->inputs; i++)
+        scenario->input_names[i] = generated->variable[generated->first_input + i].name;
+}
+
+static bool mark_columns(const mc_scenario *scenario, const mc_node *name, bool *chosen,
+                         GError **error)
+{
+    bool found = false;
+    for (int i = 0; i < scenario->shape.inputs; i++) {
+        if (strcmp(scenario->input_names[i], name->text) == 0)
+            found = chosen[i] = true;
+    }
+    if (found)
+        return true;
+    const mc_node *range = strstr(name->text, "..") ? mc_name_expand(name, error) : name;
+    if (range == name)
+        return mc_node_unknown(name, "input", scenario->input_names, error);
+    for (int i = 0; range && i < range->count; i++)
+        if (!mark_columns(scenario, range->item[i], chosen, error))
+            return false;
+    return range;
+}
+
+static bool bind_method(const mc_scenario *scenario, mc_method *method, GError **error)
+{
+    const mc_shape *shape = &scenario->shape;
+    mc_node *names = method->input_names;
+    g_autofree bool *chosen = g_new0(bool, shape->inputs);
+    for (int i = 0; names && i < mc_node_length(names); i++)
+        if (!mark_columns(scenario, mc_node_element(names, i), chosen, error))
+            return false;
+    int *column = mc_document_alloc(method->node->document, (size_t)shape->inputs, sizeof *column);
+    method->column = column;
+    method->inputs = 0;
+    for (int i = 0; i < shape->inputs; i++)
+        if (!names || chosen[i])
+            column[method->inputs++] = i;
+    if (names && method->inputs == 0)
+        return mc_node_refuse(names, error, "a method needs at least one input");
+    if (method->folds > shape->train) {
+        const mc_node *folds = mc_node_get(method->node, "folds");
+        return mc_node_refuse(folds ? folds : method->node, error,
+                              "%d folds need at least as many "
+                              "training rows, and there are %d",
+                              method->folds, shape->train);
+    }
+    return true;
+}
+
+static bool check_comparison(const mc_scenario *scenario, const mc_comparison *comparison,
+                             GError **error)
+{
+    if (comparison->lags >= scenario->shape.test)
+        return mc_node_refuse(mc_node_get(comparison->node, "lags"), error,
+                              "lags must be fewer than the %d test rows", scenario->shape.test);
+    return true;
+}
+
+/* The rows of one replication travel as one record. */
+static bool check_record_size(const mc_study *study, const mc_scenario *scenario, GError **error)
+{
+    enum { PREDICTION_BYTES = 22, TRIAL_BYTES = 60 }; /* besides their text */
+    double bytes = 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        const mc_method *method = scenario->method[m];
+        if (method && study->predictions > 0)
+            bytes +=
+                (double)scenario->shape.test * (double)(PREDICTION_BYTES + strlen(method->name));
+        for (int v = 0; method && v < method->variants; v++)
+            bytes +=
+                (double)method->variant[v].candidates *
+                (double)(TRIAL_BYTES + strlen(method->name) + strlen(method->variant[v].tuned));
+    }
+    return 2 * bytes < MC_MAX_RECORD_BYTES ||
+           mc_node_refuse(mc_node_get(study->root, "predictions"), error,
+                          "one replication would store more than %d MiB; set `predictions: 0`, or "
+                          "use fewer test rows or candidates",
+                          MC_MAX_RECORD_BYTES >> 21);
+}
+
+static bool bind_scenario(mc_study *study, mc_scenario *scenario, GError **error)
+{
+    bind_generated(study, scenario);
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (scenario->method[m] && !bind_method(scenario, scenario->method[m], error))
+            return false;
+    for (int c = 0; c < mc_names_count(study->comparisons); c++)
+        if (scenario->comparison[c] && !check_comparison(scenario, scenario->comparison[c], error))
+            return false;
+    return check_record_size(study, scenario, error);
+}
+
+bool mc_study_bind(mc_study *study, GError **error)
+{
+    for (int s = 0; s < study->scenarios; s++)
+        if (!bind_scenario(study, &study->scenario[s], error))
+            return mc_scenario_blame(study, &study->scenario[s], error);
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "common/study/comparison.h"
+
+#include "common/base/limits.h"
+#include "common/study/setting.h"
+
+const char *const mc_loss_names[] = {"squared", "absolute", "risk", NULL};
+
+static bool read_lags(const mc_setting *setting, const mc_node *value, void *field, GError **error)
+{
+    if (!mc_read_integer(setting, value, field, error))
+        return false;
+    if (mc_node_is(value, setting->zero_word))
+        *(int *)field = MC_LAGS_AUTO;
+    return true;
+}
+
+static const mc_setting options[] = {
+    {"loss", mc_read_choice, offsetof(mc_comparison, loss), "squared", .choices = mc_loss_names},
+    {"lags", read_lags, offsetof(mc_comparison, lags), "0", .most = MC_MAX_LAG,
+     .zero_word = "auto"},
+    {"small_sample", mc_read_flag, offsetof(mc_comparison, small_sample), "false"},
+    {0},
+};
+
+mc_node *mc_comparisons_default(const mc_node *place, const mc_names *methods)
+{
+    mc_node *list = mc_node_at(place, MC_LIST);
+    for (int m = 1; m < mc_names_count(methods); m++) {
+        mc_node *comparison = mc_node_at(place, MC_MAP);
+        mc_node_set(comparison, "method", mc_node_string(place, mc_names_list(methods)[0]));
+        mc_node_set(comparison, "baseline", mc_node_string(place, mc_names_list(methods)[m]));
+        mc_node_append(list, NULL, comparison);
+    }
+    return list;
+}
+
+static bool find_method(const mc_node *node, const char *key, const mc_names *methods, int *index,
+                        GError **error)
+{
+    const mc_node *name = mc_node_get(node, key);
+    if (!name)
+        return mc_node_refuse(node, error, "the key `%s` is missing", key);
+    *index = mc_names_look_up(methods, name, "method", error);
+    return *index >= 0;
+}
+
+static bool find_pair(const mc_node *node, const mc_names *methods, mc_comparison *pair,
+                      GError **error)
+{
+    if (!find_method(node, "method", methods, &pair->method, error) ||
+        !find_method(node, "baseline", methods, &pair->baseline, error))
+        return false;
+    return pair->method != pair->baseline ||
+           mc_node_refuse(node, error,
+                          "a method cannot be its own baseline; to compare random "
+                          "starts, list it twice under two names");
+}
+
+bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *names, GError **error)
+{
+    static const char *const keys[] = {"method", "baseline",     "name", "loss",
+                                       "lags",   "small_sample", NULL};
+    mc_comparison pair = {0};
+    if (!mc_node_check_map(node, "a comparison", keys, error) ||
+        !find_pair(node, methods, &pair, error))
+        return false;
+    const char *usual =
+        mc_document_printf(node->document, "%s vs %s", mc_names_list(methods)[pair.method],
+                           mc_names_list(methods)[pair.baseline]);
+    if (!mc_node_get(node, "name"))
+        mc_node_set(node, "name", mc_node_string(node, usual));
+    const mc_node *name = mc_node_get(node, "name");
+    if (!mc_node_is(name, usual) && !mc_name_check_label(name, error))
+        return false;
+    if (name->text[0] == '$' && !mc_node_is(name, usual))
+        return mc_node_refuse(name, error, "a comparison's name cannot vary");
+    if (!mc_names_add(names, name->text))
+        return mc_node_refuse(name, error,
+                              "two comparisons are called \"%s\"; give one a `name` "
+                              "of its own",
+                              name->text);
+    mc_settings_complete(options, node);
+    return true;
+}
+
+const mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods,
+                                        GError **error)
+{
+    mc_comparison *comparison = mc_document_alloc(node->document, 1, sizeof *comparison);
+    comparison->name = mc_node_get(node, "name")->text;
+    comparison->node = node;
+    if (!find_pair(node, methods, comparison, error) ||
+        !mc_settings_read(options, node, NULL, comparison, NULL, error))
+        return NULL;
+    comparison->facts = mc_document_printf(
+        node->document, "method: %s\nbaseline: %s\nloss: %s\nlags: %s\nsmall_sample: %s\n",
+        mc_names_list(methods)[comparison->method], mc_names_list(methods)[comparison->baseline],
+        mc_loss_names[comparison->loss],
+        comparison->lags == MC_LAGS_AUTO
+            ? "auto"
+            : mc_document_printf(node->document, "%d", comparison->lags),
+        comparison->small_sample ? "true" : "false");
+    return comparison;
+}

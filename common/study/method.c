@@ -1,0 +1,170 @@
+#include "common/study/method.h"
+
+#include "common/base/limits.h"
+#include "common/study/grid.h"
+
+#include <string.h>
+
+enum { DEFAULT_FOLDS = 3 };
+
+static const mc_setting folds_setting = {"folds", mc_read_integer, .least = 2, .most = MC_MAX_ROWS};
+
+static const mc_member *find_member(const mc_member *(*member_at)(int), const mc_node *name,
+                                    const char *what, GError **error)
+{
+    g_autoptr(mc_names) names = mc_names_new();
+    for (int i = 0; member_at(i); i++)
+        mc_names_add(names, member_at(i)->name);
+    if (name->text[0] == '$') {
+        mc_node_error(name, error, "`%s` cannot vary; write a method for each", what);
+        return NULL;
+    }
+    int index = mc_names_look_up(names, name, what, error);
+    return index < 0 ? NULL : member_at(index);
+}
+
+static bool find_members(const mc_catalogue *catalogue, const mc_node *node, mc_method *method,
+                         GError **error)
+{
+    const mc_node *kind = mc_node_get(node, "kind"), *select = mc_node_get(node, "select");
+    if (!kind)
+        return mc_node_refuse(node, error, "this method needs a `kind`, such as kind: network");
+    method->estimator = find_member(catalogue->estimator_at, kind, "kind", error);
+    if (method->estimator)
+        method->selector = select ? find_member(catalogue->selector_at, select, "select", error)
+                                  : catalogue->selector_at(0);
+    return method->selector;
+}
+
+bool mc_method_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,
+                        const mc_node *training, GError **error)
+{
+    static const char *const shared_keys[] = {"kind", "tune", "select", "folds", "only", "inputs"};
+    mc_method method = {0};
+    if (!mc_name_check_label(name, error) || !mc_node_check_map(node, "a method", NULL, error) ||
+        !find_members(catalogue, node, &method, error))
+        return false;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(shared_keys); i++)
+        g_ptr_array_add(keys, (gpointer)shared_keys[i]);
+    mc_settings_list_keys(method.estimator->settings, keys);
+    mc_settings_list_keys(method.selector->settings, keys);
+    if (!mc_node_check_map(node, "a method", (const char *const *)keys->pdata, error))
+        return false;
+
+    for (int i = 0; training && i < training->count; i++) {
+        const char *key = training->key[i]->text;
+        bool trained = mc_setting_find(method.estimator->settings, key) ==
+                       mc_setting_find(catalogue->training, key);
+        if (trained && !mc_node_get(node, key))
+            mc_node_append(node, training->key[i], training->item[i]);
+    }
+    mc_settings_complete(method.estimator->settings, node);
+    mc_settings_complete(method.selector->settings, node);
+    mc_node_set(node, "select", mc_node_scalar(node, method.selector->name));
+    return true;
+}
+
+bool mc_method_runs_in(const mc_node *node, const mc_names *sources, int source,
+                       const mc_vary_point *point, bool *runs, GError **error)
+{
+    const mc_node *only = mc_node_get(node, "only");
+    *runs = true;
+    if (!only)
+        return true;
+    g_autofree const char **keys = g_new0(const char *, point->count + 2);
+    keys[0] = "data";
+    for (int v = 0; v < point->count; v++)
+        keys[v + 1] = point->vary[v].name;
+    if (!mc_node_check_map(only, "`only`", keys, error))
+        return false;
+    for (int k = 0; k < only->count; k++) {
+        int v = mc_vary_find(point, only->key[k]->text);
+        bool listed = false;
+        if (mc_node_length(only->item[k]) == 0)
+            return mc_node_refuse(only->item[k], error, "with no value here the method never runs");
+        for (int i = 0; i < mc_node_length(only->item[k]); i++) {
+            const mc_node *value = mc_node_element(only->item[k], i);
+            int index = v < 0 ? mc_names_look_up(sources, value, "data source", error)
+                              : mc_names_look_up(point->vary[v].labels,
+                                                 mc_node_scalar(value, mc_vary_label(value)),
+                                                 "value", error);
+            if (index < 0)
+                return false;
+            listed = listed || index == (v < 0 ? source : point->choice[v]);
+        }
+        *runs = *runs && listed;
+    }
+    return true;
+}
+
+static bool read_variant(mc_method *method, const mc_node *tuned, mc_variant *variant,
+                         GError **error)
+{
+    const mc_member *estimator = method->estimator;
+    mc_document *document = tuned->document;
+    void *settings = mc_document_alloc(document, 1, estimator->settings_size);
+    g_autoptr(GString) facts = g_string_new(NULL);
+    if (!mc_settings_check_keys(estimator->settings, tuned, "`tune`", error) ||
+        !mc_settings_read(estimator->settings, method->node, tuned, settings, facts, error))
+        return false;
+    *variant = (mc_variant){settings, mc_node_json(tuned), mc_document_keep(document, facts->str),
+                            method->candidates + 1,
+                            estimator->candidates ? estimator->candidates(settings) : 1};
+    method->candidates += variant->candidates;
+    if (method->candidates > MC_MAX_CANDIDATES)
+        return mc_node_refuse(tuned, error, "a method has at most %d candidates",
+                              MC_MAX_CANDIDATES);
+    return true;
+}
+
+static bool read_variants(mc_method *method, GError **error)
+{
+    mc_node *tune = mc_node_get(method->node, "tune");
+    const mc_node *points = mc_grid_expand(tune ? tune : mc_node_at(method->node, MC_MAP), "`tune`",
+                                           MC_MAX_CANDIDATES, error);
+    if (!points)
+        return false;
+    mc_variant *variants =
+        mc_document_alloc(points->document, (size_t)points->count, sizeof *variants);
+    g_autoptr(mc_names) seen = mc_names_new();
+    for (int i = 0; i < points->count; i++) {
+        if (!read_variant(method, points->item[i], &variants[i], error))
+            return false;
+        if (!mc_names_add(seen, variants[i].facts))
+            return mc_node_refuse(points->item[i], error,
+                                  "%s repeats an earlier candidate; keep one", variants[i].tuned);
+    }
+    method->variant = variants;
+    method->variants = points->count;
+    return true;
+}
+
+static bool read_selection(mc_method *method, GString *facts, GError **error)
+{
+    const mc_node *folds = mc_node_get(method->node, "folds");
+    method->folds = method->candidates > 1 ? DEFAULT_FOLDS : 0;
+    if (folds && !mc_read_integer(&folds_setting, folds, &method->folds, error))
+        return false;
+    void *settings = mc_document_alloc(method->node->document, 1, method->selector->settings_size);
+    method->selector_settings = settings;
+    g_string_append_printf(facts, "select: %s\n", method->selector->name);
+    return mc_settings_read(method->selector->settings, method->node, NULL, settings, facts, error);
+}
+
+mc_method *mc_method_read(const mc_catalogue *catalogue, const char *name, const mc_node *node,
+                          GError **error)
+{
+    mc_method *method = mc_document_alloc(node->document, 1, sizeof *method);
+    *method = (mc_method){.name = name, .node = node, .input_names = mc_node_get(node, "inputs")};
+    if (!find_members(catalogue, node, method, error))
+        return NULL;
+    g_autoptr(GString) facts = g_string_new(NULL);
+    g_string_append_printf(facts, "kind: %s\n", method->estimator->name);
+    if (!read_variants(method, error) || !read_selection(method, facts, error))
+        return NULL;
+    if (method->input_names)
+        g_string_append_printf(facts, "inputs: %s\n", mc_node_json(method->input_names));
+    method->facts = mc_document_keep(node->document, facts->str);
+    return method;
+}

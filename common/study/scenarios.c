@@ -1,0 +1,148 @@
+/* Crosses the sources with the vary values, and resolves each definition in each scenario. */
+#include "common/base/limits.h"
+#include "common/study/study.h"
+
+const char *const mc_sampling_names[] = {"fresh samples", "fresh splits", "fixed split", NULL};
+
+bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error)
+{
+    if (error && study->scenarios > 1) {
+        char *message =
+            g_strdup_printf("%s (in the scenario %s)", (*error)->message, scenario->label);
+        g_free((*error)->message);
+        (*error)->message = message;
+    }
+    return false;
+}
+
+static void place_scenario(const mc_study *study, mc_scenario *scenario, int index, int *source)
+{
+    int *choice = mc_document_alloc(study->document, (size_t)study->varies, sizeof *choice);
+    for (int v = study->varies - 1; v >= 0; v--) {
+        choice[v] = index % study->vary[v].count;
+        index /= study->vary[v].count;
+    }
+    *source = index;
+    scenario->point = (mc_vary_point){study->varies, study->vary, choice};
+    g_autoptr(GString) label = g_string_new(mc_names_list(study->sources)[index]);
+    for (int v = 0; v < study->varies; v++)
+        g_string_append_printf(label, ", %s=%s", study->vary[v].name,
+                               mc_vary_point_label(&scenario->point, v));
+    scenario->label = mc_document_keep(study->document, label->str);
+}
+
+int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels)
+{
+    int index = mc_names_find(study->sources, source);
+    for (int v = 0; v < study->varies && index >= 0; v++) {
+        int choice = mc_names_find(study->vary[v].labels, labels[v]);
+        index = choice < 0 ? -1 : index * study->vary[v].count + choice;
+    }
+    return index;
+}
+
+static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, int *definitions,
+                           GError **error)
+{
+    const mc_node *data = mc_node_get(study->root, "data");
+    const mc_node *node = mc_vary_substitute(&scenario->point, data->item[source], error);
+    if (!node)
+        return false;
+    scenario->source = mc_source_read(data->key[source]->text, node, &scenario->point, error);
+    if (scenario->source && scenario->source->generated)
+        *definitions += scenario->source->generated->variables;
+    return scenario->source;
+}
+
+static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, int *definitions,
+                            GError **error)
+{
+    const mc_node *methods = mc_node_get(study->root, "methods");
+    scenario->method =
+        mc_document_alloc(study->document, (size_t)methods->count, sizeof(mc_method *));
+    for (int m = 0; m < methods->count && *definitions <= MC_MAX_DEFINITIONS; m++) {
+        bool runs = false;
+        if (!mc_method_runs_in(methods->item[m], study->sources, source, &scenario->point, &runs,
+                               error))
+            return false;
+        if (!runs)
+            continue;
+        const mc_node *node = mc_vary_substitute(&scenario->point, methods->item[m], error);
+        if (node)
+            scenario->method[m] =
+                mc_method_read(study->catalogue, methods->key[m]->text, node, error);
+        if (!scenario->method[m])
+            return false;
+        *definitions += scenario->method[m]->variants;
+    }
+    return true;
+}
+
+static bool resolve_comparisons(mc_study *study, mc_scenario *scenario, int *definitions,
+                                GError **error)
+{
+    mc_node *compare = mc_node_get(study->root, "compare");
+    int count = mc_node_length(compare);
+    scenario->comparison =
+        mc_document_alloc(study->document, (size_t)count, sizeof(mc_comparison *));
+    for (int c = 0; c < count; c++) {
+        const mc_node *node =
+            mc_vary_substitute(&scenario->point, mc_node_element(compare, c), error);
+        const mc_comparison *comparison =
+            node ? mc_comparison_read(node, study->methods, error) : NULL;
+        if (!comparison)
+            return false;
+        if (scenario->method[comparison->method] && scenario->method[comparison->baseline])
+            scenario->comparison[c] = comparison;
+    }
+    *definitions += count;
+    return true;
+}
+
+/* `folds` is a default only where there is a choice, so it is written out only if there always is.
+ */
+static void write_out_folds(const mc_study *study)
+{
+    const mc_node *methods = mc_node_get(study->root, "methods");
+    for (int m = 0; m < methods->count; m++) {
+        int folds = G_MAXINT;
+        for (int s = 0; s < study->scenarios; s++)
+            if (study->scenario[s].method[m])
+                folds = MIN(folds, study->scenario[s].method[m]->folds);
+        if (folds > 0 && !mc_node_get(methods->item[m], "folds"))
+            mc_node_set(
+                methods->item[m], "folds",
+                mc_node_scalar(methods->item[m], mc_document_printf(study->document, "%d", folds)));
+    }
+}
+
+bool mc_study_make_scenarios(mc_study *study, GError **error)
+{
+    gint64 count = mc_names_count(study->sources);
+    for (int v = 0; v < study->varies && count <= MC_MAX_SCENARIOS; v++)
+        count *= study->vary[v].count;
+    if (count > MC_MAX_SCENARIOS)
+        return mc_node_refuse(mc_node_get(study->root, study->varies ? "vary" : "data"), error,
+                              "the sources and vary values make more than %d scenarios",
+                              MC_MAX_SCENARIOS);
+    study->scenarios = (int)count;
+    study->scenario = mc_document_alloc(study->document, (size_t)count, sizeof(mc_scenario));
+    for (int s = 0, definitions = 0; s < study->scenarios; s++) {
+        mc_scenario *scenario = &study->scenario[s];
+        int source = 0;
+        place_scenario(study, scenario, s, &source);
+        /* A mistake that the first scenario of a source shows rarely depends on the vary values. */
+        bool first = s % (study->scenarios / mc_names_count(study->sources)) == 0;
+        if (!resolve_source(study, scenario, source, &definitions, error) ||
+            !resolve_methods(study, scenario, source, &definitions, error) ||
+            !resolve_comparisons(study, scenario, &definitions, error))
+            return !first && mc_scenario_blame(study, scenario, error);
+        if (definitions > MC_MAX_DEFINITIONS)
+            return mc_node_refuse(study->root, error,
+                                  "over all scenarios, the study has more than "
+                                  "%d variables, tuned settings and comparisons; split it",
+                                  MC_MAX_DEFINITIONS);
+    }
+    write_out_folds(study);
+    return true;
+}

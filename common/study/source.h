@@ -1,0 +1,31 @@
+/* A data source, with the vary values filled in. */
+#pragma once
+
+#include "common/study/setting.h"
+#include "common/study/vary.h"
+
+typedef struct {
+    const char *name;
+    const mc_node *key, *formula;
+    int previous; /* the variable that `previous` means, or -1 */
+} mc_variable;
+
+typedef struct {
+    int train, test, burn_in;
+    /* In the order in which they run: `let`, the inputs, the mean, the noise. */
+    mc_variable *variable;
+    int variables, first_input, inputs;
+} mc_generated;
+
+typedef struct {
+    const char *name;
+    const mc_node *node;
+    const char *facts; /* a line for each thing that decides the data */
+    const mc_generated *generated;
+} mc_source;
+
+/* Checks the keys, and writes the defaults in. */
+bool mc_source_complete(const mc_node *name, mc_node *node, GError **error);
+
+const mc_source *mc_source_read(const char *name, const mc_node *node, const mc_vary_point *point,
+                                GError **error);

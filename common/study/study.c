@@ -1,0 +1,235 @@
+#include "common/study/study.h"
+
+#include "common/base/file.h"
+#include "common/base/limits.h"
+#include "common/study/grid.h"
+#include "common/yaml/yaml.h"
+
+#include <string.h>
+
+static bool read_study_name(const mc_setting *setting, const mc_node *value, void *field,
+                            GError **error)
+{
+    if (strchr(value->text, '/'))
+        return mc_node_refuse(value, error,
+                              "the name is also the results file's, so it cannot "
+                              "hold a /; use -o to choose a folder");
+    return mc_name_check_label(value, error) && mc_read_text(setting, value, field, error);
+}
+
+static bool read_seed(G_GNUC_UNUSED const mc_setting *setting, const mc_node *value, void *field,
+                      GError **error)
+{
+    return g_ascii_string_to_unsigned(value->text, 10, 0, G_MAXUINT64, field, NULL) ||
+           mc_node_refuse(value, error, "seed must be a whole number from 0 to 2^64 - 1, not %s",
+                          mc_node_describe(value));
+}
+
+static bool read_predictions(const mc_setting *setting, const mc_node *value, void *field,
+                             GError **error)
+{
+    if (!mc_read_integer(setting, value, field, error))
+        return false;
+    if (mc_node_is(value, setting->zero_word))
+        *(int *)field = MC_MAX_REPLICATIONS;
+    return true;
+}
+
+static const mc_setting scalars[] = {
+    {"name", read_study_name, offsetof(mc_study, name)},
+    {"seed", read_seed, offsetof(mc_study, seed), "1"},
+    {"replications", mc_read_integer, offsetof(mc_study, replications), "1", .least = 1,
+     .most = MC_MAX_REPLICATIONS},
+    {"predictions", read_predictions, offsetof(mc_study, predictions), "1",
+     .most = MC_MAX_REPLICATIONS, .zero_word = "all"},
+    {0},
+};
+
+static bool read_scalars(mc_study *study, const char *path, GError **error)
+{
+    if (!mc_node_get(study->root, "name")) {
+        g_autofree char *stem = g_filename_display_basename(path);
+        char *dot = strrchr(stem, '.');
+        if (dot && dot > stem)
+            *dot = '\0';
+        mc_node_set(study->root, "name", mc_node_string(study->root, stem));
+    }
+    mc_settings_complete(scalars, study->root);
+    return mc_settings_read(scalars, study->root, NULL, study, NULL, error);
+}
+
+/* A section with nothing under it, as when its lines are commented out, is as good as absent. */
+static mc_node *section(const mc_study *study, const char *key)
+{
+    mc_node *node = mc_node_get(study->root, key);
+    return node && !mc_node_is(node, "") ? node : NULL;
+}
+
+static bool read_vary(mc_study *study, GError **error)
+{
+    enum { MOST_NAMES = 50 };
+    const mc_node *vary = section(study, "vary");
+    if (!vary)
+        return true;
+    if (!mc_node_check_map(vary, "`vary`", NULL, error))
+        return false;
+    if (vary->count > MOST_NAMES)
+        return mc_node_refuse(vary, error, "`vary` has at most %d names", MOST_NAMES);
+    study->vary = mc_document_alloc(study->document, (size_t)vary->count, sizeof(mc_vary));
+    for (int v = 0; v < vary->count; v++)
+        if (!mc_vary_read(&study->vary[study->varies++], vary->key[v], vary->item[v], error))
+            return false;
+    return true;
+}
+
+static bool complete_sources(mc_study *study, const mc_node *data, GError **error)
+{
+    if (!mc_node_check_map(data, "`data`", NULL, error))
+        return false;
+    for (int i = 0; i < data->count; i++) {
+        if (!mc_source_complete(data->key[i], data->item[i], error))
+            return false;
+        mc_names_add(study->sources, data->key[i]->text);
+    }
+    return data->count > 0 || mc_node_refuse(data, error, "`data` needs at least one source");
+}
+
+static bool complete_methods(mc_study *study, const mc_node *methods, GError **error)
+{
+    const mc_node *training = section(study, "training");
+    if (training &&
+        !mc_settings_check_keys(study->catalogue->training, training, "`training`", error))
+        return false;
+    if (!mc_node_check_map(methods, "`methods`", NULL, error))
+        return false;
+    if (methods->count < 1 || methods->count > MC_MAX_METHODS)
+        return mc_node_refuse(methods, error, "a study has 1 to %d methods", MC_MAX_METHODS);
+    for (int m = 0; m < methods->count; m++) {
+        if (!mc_method_complete(study->catalogue, methods->key[m], methods->item[m], training,
+                                error))
+            return false;
+        mc_names_add(study->methods, methods->key[m]->text);
+    }
+    return true;
+}
+
+static bool complete_comparisons(mc_study *study, GError **error)
+{
+    if (!section(study, "compare"))
+        mc_node_set(study->root, "compare", mc_comparisons_default(study->root, study->methods));
+    mc_node *compare = section(study, "compare");
+    if (mc_node_length(compare) > MC_MAX_METHODS)
+        return mc_node_refuse(compare, error, "a study has at most %d comparisons", MC_MAX_METHODS);
+    for (int c = 0; c < mc_node_length(compare); c++)
+        if (!mc_comparison_complete(mc_node_element(compare, c), study->methods, study->comparisons,
+                                    error))
+            return false;
+    return true;
+}
+
+static bool read_experiment(mc_study *study, GError **error)
+{
+    const mc_node *data = section(study, "data"), *methods = section(study, "methods");
+    if (!data && !methods && section(study, "search"))
+        return true;
+    if (!data || !methods)
+        return mc_node_refuse(study->root, error,
+                              "`%s` is missing; a study has `data` and "
+                              "`methods`, or a `search`",
+                              data ? "methods" : "data");
+    return read_vary(study, error) && complete_sources(study, data, error) &&
+           complete_methods(study, methods, error) && complete_comparisons(study, error) &&
+           mc_study_make_scenarios(study, error);
+}
+
+static bool read_searches(mc_study *study, GError **error)
+{
+    const mc_setting *settings = study->catalogue->search;
+    mc_node *grids = section(study, "search");
+    if (!grids)
+        return true;
+    for (int i = 0; i < mc_node_length(grids); i++) {
+        if (!mc_settings_check_keys(settings, mc_node_element(grids, i), "`search`", error))
+            return false;
+        mc_settings_complete(settings, mc_node_element(grids, i));
+    }
+    const mc_node *points = mc_grid_expand(grids, "`search`", MC_MAX_SEARCHES, error);
+    if (!points)
+        return false;
+    study->search = mc_document_alloc(study->document, (size_t)points->count, sizeof(mc_search));
+    for (int i = 0; i < points->count; i++) {
+        mc_search *search = &study->search[study->searches];
+        if (!mc_settings_read(settings, points->item[i], NULL, search, NULL, error))
+            return false;
+        search->node = points->item[i];
+        g_autofree char *label = mc_search_label(search);
+        study->searches +=
+            mc_names_add(study->search_labels, mc_document_keep(study->document, label));
+    }
+    return true;
+}
+
+static bool check_cells(const mc_study *study, GError **error)
+{
+    return (gint64)study->scenarios * study->replications <= MC_MAX_CELLS ||
+           mc_node_refuse(mc_node_get(study->root, "replications"), error,
+                          "%d scenarios times %d replications is more than the limit of %d",
+                          study->scenarios, study->replications, MC_MAX_CELLS);
+}
+
+mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
+                         size_t length, GError **error)
+{
+    static const char *const keys[] = {"name", "seed",     "replications", "predictions", "vary",
+                                       "data", "training", "methods",      "compare",     "search",
+                                       NULL};
+    g_autoptr(mc_study) study = g_new(mc_study, 1);
+    *study = (mc_study){.document = mc_document_new(path),
+                        .catalogue = catalogue,
+                        .sources = mc_names_new(),
+                        .methods = mc_names_new(),
+                        .comparisons = mc_names_new(),
+                        .search_labels = mc_names_new()};
+    study->root = mc_yaml_read(study->document, text, length, error);
+    if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||
+        !read_scalars(study, path, error) || !read_experiment(study, error) ||
+        !read_searches(study, error) || !check_cells(study, error))
+        return NULL;
+    return g_steal_pointer(&study);
+}
+
+mc_study *mc_study_load(const mc_catalogue *catalogue, const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_STUDY_BYTES, error);
+    if (!bytes)
+        return NULL;
+    return mc_study_parse(catalogue, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                          error);
+}
+
+void mc_study_free(mc_study *study)
+{
+    if (!study)
+        return;
+    for (int v = 0; v < study->varies; v++)
+        mc_vary_clear(&study->vary[v]);
+    mc_names_free(study->sources);
+    mc_names_free(study->methods);
+    mc_names_free(study->comparisons);
+    mc_names_free(study->search_labels);
+    mc_document_free(study->document);
+    g_free(study);
+}
+
+bool mc_study_set_replications(mc_study *study, const char *count, GError **error)
+{
+    mc_node *value = mc_node_scalar(mc_node_new(study->document, MC_SCALAR, 0, 0), count);
+    mc_node_set(study->root, "replications", value);
+    return mc_settings_read(scalars, study->root, NULL, study, NULL, error) &&
+           check_cells(study, error);
+}
+
+char *mc_study_text(const mc_study *study)
+{
+    return mc_yaml_write(study->root);
+}

@@ -1,0 +1,73 @@
+/* A study file, checked and resolved into scenarios. Threads may share it once it is bound. */
+#pragma once
+
+#include "common/study/comparison.h"
+#include "common/study/method.h"
+#include "common/study/search.h"
+#include "common/study/source.h"
+
+/* How replications differ, which decides what a verdict may rest on. */
+typedef enum { MC_FRESH_SAMPLES, MC_FRESH_SPLITS, MC_FIXED_SPLIT } mc_sampling;
+
+extern const char *const mc_sampling_names[];
+
+typedef struct {
+    int inputs, train, test;
+    mc_sampling sampling;
+} mc_shape;
+
+/* One data source at one value of each vary name. */
+typedef struct {
+    const char *label; /* such as "curved, z=40" */
+    const mc_source *source;
+    mc_vary_point point;
+    /* In the study's order; NULL where one does not run. */
+    mc_method **method;
+    const mc_comparison **comparison;
+    mc_shape shape;           /* from mc_study_bind, or from a results file */
+    const char **input_names; /* from mc_study_bind */
+} mc_scenario;
+
+typedef struct {
+    mc_document *document;
+    mc_node *root; /* with every default written in */
+    const mc_catalogue *catalogue;
+    const char *name;
+    guint64 seed;
+    int replications;
+    int predictions; /* the replications up to this one keep theirs */
+    int varies;
+    mc_vary *vary;
+    mc_names *sources, *methods, *comparisons;
+    int scenarios;
+    mc_scenario *scenario;
+    mc_names *search_labels;
+    int searches;
+    mc_search *search;
+} mc_study;
+
+/* `path` is for messages, relative paths and the default name. This reads no other file, so the
+ * study inside a results file can be loaded anywhere. */
+mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
+                         size_t length, GError **error);
+mc_study *mc_study_load(const mc_catalogue *catalogue, const char *path, GError **error);
+void mc_study_free(mc_study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_study, mc_study_free)
+
+/* Overrides the file's count with a command's argument. */
+bool mc_study_set_replications(mc_study *study, const char *count, GError **error);
+
+/* Settles what depends on the data: shapes, and the columns that each method sees. */
+bool mc_study_bind(mc_study *study, GError **error);
+
+/* A study file that says the same with every default written out. */
+char *mc_study_text(const mc_study *study);
+
+/* Finds a scenario by its source and the label of each vary value; -1 if there is none. */
+int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels);
+
+/* For mc_study_parse. */
+bool mc_study_make_scenarios(mc_study *study, GError **error);
+
+/* Adds the scenario to an error's message, where there are several. Always false. */
+bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error);

@@ -1,0 +1,99 @@
+#include "common/study/vary.h"
+
+#include "common/base/text.h"
+#include "common/formula/syntax.h"
+#include "common/table/schema.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *mc_vary_label(const mc_node *value)
+{
+    double number = 0;
+    if (mc_node_number(value, &number))
+        return mc_document_keep(value->document, mc_text_from_number(number + 0).text);
+    if (value->kind != MC_LIST)
+        return value->kind == MC_MAP ? mc_node_json(value) : value->text;
+    g_autoptr(GString) label = g_string_new(NULL);
+    for (int i = 0; i < value->count; i++)
+        g_string_append_printf(label, "%s%s", i ? "-" : "", mc_vary_label(value->item[i]));
+    return mc_document_keep(value->document, label->str);
+}
+
+bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **error)
+{
+    int count = mc_node_length(values);
+    *vary = (mc_vary){.name = key->text,
+                      .key = key,
+                      .numeric = true,
+                      .count = count,
+                      .value = mc_document_alloc(key->document, (size_t)count, sizeof(mc_node *)),
+                      .number = mc_document_alloc(key->document, (size_t)count, sizeof(double)),
+                      .labels = mc_names_new()};
+    const char *table = mc_schema_with_scenario_column(key->text);
+    if (table)
+        return mc_node_refuse(key, error, "%s is a column of /%s; choose another name", key->text,
+                              table);
+    if (!mc_name_check_variable(key, error))
+        return false;
+    if (count == 0)
+        return mc_node_refuse(values, error, "%s needs at least one value", key->text);
+    for (int i = 0; i < count; i++) {
+        mc_node *value = vary->value[i] = mc_node_element(values, i);
+        if (!mc_node_number(value, &vary->number[i])) {
+            vary->number[i] = NAN;
+            vary->numeric = false;
+        }
+        const char *label = mc_vary_label(value);
+        if (!mc_name_check_label(mc_node_scalar(value, label), error))
+            return false;
+        if (!mc_names_add(vary->labels, label))
+            return mc_node_refuse(value, error, "%s has the value %s twice; keep one", key->text,
+                                  label);
+    }
+    return true;
+}
+
+void mc_vary_clear(mc_vary *vary)
+{
+    g_clear_pointer(&vary->labels, mc_names_free);
+}
+
+int mc_vary_find(const mc_vary_point *point, const char *name)
+{
+    for (int v = 0; v < point->count; v++)
+        if (strcmp(point->vary[v].name, name) == 0)
+            return v;
+    return -1;
+}
+
+static mc_node *value_of(const mc_vary_point *point, const mc_node *reference, GError **error)
+{
+    int v = mc_vary_find(point, reference->text + 1);
+    if (v >= 0)
+        return point->vary[v].value[point->choice[v]];
+    g_autofree const char **names = g_new0(const char *, point->count + 1);
+    for (v = 0; v < point->count; v++)
+        names[v] = point->vary[v].name;
+    mc_node_unknown(mc_node_scalar(reference, reference->text + 1), "vary name", names, error);
+    return NULL;
+}
+
+mc_node *mc_vary_substitute(const mc_vary_point *point, mc_node *tree, GError **error)
+{
+    if (tree->text[0] == '$' && mc_syntax_is_name(tree->text + 1))
+        return value_of(point, tree, error);
+    mc_node *result = tree;
+    for (int i = 0; i < tree->count; i++) {
+        mc_node *item = mc_vary_substitute(point, tree->item[i], error);
+        if (!item)
+            return NULL;
+        if (item != tree->item[i] && result == tree) {
+            result = mc_node_at(tree, tree->kind);
+            for (int j = 0; j < tree->count; j++)
+                mc_node_append(result, tree->key ? tree->key[j] : NULL, tree->item[j]);
+        }
+        result->item[i] = item;
+    }
+    return result;
+}

@@ -1,0 +1,44 @@
+/* The `vary` section, whose values are crossed with the data sources to make scenarios. */
+#pragma once
+
+#include "common/study/names.h"
+
+typedef struct {
+    const char *name;
+    const mc_node *key;
+    bool numeric; /* every value is a number */
+    int count;
+    mc_node **value;
+    double *number;   /* NaN for a value that is none */
+    mc_names *labels; /* the values as a table shows them */
+} mc_vary;
+
+/* One value of each vary name. */
+typedef struct {
+    int count;
+    const mc_vary *vary;
+    const int *choice;
+} mc_vary_point;
+
+/* Reads one name's values. Release with mc_vary_clear, even after a failure. */
+bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **error);
+void mc_vary_clear(mc_vary *vary);
+
+/* Equal values have equal labels: 40 and 4e1 are "40", and [8, 8] is "8-8". */
+const char *mc_vary_label(const mc_node *value);
+
+/* The position of a vary name, or -1. */
+int mc_vary_find(const mc_vary_point *point, const char *name);
+
+/* The tree with each `$name` replaced. Parts without one are shared, not copied. */
+mc_node *mc_vary_substitute(const mc_vary_point *point, mc_node *tree, GError **error);
+
+static inline const char *mc_vary_point_label(const mc_vary_point *point, int v)
+{
+    return mc_names_list(point->vary[v].labels)[point->choice[v]];
+}
+
+static inline double mc_vary_point_number(const mc_vary_point *point, int v)
+{
+    return point->vary[v].number[point->choice[v]];
+}

@@ -1,0 +1,241 @@
+#include "common/yaml/node.h"
+
+#include "common/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct mc_document {
+    const char *file;
+    GStringChunk *strings;
+    GPtrArray *blocks;
+};
+
+mc_document *mc_document_new(const char *file)
+{
+    mc_document *document = g_new(mc_document, 1);
+    document->strings = g_string_chunk_new(4096);
+    document->blocks = g_ptr_array_new_with_free_func(g_free);
+    document->file = mc_document_keep(document, file);
+    return document;
+}
+
+void mc_document_free(mc_document *document)
+{
+    if (!document)
+        return;
+    g_string_chunk_free(document->strings);
+    g_ptr_array_unref(document->blocks);
+    g_free(document);
+}
+
+void *mc_document_alloc(mc_document *document, size_t count, size_t size)
+{
+    void *block = g_malloc0_n(MAX(count, 1), MAX(size, 1));
+    g_ptr_array_add(document->blocks, block);
+    return block;
+}
+
+const char *mc_document_keep(mc_document *document, const char *text)
+{
+    return g_string_chunk_insert_const(document->strings, text);
+}
+
+const char *mc_document_printf(mc_document *document, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return mc_document_keep(document, text);
+}
+
+mc_node *mc_node_new(mc_document *document, mc_node_kind kind, int line, int column)
+{
+    mc_node *node = mc_document_alloc(document, 1, sizeof *node);
+    *node =
+        (mc_node){.kind = kind, .text = "", .line = line, .column = column, .document = document};
+    return node;
+}
+
+mc_node *mc_node_at(const mc_node *place, mc_node_kind kind)
+{
+    return mc_node_new(place->document, kind, place->line, place->column);
+}
+
+mc_node *mc_node_scalar(const mc_node *place, const char *text)
+{
+    mc_node *node = mc_node_at(place, MC_SCALAR);
+    node->text = mc_document_keep(node->document, text);
+    return node;
+}
+
+mc_node *mc_node_string(const mc_node *place, const char *text)
+{
+    mc_node *node = mc_node_scalar(place, text);
+    node->quoted = true;
+    return node;
+}
+
+mc_node *mc_node_copy(const mc_node *node)
+{
+    mc_node *copy = mc_node_at(node, node->kind);
+    copy->text = node->text;
+    copy->quoted = node->quoted;
+    for (int i = 0; i < node->count; i++)
+        mc_node_append(copy, node->key ? node->key[i] : NULL, mc_node_copy(node->item[i]));
+    return copy;
+}
+
+static mc_node **appended(const mc_node *parent, mc_node **array, mc_node *last)
+{
+    size_t count = (size_t)parent->count;
+    if ((count & (count - 1)) == 0) { /* full: the room is always a power of two */
+        mc_node **larger = mc_document_alloc(parent->document, 2 * count, sizeof(mc_node *));
+        array = count ? memcpy(larger, array, count * sizeof(mc_node *)) : larger;
+    }
+    array[count] = last;
+    return array;
+}
+
+void mc_node_append(mc_node *parent, mc_node *key, mc_node *item)
+{
+    if (parent->kind == MC_MAP)
+        parent->key = appended(parent, parent->key, key);
+    parent->item = appended(parent, parent->item, item);
+    parent->count++;
+}
+
+static int position_of(const mc_node *map, const char *key)
+{
+    for (int i = 0; map->kind == MC_MAP && i < map->count; i++)
+        if (strcmp(map->key[i]->text, key) == 0)
+            return i;
+    return -1;
+}
+
+void mc_node_set(mc_node *map, const char *key, mc_node *item)
+{
+    int position = position_of(map, key);
+    if (position >= 0)
+        map->item[position] = item;
+    else
+        mc_node_append(map, mc_node_scalar(item, key), item);
+}
+
+mc_node *mc_node_get(const mc_node *map, const char *key)
+{
+    int position = position_of(map, key);
+    return position >= 0 ? map->item[position] : NULL;
+}
+
+bool mc_node_is(const mc_node *node, const char *text)
+{
+    return node->kind == MC_SCALAR && strcmp(node->text, text) == 0;
+}
+
+bool mc_node_number(const mc_node *node, double *value)
+{
+    return mc_text_to_number(node->text, value);
+}
+
+typedef struct {
+    const char *key;
+    const mc_node *item;
+} entry;
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const entry *)a)->key, ((const entry *)b)->key);
+}
+
+static void append_json_scalar(const mc_node *node, GString *json)
+{
+    static const char *const words[] = {"true", "false", "null", NULL};
+    double number = 0;
+    if (!node->quoted && mc_node_number(node, &number))
+        g_string_append(json, mc_text_from_number(number + 0).text); /* -0 + 0 is 0 */
+    else if (!node->quoted && g_strv_contains(words, node->text))
+        g_string_append(json, node->text);
+    else
+        mc_text_append_json_string(json, node->text);
+}
+
+void mc_node_append_json(const mc_node *node, GString *json)
+{
+    if (node->kind == MC_SCALAR) {
+        append_json_scalar(node, json);
+        return;
+    }
+    bool map = node->kind == MC_MAP;
+    g_autofree entry *entries = g_new(entry, node->count + 1);
+    for (int i = 0; i < node->count; i++)
+        entries[i] = (entry){map ? node->key[i]->text : NULL, node->item[i]};
+    if (map)
+        qsort(entries, (size_t)node->count, sizeof *entries, by_key);
+    g_string_append_c(json, map ? '{' : '[');
+    for (int i = 0; i < node->count; i++) {
+        g_string_append(json, i ? ", " : "");
+        if (map) {
+            mc_text_append_json_string(json, entries[i].key);
+            g_string_append(json, ": ");
+        }
+        mc_node_append_json(entries[i].item, json);
+    }
+    g_string_append_c(json, map ? '}' : ']');
+}
+
+const char *mc_node_json(const mc_node *node)
+{
+    g_autoptr(GString) json = g_string_new(NULL);
+    mc_node_append_json(node, json);
+    return mc_document_keep(node->document, json->str);
+}
+
+const char *mc_node_describe(const mc_node *node)
+{
+    if (node->kind != MC_SCALAR)
+        return node->kind == MC_LIST ? "a list" : "a mapping";
+    g_autofree char *start = mc_text_clip(node->text, 60);
+    const char *rest = strlen(start) < strlen(node->text) ? "..." : "";
+    return *start ? mc_document_printf(node->document, "\"%s%s\"", start, rest) : "nothing";
+}
+
+const char *mc_node_place(const mc_node *node)
+{
+    if (node->line == 0)
+        return "";
+    return mc_document_printf(node->document, "%s:%d:%d: ", node->document->file, node->line,
+                              node->column);
+}
+
+void mc_node_error(const mc_node *node, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    mc_error_set(error, MC_BAD_INPUT, "%s%s", mc_node_place(node), cause);
+}
+
+bool mc_node_unknown(const mc_node *node, const char *what, const char *const *known,
+                     GError **error)
+{
+    g_autofree char *advice = mc_text_suggest(node->text, known);
+    if (!*node->text)
+        return mc_node_refuse(node, error, "%s cannot be %s; %s", what, mc_node_describe(node),
+                              advice);
+    return mc_node_refuse(node, error, "unknown %s %s; %s", what, mc_node_describe(node), advice);
+}
+
+bool mc_node_check_map(const mc_node *node, const char *what, const char *const *known,
+                       GError **error)
+{
+    if (node->kind != MC_MAP)
+        return mc_node_refuse(node, error, "%s must be a mapping of `key: value`, not %s", what,
+                              mc_node_describe(node));
+    for (int i = 0; known && i < node->count; i++)
+        if (!g_strv_contains(known, node->key[i]->text))
+            return mc_node_unknown(node->key[i], "key", known, error);
+    return true;
+}

@@ -1,0 +1,83 @@
+/* A YAML document as a tree whose nodes remember where they were written. */
+#pragma once
+
+#include "common/base/error.h"
+
+/* Owns its nodes, and whatever else is allocated from it. */
+typedef struct mc_document mc_document;
+
+typedef enum { MC_SCALAR, MC_LIST, MC_MAP } mc_node_kind;
+
+typedef struct mc_node {
+    mc_node_kind kind;
+    const char *text; /* "" unless a scalar */
+    bool quoted;
+    int count;
+    struct mc_node **key, **item; /* only a map has keys */
+    int line, column;
+    mc_document *document;
+} mc_node;
+
+/* `file` is for messages. */
+mc_document *mc_document_new(const char *file);
+void mc_document_free(mc_document *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_document, mc_document_free)
+
+/* Zeroed memory, and text, that last as long as the document. */
+void *mc_document_alloc(mc_document *document, size_t count, size_t size);
+const char *mc_document_keep(mc_document *document, const char *text);
+const char *mc_document_printf(mc_document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A node at line 0 has no place in a file, as when it stands for a command's flag. */
+mc_node *mc_node_new(mc_document *document, mc_node_kind kind, int line, int column);
+
+/* New nodes at the place of another. */
+mc_node *mc_node_at(const mc_node *place, mc_node_kind kind);
+mc_node *mc_node_scalar(const mc_node *place, const char *text);
+mc_node *mc_node_string(const mc_node *place, const char *text); /* never read as a number */
+mc_node *mc_node_copy(const mc_node *node);
+
+/* `key` is NULL for a list. */
+void mc_node_append(mc_node *parent, mc_node *key, mc_node *item);
+void mc_node_set(mc_node *map, const char *key, mc_node *item);
+
+/* NULL if absent. */
+mc_node *mc_node_get(const mc_node *map, const char *key);
+
+/* These read anything but a list as a list of one. */
+static inline int mc_node_length(const mc_node *node)
+{
+    return node->kind == MC_LIST ? node->count : 1;
+}
+
+static inline mc_node *mc_node_element(mc_node *node, int index)
+{
+    return node->kind == MC_LIST ? node->item[index] : node;
+}
+
+bool mc_node_is(const mc_node *node, const char *text);
+bool mc_node_number(const mc_node *node, double *value);
+
+/* Canonical JSON: equal values give equal text, however they were spelled. */
+void mc_node_append_json(const mc_node *node, GString *json);
+const char *mc_node_json(const mc_node *node);
+
+/* Such as `"abc"`, `a list` or `nothing`, for messages. */
+const char *mc_node_describe(const mc_node *node);
+
+/* "file:line:column: ", or "" for a node without a place. */
+const char *mc_node_place(const mc_node *node);
+
+void mc_node_error(const mc_node *node, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Sets a bad-input error at the node's place, and is false. */
+#define mc_node_refuse(...) (mc_node_error(__VA_ARGS__), false)
+
+/* Refuses the node's text as an unknown `what`, and says which names would work. */
+bool mc_node_unknown(const mc_node *node, const char *what, const char *const *known,
+                     GError **error);
+
+/* Checks that the node is a map with no keys but `known`, or with any if that is NULL. */
+bool mc_node_check_map(const mc_node *node, const char *what, const char *const *known,
+                       GError **error);

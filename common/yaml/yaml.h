@@ -1,0 +1,9 @@
+/* YAML text to and from nodes. Only this module knows libyaml. */
+#pragma once
+
+#include "common/yaml/node.h"
+
+/* Expands aliases and `<<` merges, and refuses repeated keys. */
+mc_node *mc_yaml_read(mc_document *document, const char *text, size_t length, GError **error);
+
+char *mc_yaml_write(const mc_node *root);
