@@ -1,0 +1,57 @@
+/* What the vector source builds from an instruction set's operations. */
+#pragma once
+
+#include "worker/network/kernel/kernel.h"
+
+/* Tiles are written with loops of constant length, so that their arrays become registers. */
+#define INLINE static inline __attribute__((always_inline))
+#if defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
+#endif
+
+typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+typedef uint32_t uvec __attribute__((vector_size(4 * LANES)));
+
+enum {
+    QUADS = LANES / MC_QUAD, /* in a vector */
+    HALF_CHUNK = MC_CHUNK / 2,
+};
+
+INLINE vec vec_load(const float *from)
+{
+    return *(const vec *)from;
+}
+
+INLINE void vec_store(float *to, vec v)
+{
+    *(vec *)to = v;
+}
+
+INLINE vec vec_where(ivec condition, vec v)
+{
+    return (vec)((ivec)v & condition);
+}
+
+/* In each quad: the sums of that quad of a, b, c and d. This is the one tree that joins chains. */
+INLINE vec vec_quad_sums(vec a, vec b, vec c, vec d)
+{
+    vec ab = vec_evens(a, b) + vec_odds(a, b);
+    vec cd = vec_evens(c, d) + vec_odds(c, d);
+    return vec_evens(ab, cd) + vec_odds(ab, cd);
+}
+
+/* The floats that one unit has for the rows of a chunk. */
+INLINE ptrdiff_t chunks(int units)
+{
+    return (ptrdiff_t)units * MC_CHUNK;
+}
+
+/* Every kernel computes the same rows, however narrow its vectors. */
+INLINE int padded_rows(int rows)
+{
+    return rows > HALF_CHUNK ? MC_CHUNK : HALF_CHUNK;
+}

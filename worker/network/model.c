@@ -1,0 +1,65 @@
+#include "worker/network/model.h"
+
+mc_model *mc_model_new(const mc_widths *widths, const mc_training *training, const double *x,
+                       const double *y, int rows, int inputs, mc_key key)
+{
+    mc_model *model = g_new(mc_model, 1);
+    *model = (mc_model){inputs, g_new(mc_scale, inputs + 1), mc_network_new(inputs, widths)};
+    for (int i = 0; i < inputs; i++)
+        model->scale[i] = training->standardize == MC_STANDARDIZE_NONE
+                              ? mc_unit_scale
+                              : mc_scale_of(x + i, inputs, rows);
+    model->scale[inputs] =
+        training->standardize == MC_STANDARDIZE_BOTH ? mc_scale_of(y, 1, rows) : mc_unit_scale;
+    mc_network_initialise(model->network, training->init, key);
+    return model;
+}
+
+void mc_model_free(mc_model *model)
+{
+    if (!model)
+        return;
+    mc_network_free(model->network);
+    g_free(model->scale);
+    g_free(model);
+}
+
+mc_examples *mc_model_examples(const mc_model *model, const double *x, const double *y, int rows)
+{
+    int inputs = model->inputs;
+    mc_examples *examples = mc_examples_new(rows, inputs);
+    for (int row = 0; row < rows; row++) {
+        float *values = mc_examples_row(examples, row);
+        /* An input that never varied in training taught nothing, so its weights are noise. */
+        for (int i = 0; i < inputs; i++)
+            if (!model->scale[i].constant)
+                values[i] = (float)mc_scale_apply(model->scale[i], x[(size_t)row * inputs + i]);
+        values[inputs] = y ? (float)mc_scale_apply(model->scale[inputs], y[row]) : 0;
+    }
+    return examples;
+}
+
+int mc_model_train(mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
+                   const mc_training *training, mc_key key, const atomic_bool *cancelled,
+                   bool *diverged)
+{
+    enum { EPOCHS_A_CHECK = 32 };
+    g_autoptr(mc_trainer) trainer = mc_trainer_new(kernel, model->network, examples, training, key);
+    int epochs = 0;
+    for (*diverged = false; epochs < training->epochs && !*diverged && !*cancelled;) {
+        mc_trainer_epoch(trainer, epochs++);
+        if (epochs % EPOCHS_A_CHECK == 0 || epochs == training->epochs)
+            *diverged = !mc_trainer_is_finite(trainer);
+    }
+    return epochs;
+}
+
+void mc_model_predict(const mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
+                      double *predicted, int *dead_units)
+{
+    g_autofree float *outputs = g_new(float, examples->count);
+    mc_network_predict(kernel, model->network, examples, outputs, dead_units);
+    mc_scale target = model->scale[model->inputs];
+    for (int row = 0; row < examples->count; row++)
+        predicted[row] = target.constant ? target.center : mc_scale_undo(target, outputs[row]);
+}

@@ -1,0 +1,31 @@
+/* A network together with the standardisation of its data: doubles in, doubles out. */
+#pragma once
+
+#include "worker/data/scale.h"
+#include "worker/network/trainer.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    int inputs;
+    mc_scale *scale; /* of each input, then of the target */
+    mc_network *network;
+} mc_model;
+
+/* Takes the scales from the training rows, and draws the first weights. `x` is [row][input]. */
+mc_model *mc_model_new(const mc_widths *widths, const mc_training *training, const double *x,
+                       const double *y, int rows, int inputs, mc_key key);
+void mc_model_free(mc_model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_model, mc_model_free)
+
+/* Standardised rows. `y` may be NULL. */
+mc_examples *mc_model_examples(const mc_model *model, const double *x, const double *y, int rows);
+
+/* Returns the epochs that it ran: fewer than asked if it diverged or was cancelled. */
+int mc_model_train(mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
+                   const mc_training *training, mc_key key, const atomic_bool *cancelled,
+                   bool *diverged);
+
+/* `dead_units` may be NULL. */
+void mc_model_predict(const mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
+                      double *predicted, int *dead_units);

@@ -1,0 +1,30 @@
+/* Minibatch training of one network on the mean squared error. */
+#pragma once
+
+#include "common/random/stream.h"
+#include "worker/network/kernel/kernel.h"
+#include "worker/network/training.h"
+
+/* Draws the weights. The biases stay at zero. */
+void mc_network_initialise(mc_network *network, mc_init init, mc_key key);
+
+typedef struct mc_trainer mc_trainer;
+
+/* Borrows the network, which it changes, and the examples. The key decides shuffles and dropout. */
+mc_trainer *mc_trainer_new(const mc_kernel *kernel, mc_network *network,
+                           const mc_examples *examples, const mc_training *training, mc_key key);
+void mc_trainer_free(mc_trainer *trainer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_trainer, mc_trainer_free)
+
+/* Runs epoch number `epoch`, from 0, at the schedule's learning rate. */
+void mc_trainer_epoch(mc_trainer *trainer, int epoch);
+
+/* False once a parameter or a moment has overflowed. */
+bool mc_trainer_is_finite(const mc_trainer *trainer);
+
+/* The order in which the last epoch took the examples. */
+const int *mc_trainer_order(const mc_trainer *trainer);
+
+/* Predicts each example. `dead_units`, if given, counts the units that none of them activates. */
+void mc_network_predict(const mc_kernel *kernel, const mc_network *network,
+                        const mc_examples *examples, float *predictions, int *dead_units);
