@@ -1,0 +1,57 @@
+/* Bounds on the largest number of linear regions that a ReLU network of given widths can have. */
+#pragma once
+
+#include "common/base/widths.h"
+
+#include <gmp.h>
+
+/* An mpz_t that g_auto can clear. */
+typedef struct {
+    mpz_t z;
+} mc_integer;
+
+static inline mc_integer mc_integer_zero(void)
+{
+    mc_integer integer;
+    mpz_init(integer.z);
+    return integer;
+}
+
+static inline void mc_integer_clear(mc_integer *integer)
+{
+    mpz_clear(integer->z);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_integer, mc_integer_clear)
+
+/* The natural logarithm, of a number of any size. */
+double mc_integer_log(const mpz_t value);
+char *mc_integer_to_text(const mpz_t value);
+
+/* A lower bound is a factor for each layer but the last, times the last layer's S(width, inputs).
+ * An upper bound has only a value. */
+typedef struct {
+    const char *name;
+    int units_an_input; /* a search gives each layer at least this many */
+    void (*factor)(mpz_t result, int width, int inputs);
+    double smooth_shift; /* without rounding, the factor is (width / inputs + this) ^ inputs */
+    void (*upper)(mpz_t result, const mc_widths *widths, int inputs);
+} mc_bound;
+
+/* NULL-terminated; the first is the default. */
+extern const mc_bound *const mc_bounds[];
+
+const char *mc_bound_name_at(int index);
+const mc_bound *mc_bound_find(const char *name);
+
+/* False if a lower bound needs wider layers. */
+bool mc_bound_applies(const mc_bound *bound, const mc_widths *widths, int inputs);
+void mc_bound_value(mpz_t result, const mc_bound *bound, const mc_widths *widths, int inputs);
+
+/* S(n, d), the sum of C(n, j) over j <= d: the regions that n hyperplanes cut d dimensions into
+ * (Zaslavsky 1975). S(30, 4) = 31931. */
+void mc_hyperplane_regions(mpz_t result, int n, int d);
+
+/* Fills two arrays, from `least` to `most` wide, with the logarithms of a lower bound's factors. */
+void mc_bound_logs(const mc_bound *bound, int inputs, int least, int most, double *inner,
+                   double *last);

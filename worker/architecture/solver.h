@@ -1,0 +1,78 @@
+/* The search for the architecture of a given size with the best bound. */
+#pragma once
+
+#include "common/study/search.h"
+#include "common/study/setting.h"
+#include "worker/architecture/bound.h"
+
+typedef struct mc_solver mc_solver;
+
+typedef enum { MC_GOAL_MAX, MC_GOAL_MIN, MC_GOAL_ALL } mc_goal;
+
+/* A search with its names looked up. Only the depths that fit the size are left. */
+typedef struct {
+    int inputs, size, least_width;
+    int least_depth, most_depth; /* the problem is infeasible if there is none between them */
+    const mc_bound *bound;
+    const mc_solver *solver;
+    mc_goal goal;
+} mc_problem;
+
+/* Logarithms of bounds that are nearer than this are compared as exact integers. It is far above
+ * the rounding error of their sums. */
+#define MC_TOO_CLOSE 1e-7
+
+typedef void mc_offer(const mc_widths *widths, void *context);
+
+struct mc_solver {
+    const char *name;
+    bool approximate;
+    /* Refuses a problem that it cannot solve, or not in reasonable time. */
+    bool (*check)(const mc_problem *problem, GError **error);
+    /* How many parts the work falls into, whatever the number of ranks; NULL for one. */
+    int (*parts)(const mc_problem *problem);
+    /* Offers architectures, among them its best at each depth. Parts count from 1. */
+    void (*solve)(const mc_problem *problem, int part, mc_offer *offer, void *context);
+};
+
+/* The keys of a study's `search`. */
+extern const mc_setting mc_search_settings[];
+
+const char *mc_solver_name_at(int index);
+
+mc_problem mc_problem_from(const mc_search *search);
+
+static inline bool mc_problem_is_feasible(const mc_problem *problem)
+{
+    return problem->least_depth <= problem->most_depth;
+}
+
+/* Refuses an infeasible problem, and says what is feasible. */
+bool mc_problem_require_feasible(const mc_problem *problem, GError **error);
+
+bool mc_problem_require_lower_bound(const mc_problem *problem, GError **error);
+
+/* Refuses a feasible problem that its solver cannot take on. */
+bool mc_problem_check(const mc_problem *problem, GError **error);
+
+int mc_problem_parts(const mc_problem *problem);
+
+/* Runs every part. */
+void mc_problem_solve(const mc_problem *problem, mc_offer *offer, void *context);
+
+/* The architectures of one depth. Exact below 2^53. */
+double mc_architecture_count(int size, int depth, int least_width);
+
+/* The best so far. Ties go to fewer layers, and then to wider layers first. */
+typedef struct {
+    const mc_problem *problem;
+    mc_widths widths; /* of depth 0 until something is offered */
+    mc_integer regions;
+} mc_best;
+
+mc_best mc_best_start(const mc_problem *problem);
+void mc_best_clear(mc_best *best);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_best, mc_best_clear)
+
+/* Its context is an mc_best. */
+mc_offer mc_best_offer;

@@ -1,0 +1,186 @@
+/* A dense ReLU network, whose architecture is the optimum of a bound, drawn at random or given. */
+#include "worker/architecture/draw.h"
+#include "worker/architecture/solver.h"
+#include "worker/estimators/estimator.h"
+#include "worker/network/model.h"
+
+typedef struct {
+    enum { OPTIMAL, RANDOM, SHALLOW, EQUAL, LISTED } kind;
+    const char *widths; /* of LISTED */
+} architecture;
+
+typedef struct {
+    mc_training training;
+    architecture architecture;
+    mc_search search; /* less its inputs and its goal */
+    int candidates;
+    int draw; /* mc_draw */
+} settings;
+
+static bool read_architecture(const mc_setting *setting, const mc_node *value, void *field,
+                              GError **error)
+{
+    static const char *const kinds[] = {"optimal", "random",           "shallow",
+                                        "equal",   "a list of widths", NULL};
+    architecture *chosen = field;
+    for (chosen->kind = OPTIMAL; chosen->kind < LISTED; chosen->kind++)
+        if (mc_node_is(value, kinds[chosen->kind]))
+            return true;
+    mc_widths widths;
+    if (mc_widths_from_text(mc_vary_label(value), &widths)) {
+        g_autofree char *text = mc_widths_to_text(&widths);
+        chosen->widths = mc_document_keep(value->document, text);
+        return true;
+    }
+    if (value->kind != MC_LIST)
+        return mc_node_unknown(value, setting->key, kinds, error);
+    return mc_node_refuse(value, error,
+                          "a list of widths has 1 to %d whole numbers above 0, which "
+                          "add up to at most %d",
+                          MC_MAX_DEPTH, MC_MAX_SIZE);
+}
+
+static const char *const draws[] = {"uniform", "sequential", NULL};
+
+#define FIELD(name) offsetof(settings, name)
+
+static const mc_setting table[] = {
+    {"architecture", read_architecture, FIELD(architecture), .fallback = "optimal"},
+    {"size", mc_read_integer, FIELD(search.size), .least = 1, .most = MC_MAX_SIZE},
+    {"depth", mc_read_integer, FIELD(search.depth), "optimal", .least = 1, .most = MC_MAX_DEPTH,
+     .zero_word = "optimal"},
+    {"max_depth", mc_read_integer, FIELD(search.max_depth), "10", .least = 1, .most = MC_MAX_DEPTH},
+    {"bound", mc_read_name, FIELD(search.bound), "montufar", .choice_at = mc_bound_name_at},
+    {"solver", mc_read_name, FIELD(search.solver), "exact", .choice_at = mc_solver_name_at},
+    {"candidates", mc_read_integer, FIELD(candidates), "10", .least = 1, .most = MC_MAX_CANDIDATES,
+     .counts_candidates = true},
+    {"draw", mc_read_choice, FIELD(draw), "uniform", .choices = draws},
+    {.more = mc_training_settings},
+};
+
+static int count_candidates(const void *chosen)
+{
+    const settings *s = chosen;
+    return s->architecture.kind == RANDOM ? s->candidates : 1;
+}
+
+static bool find_optimum(const mc_tools *tools, const mc_search *search, mc_widths *widths,
+                         GError **error)
+{
+    g_autofree char *label = mc_search_label(search);
+    const char *known = g_hash_table_lookup(tools->optima, label);
+    if (known)
+        return mc_widths_from_text(known, widths);
+    mc_problem problem = mc_problem_from(search);
+    if (!mc_problem_require_feasible(&problem, error) || !mc_problem_check(&problem, error))
+        return false;
+    g_auto(mc_best) best = mc_best_start(&problem);
+    mc_problem_solve(&problem, mc_best_offer, &best);
+    *widths = best.widths;
+    g_hash_table_insert(tools->optima, g_steal_pointer(&label), mc_widths_to_text(widths));
+    return true;
+}
+
+static bool find_optimum_and_warn(mc_proposal *proposal, mc_search search, mc_widths *widths,
+                                  GError **error)
+{
+    if (!find_optimum(proposal->tools, &search, widths, error))
+        return false;
+    if (!proposal->warnings || search.depth != MC_FREE_DEPTH || widths->depth < search.max_depth ||
+        search.max_depth == MC_MAX_DEPTH)
+        return true;
+    mc_widths deeper;
+    search.max_depth++;
+    if (find_optimum(proposal->tools, &search, &deeper, NULL) && deeper.depth > widths->depth)
+        mc_proposal_warn(proposal,
+                         "max_depth %d binds: at size %d a deeper network has a higher bound",
+                         widths->depth, search.size);
+    return true;
+}
+
+static bool propose_random(mc_proposal *proposal, const settings *s, int depth, GError **error)
+{
+    mc_space space = {s->search.size, depth, proposal->inputs};
+    g_autoptr(GPtrArray) drawn =
+        mc_draw_architectures(space, s->draw, s->candidates, proposal->key);
+    if (drawn->len == 0)
+        return mc_refuse(error,
+                         "%d units cannot fill %d layers as wide as the %d inputs; use a size "
+                         "of at least %d, or fewer layers",
+                         space.size, depth, space.least_width, depth * space.least_width);
+    if (drawn->len == 1 && s->candidates > 1)
+        mc_proposal_warn(proposal,
+                         "`random` has nothing to choose from: %s is the only architecture "
+                         "of size %d and depth %d",
+                         (char *)drawn->pdata[0], space.size, depth);
+    for (guint i = 0; i < drawn->len; i++)
+        mc_proposal_add(proposal, drawn->pdata[i]);
+    return true;
+}
+
+static bool share_equally(int size, mc_widths *widths, GError **error)
+{
+    for (int l = 0; l < widths->depth; l++)
+        widths->width[l] = size / widths->depth + (l < size % widths->depth);
+    return size >= widths->depth ||
+           mc_refuse(error, "%d units cannot fill %d layers", size, widths->depth);
+}
+
+static bool propose(mc_proposal *proposal, GError **error)
+{
+    const settings *s = proposal->variant->settings;
+    mc_search search = s->search;
+    search.inputs = proposal->inputs;
+    search.goal = "max";
+    mc_widths widths = {.depth = s->architecture.kind == SHALLOW ? 1 : search.depth};
+    if (s->architecture.kind == LISTED) {
+        mc_widths_from_text(s->architecture.widths, &widths);
+        if (search.size && search.size != mc_widths_size(&widths))
+            mc_proposal_warn(proposal, "`size` is ignored, as the widths %s are listed",
+                             s->architecture.widths);
+    } else if (search.size == 0) {
+        return mc_refuse(error, "this network needs a `size`: its number of hidden units");
+    } else if ((s->architecture.kind == OPTIMAL || widths.depth == MC_FREE_DEPTH) &&
+               !find_optimum_and_warn(proposal, search, &widths, error)) {
+        return false;
+    }
+    if (s->architecture.kind == RANDOM)
+        return propose_random(proposal, s, widths.depth, error);
+    if ((s->architecture.kind == SHALLOW || s->architecture.kind == EQUAL) &&
+        !share_equally(search.size, &widths, error))
+        return false;
+    g_autofree char *text = mc_widths_to_text(&widths);
+    mc_proposal_add(proposal, text);
+    return true;
+}
+
+static void fit(const mc_fit_request *request, mc_fit *result)
+{
+    const mc_training *training = request->candidate->variant->settings;
+    const mc_kernel *kernel = request->tools->kernel;
+    mc_widths widths;
+    mc_widths_from_text(request->candidate->widths, &widths);
+    g_autoptr(mc_model) model = mc_model_new(&widths, training, request->x, request->y,
+                                             request->train, request->inputs, request->key);
+    g_autoptr(mc_examples) train = mc_model_examples(model, request->x, request->y, request->train);
+    bool diverged = false;
+    int epochs = mc_model_train(model, kernel, train, training, request->key,
+                                request->tools->cancelled, &diverged);
+    result->flops = mc_network_flops_to_train(model->network) * request->train * epochs;
+    if (diverged) {
+        mc_fit_give_up(result, MC_DIVERGED,
+                       "the weights overflowed by epoch %d; try a lower learning_rate", epochs);
+        return;
+    }
+    g_autoptr(mc_examples) test = mc_model_examples(
+        model, request->x + (size_t)request->train * request->inputs, NULL, request->test);
+    mc_model_predict(model, kernel, train, result->predicted, &result->dead_units);
+    mc_model_predict(model, kernel, test, result->predicted + request->train, NULL);
+    result->parameters = mc_network_nonzero_parameters(model->network);
+    result->flops += mc_network_flops_to_predict(model->network) * (request->train + request->test);
+}
+
+const mc_estimator mc_estimator_network = {
+    .member = {"network", table, sizeof(settings), count_candidates},
+    .propose = propose,
+    .fit = fit};

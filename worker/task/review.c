@@ -1,0 +1,60 @@
+#include "worker/task/review.h"
+
+#include "worker/architecture/solver.h"
+
+static bool review_method(mc_workspace *workspace, int s, int m, GPtrArray *warnings,
+                          GError **error)
+{
+    const mc_method *method = workspace->study->scenario[s].method[m];
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(mc_contest) contest =
+        mc_contest_new(workspace->study, s, 1, m, &workspace->tools, found, error);
+    if (!contest) {
+        g_prefix_error(error, "%s", mc_node_place(method->node));
+        return false;
+    }
+    for (guint i = 0; i < found->len; i++) {
+        g_autofree char *warning = g_strdup_printf("%s%s: %s", mc_node_place(method->node),
+                                                   method->name, (char *)found->pdata[i]);
+        if (!g_ptr_array_find_with_equal_func(warnings, warning, g_str_equal, NULL))
+            g_ptr_array_add(warnings, g_steal_pointer(&warning));
+    }
+    return true;
+}
+
+static bool review_scenario(mc_workspace *workspace, int s, GPtrArray *warnings, GError **error)
+{
+    const mc_study *study = workspace->study;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (study->scenario[s].method[m] && !review_method(workspace, s, m, warnings, error))
+            return false;
+    const mc_sample *sample = mc_workspace_sample(workspace, (mc_cell){s, 1});
+    return !sample->problem || mc_node_refuse(sample->culprit, error, "%s", sample->problem);
+}
+
+bool mc_review_study(mc_workspace *workspace, GPtrArray *warnings, GError **error)
+{
+    const mc_study *study = workspace->study;
+    for (int i = 0; i < study->searches; i++) {
+        mc_problem problem = mc_problem_from(&study->search[i]);
+        if (!mc_problem_check(&problem, error)) {
+            g_prefix_error(error, "%s", mc_node_place(study->search[i].node));
+            return false;
+        }
+    }
+    for (int s = 0; s < study->scenarios; s++)
+        if (!review_scenario(workspace, s, warnings, error))
+            return mc_scenario_blame(study, &study->scenario[s], error);
+    return true;
+}
+
+char *mc_review_describe_method(mc_workspace *workspace, int scenario, int method)
+{
+    const GArray *candidates =
+        mc_workspace_contest(workspace, (mc_cell){scenario, 1}, method)->candidates;
+    const char *widths = g_array_index(candidates, mc_candidate, 0).widths;
+    if (candidates->len == 1)
+        return g_strdup(widths);
+    return g_strdup_printf("%u candidates%s%s", candidates->len, *widths ? ", such as " : "",
+                           widths);
+}

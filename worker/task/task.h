@@ -1,0 +1,30 @@
+/* A task is a pure function from the study, its own numbers and its cell's stored rows to new rows.
+ */
+#pragma once
+
+#include "common/message/protocol.h"
+#include "worker/architecture/solver.h"
+#include "worker/task/workspace.h"
+
+/* The receipt and the record, ready for the link; or NULL if the task was cancelled.
+ * `stored` has task->stored_bytes. */
+GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored);
+
+/* What each kind of task works with. The stored rows are in the workspace. */
+typedef struct {
+    mc_workspace *workspace;
+    const mc_task *task;
+    GByteArray *output; /* the new rows */
+    mc_receipt receipt;
+} mc_job;
+
+void mc_job_search(mc_job *job);
+void mc_job_trial(mc_job *job);
+void mc_job_final(mc_job *job);
+
+/* Adds the row for an architecture that answers a search; a depth of 0 means that none does. */
+void mc_search_add_row(mc_rows *rows, mc_table table, const mc_search *search,
+                       const mc_widths *widths, int number);
+
+/* Adds a row for each architecture of a search with `goal: all`. */
+void mc_search_list_all(mc_rows *rows, const mc_search *search);
