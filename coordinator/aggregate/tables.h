@@ -1,0 +1,31 @@
+/* All tables of some results, the aggregates included, ready to be written or printed. */
+#pragma once
+
+#include "coordinator/aggregate/heading.h"
+#include "coordinator/store/results.h"
+
+typedef struct {
+    const mc_results *results; /* which must not change meanwhile */
+    mc_rows **aggregates;      /* for each scenario */
+    int *replications_done;    /* for each scenario */
+    int searches_done;
+    gint64 cells, cells_done; /* those that have anything to compute */
+    gint64 rows[MC_TABLES];
+    size_t *longest_text[MC_TABLES]; /* for each of the schema's columns */
+} mc_tables;
+
+mc_tables *mc_tables_new(const mc_results *results);
+void mc_tables_free(mc_tables *tables);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_tables, mc_tables_free)
+
+/* In bytes, for a column of the table's heading. */
+size_t mc_tables_longest_text(const mc_tables *tables, mc_table table, int column);
+
+/* These two go through a table's rows in the study's order. */
+typedef void mc_row_visitor(mc_cell cell, const void *row, void *context);
+void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visitor *visit,
+                          void *context);
+
+typedef void mc_value_visitor(const mc_value *values, void *context);
+void mc_tables_visit(const mc_tables *tables, mc_table table, mc_value_visitor *visit,
+                     void *context);

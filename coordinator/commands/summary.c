@@ -1,0 +1,54 @@
+#include "common/base/text.h"
+#include "coordinator/commands/command.h"
+#include "coordinator/output/overview.h"
+#include "coordinator/run/progress.h"
+#include "coordinator/store/store.h"
+#include "worker/task/catalogue.h"
+
+#include <string.h>
+
+static bool find_table(const char *name, mc_table *table, GError **error)
+{
+    const char *names[MC_TABLES + 1] = {NULL};
+    name += name[0] == '/';
+    for (*table = 0; *table < MC_TABLES; ++*table) {
+        names[*table] = mc_schemas[*table].name;
+        if (strcmp(name, names[*table]) == 0)
+            return true;
+    }
+    g_autofree char *advice = mc_text_suggest(name, names);
+    return mc_refuse(error, "unknown --table \"%s\"; %s", name, advice);
+}
+
+static bool summary(const mc_command *command, char **arguments, GError **error)
+{
+    char *table_name = NULL, *format_name = NULL;
+    const GOptionEntry options[] = {
+        MC_OPTION("table", 0, &table_name, "Print this table in full, such as fits or tests",
+                  "NAME"),
+        MC_OPTION("format", 0, &format_name, "text (the default), csv, markdown or latex",
+                  "FORMAT"),
+        {0},
+    };
+    char **operands = mc_command_parse(command, options, arguments, error);
+    mc_table table = MC_SUMMARY;
+    mc_format format = MC_FORMAT_TEXT;
+    if (!operands || !mc_format_parse(format_name, &format, error) ||
+        (table_name && !find_table(table_name, &table, error)))
+        return false;
+    g_autoptr(mc_results) results = mc_store_read(operands[0], &mc_worker_catalogue, error);
+    if (!results)
+        return false;
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    if (tables->cells_done < tables->cells)
+        mc_note("%s is incomplete: it has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s",
+                operands[0], tables->cells_done, tables->cells, mc_progress_unit(results->study));
+    if (table_name)
+        mc_print_table(tables, table, format);
+    else
+        mc_print_overview(tables, format);
+    return true;
+}
+
+const mc_command mc_command_summary = {
+    "summary", "FILE", "Print the summary and the comparisons, or any one table.", 1, 1, summary};

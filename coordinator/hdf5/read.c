@@ -1,0 +1,238 @@
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/base/version.h"
+#include "coordinator/hdf5/handles.h"
+#include "coordinator/hdf5/snapshot.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 20, LONGEST_TEXT = 16 << 20 };
+
+/* Unpacks a table's rows into the results. Columns are found by name. */
+typedef struct {
+    mc_results *results;
+    mc_table table;
+    const mc_heading *heading;
+    size_t *offset; /* of each column in a row as read, and then the row's size */
+    mc_value *values;
+    void *row;             /* the table's struct */
+    guint8 *last_scenario; /* its columns as read, to spare most rows the look-up */
+    int scenario;
+    mc_cell cell;
+    GByteArray *block; /* the rows of `cell` so far */
+} table_reader;
+
+static mc_handle memory_type(table_reader *reader, mc_handle dataset)
+{
+    const mc_heading *heading = reader->heading;
+    g_auto(mc_handle) stored = H5Dget_type(dataset);
+    reader->offset[0] = 0;
+    for (int c = 0; c < heading->columns; c++) {
+        int index = H5Tget_member_index(stored, heading->name[c]);
+        g_auto(mc_handle) member = index < 0 ? -1 : H5Tget_member_type(stored, (unsigned)index);
+        size_t size = heading->type[c] == MC_TEXT      ? H5Tget_size(member) + 1
+                      : heading->type[c] == MC_INTEGER ? sizeof(int)
+                                                       : sizeof(double);
+        if (member < 0 || size > LONGEST_TEXT)
+            return -1;
+        reader->offset[c + 1] = reader->offset[c] + size;
+    }
+    mc_handle type = H5Tcreate(H5T_COMPOUND, reader->offset[heading->columns]);
+    for (int c = 0; c < heading->columns; c++) {
+        g_auto(mc_handle) member =
+            heading->type[c] == MC_TEXT
+                ? mc_hdf5_text_type(reader->offset[c + 1] - reader->offset[c])
+                : H5Tcopy(heading->type[c] == MC_INTEGER ? H5T_NATIVE_INT : H5T_NATIVE_DOUBLE);
+        H5Tinsert(type, heading->name[c], reader->offset[c], member);
+    }
+    return type;
+}
+
+static int find_scenario(table_reader *reader, const guint8 *packed)
+{
+    const mc_study *study = reader->results->study;
+    size_t size = reader->offset[1 + study->varies];
+    if (reader->scenario >= 0 && memcmp(packed, reader->last_scenario, size) == 0)
+        return reader->scenario;
+    memcpy(reader->last_scenario, packed, size);
+    g_autofree mc_short_text *numbers = g_new(mc_short_text, study->varies + 1);
+    g_autofree const char **labels = g_new(const char *, study->varies + 1);
+    for (int v = 0; v < study->varies; v++) {
+        if (study->vary[v].numeric)
+            numbers[v] = mc_text_from_number(reader->values[1 + v].real + 0);
+        labels[v] = study->vary[v].numeric ? numbers[v].text : reader->values[1 + v].text;
+    }
+    return reader->scenario = mc_study_find_scenario(study, reader->values[0].text, labels);
+}
+
+static int find_search(const mc_study *study, const mc_architecture_row *row)
+{
+    mc_search search = {
+        row->inputs,    row->size,  row->free_depth ? MC_FREE_DEPTH : row->max_depth,
+        row->max_depth, row->bound, row->solver,
+        row->goal,      NULL};
+    g_autofree char *label = mc_search_label(&search);
+    return mc_names_find(study->search_labels, label);
+}
+
+static bool take_shape(mc_study *study, int scenario, const mc_scenario_row *row)
+{
+    for (int i = 0; scenario >= 0 && mc_sampling_names[i]; i++)
+        if (strcmp(row->sampled_as, mc_sampling_names[i]) == 0) {
+            study->scenario[scenario].shape =
+                (mc_shape){row->input_count, row->train_rows, row->test_rows, i};
+            return true;
+        }
+    return false;
+}
+
+static void end_block(table_reader *reader)
+{
+    mc_results_add(reader->results, reader->cell, reader->block->data, reader->block->len);
+    g_byte_array_set_size(reader->block, 0);
+}
+
+static bool unpack(table_reader *reader, const guint8 *packed)
+{
+    const mc_heading *heading = reader->heading;
+    for (int c = 0; c < heading->columns; c++) {
+        size_t size = reader->offset[c + 1] - reader->offset[c];
+        if (heading->type[c] != MC_TEXT)
+            memcpy(&reader->values[c], packed + reader->offset[c], size);
+        else if (!g_utf8_validate(reader->values[c].text = (const char *)packed + reader->offset[c],
+                                  -1, NULL))
+            return false;
+    }
+    mc_heading_fill_row(heading, reader->values, reader->row);
+    return true;
+}
+
+static bool take_row(table_reader *reader, const guint8 *packed)
+{
+    mc_study *study = reader->results->study;
+    mc_scope scope = mc_schemas[reader->table].scope;
+    if (!unpack(reader, packed))
+        return false;
+    if (scope == MC_PER_RUN) {
+        mc_rows_add(reader->results->runs, reader->table, reader->row);
+        return true;
+    }
+    if (scope == MC_PER_SCENARIO)
+        return take_shape(study, find_scenario(reader, packed), reader->row);
+    mc_cell cell =
+        scope == MC_PER_SEARCH
+            ? (mc_cell){find_search(study, reader->row), MC_SEARCH_CELL}
+            : (mc_cell){find_scenario(reader, packed), reader->values[1 + study->varies].integer};
+    if (!mc_cell_exists(study, cell) || (scope == MC_PER_REPLICATION && cell.replication < 1))
+        return false;
+    if (cell.index != reader->cell.index || cell.replication != reader->cell.replication)
+        end_block(reader);
+    reader->cell = cell;
+    mc_row_encode(reader->block, reader->table, reader->row);
+    return true;
+}
+
+static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type)
+{
+    g_auto(mc_handle) file = H5Dget_space(dataset);
+    hsize_t rows = 0, row_size = reader->offset[reader->heading->columns],
+            room = CHUNK_BYTES / row_size + 1;
+    if (H5Sget_simple_extent_ndims(file) != 1 || H5Sget_simple_extent_dims(file, &rows, NULL) < 0)
+        return false;
+    g_autofree guint8 *chunk = g_malloc0(room * row_size);
+    g_autofree guint8 *last_scenario = reader->last_scenario = g_malloc(row_size);
+    for (hsize_t first = 0; first < rows; first += room) {
+        hsize_t count = MIN(room, rows - first);
+        g_auto(mc_handle) memory = H5Screate_simple(1, &count, NULL);
+        H5Sselect_hyperslab(file, H5S_SELECT_SET, &first, NULL, &count, NULL);
+        if (H5Dread(dataset, type, memory, file, H5P_DEFAULT, chunk) < 0)
+            return false;
+        for (hsize_t i = 0; i < count; i++)
+            if (!take_row(reader, chunk + i * row_size))
+                return false;
+    }
+    end_block(reader);
+    return true;
+}
+
+static bool read_table(mc_handle file, mc_results *results, mc_table table)
+{
+    if (!mc_study_has_table(results->study, table) ||
+        (table == MC_SEARCH_PARTS && H5Lexists(file, mc_schemas[table].name, H5P_DEFAULT) == 0))
+        return true;
+    g_autoptr(mc_heading) heading = mc_heading_new(results->study, table);
+    g_autofree size_t *offset = g_new0(size_t, heading->columns + 1);
+    g_autofree mc_value *values = g_new0(mc_value, heading->columns);
+    g_autofree void *row = g_malloc0(mc_schemas[table].row_size);
+    g_autoptr(GByteArray) block = g_byte_array_new();
+    table_reader reader = {results, table, heading,        offset,
+                           values,  row,   .scenario = -1, .block = block};
+    g_auto(mc_handle) dataset = H5Dopen2(file, mc_schemas[table].name, H5P_DEFAULT);
+    g_auto(mc_handle) type = dataset < 0 ? -1 : memory_type(&reader, dataset);
+    return type >= 0 && read_rows(&reader, dataset, type);
+}
+
+static bool is_ours(mc_handle file, int *format_version)
+{
+    return mc_hdf5_get_integer(file, "format_version", format_version) &&
+           H5Aexists(file, "numerics_version") > 0 && H5Aexists(file, "study") > 0;
+}
+
+bool mc_snapshot_is_ours(const char *path)
+{
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    return is_ours(file, &(int){0});
+}
+
+static bool check_format(mc_handle file, const char *path, GError **error)
+{
+    int version = 0;
+    if (access(path, R_OK) != 0)
+        return mc_refuse(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (file < 0 && H5Fis_hdf5(path) > 0)
+        return mc_refuse(
+            error, "%s is a damaged HDF5 file, perhaps cut short; restore it from a copy", path);
+    if (!is_ours(file, &version))
+        return mc_refuse(error, "%s is not a netcarlo results file", path);
+    return version <= MC_FORMAT_VERSION ||
+           mc_refuse(error,
+                     "%s has format version %d, and this netcarlo reads up to %d; use a newer one",
+                     path, version, MC_FORMAT_VERSION);
+}
+
+static mc_results *refuse_damage(const char *path, const char *part, GError **error)
+{
+    mc_error_set(error, MC_BAD_INPUT, "%s is damaged in /%s; restore it from a copy", path, part);
+    return NULL;
+}
+
+mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error)
+{
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    if (!check_format(file, path, error))
+        return NULL;
+    g_auto(mc_handle) provenance = H5Gopen2(file, "provenance", H5P_DEFAULT);
+    g_autofree char *text = mc_hdf5_get_text(file, "study");
+    g_autofree char *generation = mc_hdf5_get_text(provenance, "generation");
+    g_autofree char *digest = mc_hdf5_get_text(provenance, "study_sha256");
+    g_autofree char *actual =
+        text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
+    int numerics_version = 0;
+    if (!text || !generation || g_strcmp0(digest, actual) != 0 ||
+        !mc_hdf5_get_integer(file, "numerics_version", &numerics_version))
+        return refuse_damage(path, "'s attributes", error);
+
+    g_autofree char *name = g_strconcat(path, "/study", NULL);
+    mc_study *study = mc_study_parse(catalogue, name, text, strlen(text), error);
+    if (!study)
+        return NULL;
+    g_autoptr(mc_results) results = mc_results_new(study);
+    results->numerics_version = numerics_version;
+    g_strlcpy(results->generation, generation, sizeof results->generation);
+    for (int t = 0; t <= MC_SCENARIOS; t++) /* the aggregates are always computed afresh */
+        if (!read_table(file, results, t))
+            return refuse_damage(path, mc_schemas[t].name, error);
+    return g_steal_pointer(&results);
+}

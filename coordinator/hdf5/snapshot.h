@@ -1,0 +1,15 @@
+/* The results file. Only this folder knows HDF5, and one thread uses it at a time. */
+#pragma once
+
+#include "coordinator/aggregate/tables.h"
+
+/* Writes a whole new file, in place. */
+bool mc_snapshot_write(const mc_tables *tables, const char *path, GError **error);
+
+/* Reads the study, the computed rows, the scenarios' shapes and the provenance. */
+mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error);
+
+/* Whether the file at least opens as one of netcarlo's results files. */
+bool mc_snapshot_is_ours(const char *path);
+
+const char *mc_snapshot_library(void);

@@ -1,0 +1,70 @@
+#include "coordinator/output/escape.h"
+
+#include "common/base/text.h"
+
+#include <string.h>
+
+void mc_escape_csv(GString *out, const char *text, bool is_number)
+{
+    bool quoted = text[strcspn(text, ",\"\r\n")] != '\0';
+    g_string_append(out, quoted ? "\"" : "");
+    if (!is_number && *text && strchr("=+-@\t\r", *text) && !mc_text_to_number(text, &(double){0}))
+        g_string_append_c(out, '\'');
+    for (const char *c = text; *c; c++) {
+        if (*c == '"')
+            g_string_append_c(out, '"');
+        g_string_append_c(out, *c);
+    }
+    g_string_append(out, quoted ? "\"" : "");
+}
+
+static char printable(char c)
+{
+    return g_ascii_iscntrl(c) ? ' ' : c;
+}
+
+void mc_escape_terminal(GString *out, const char *text)
+{
+    for (const char *c = text; *c; c++)
+        g_string_append_c(out, printable(*c));
+}
+
+void mc_escape_markdown(GString *out, const char *text)
+{
+    for (const char *c = text; *c; c++) {
+        bool inside_word = c > text && g_ascii_isalnum(c[-1]) && g_ascii_isalnum(c[1]);
+        if (strchr("\\`*[]<>|&~$", *c) || (*c == '_' && !inside_word))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, printable(*c));
+    }
+}
+
+void mc_escape_latex(GString *out, const char *text)
+{
+    /* Brackets and stars too: after the \\ that ends a row, they would be its arguments. */
+    static const char *const spelled[128] = {
+        ['\\'] = "\\textbackslash{}",
+        ['~'] = "\\textasciitilde{}",
+        ['^'] = "\\textasciicircum{}",
+        ['<'] = "\\textless{}",
+        ['>'] = "\\textgreater{}",
+        ['|'] = "\\textbar{}",
+        ['`'] = "\\textasciigrave{}",
+        ['\''] = "\\textquotesingle{}",
+        ['"'] = "\\texttt{\\char34}",
+        ['['] = "{[}",
+        [']'] = "{]}",
+        ['*'] = "{*}",
+    };
+    for (const char *c = text; *c; c++) {
+        guchar code = (guchar)*c;
+        if (strchr("&%$#_{}", *c))
+            g_string_append_c(out, '\\');
+        if (code < G_N_ELEMENTS(spelled) && spelled[code])
+            g_string_append(out, spelled[code]);
+        else
+            g_string_append_c(out, printable(*c));
+        if (*c == '-' && c[1] == '-')
+            g_string_append(out, "{}");
+    }
+}

@@ -1,0 +1,201 @@
+#include "coordinator/output/overview.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* What the rows turn out to need. */
+typedef struct {
+    mc_sheet *sheet;
+    const mc_study *study;
+    bool any_unsound, any_risk, any_other_loss;
+    bool sampling[MC_FIXED_SPLIT + 1];
+    int listed;
+} page;
+
+static void survey_summary(mc_cell cell, const void *data, void *context)
+{
+    page *p = context;
+    const mc_summary_row *row = data;
+    p->any_unsound = p->any_unsound || row->collapsed + row->diverged + row->failed > 0;
+    p->any_risk = p->any_risk || !isnan(row->loss[MC_LOSS_RISK].median);
+    p->sampling[p->study->scenario[cell.index].shape.sampling] = true;
+}
+
+static void put_summary(mc_cell cell, const void *data, void *context)
+{
+    const page *p = context;
+    const mc_summary_row *row = data;
+    mc_sheet_scenario(p->sheet, &p->study->scenario[cell.index]);
+    mc_sheet_put(p->sheet, row->method);
+    mc_sheet_printf(p->sheet, "%d", row->replications);
+    mc_sheet_estimate(p->sheet, row->loss[MC_LOSS_SQUARED].mean, row->loss[MC_LOSS_SQUARED].mcse);
+    mc_sheet_number(p->sheet, row->loss[MC_LOSS_SQUARED].median, 4);
+    if (p->any_risk)
+        mc_sheet_number(p->sheet, row->loss[MC_LOSS_RISK].median, 4);
+    mc_sheet_number(p->sheet, row->flops_mean / 1e9, 2);
+    if (!p->any_unsound)
+        return;
+    g_autoptr(GString) unsound = g_string_new(NULL);
+    const int counts[MC_STATUSES] = {0, row->collapsed, row->diverged, row->failed};
+    for (int status = MC_COLLAPSED; status < MC_STATUSES; status++)
+        if (counts[status])
+            g_string_append_printf(unsound, "%s%d %s", unsound->len ? ", " : "", counts[status],
+                                   mc_status_names[status]);
+    mc_sheet_put(p->sheet, unsound->str);
+}
+
+static void print_summary(const mc_tables *tables, mc_format format, page *p)
+{
+    mc_print_heading(format, "Prediction error on the test rows");
+    p->sheet = mc_sheet_new(format);
+    mc_sheet_scenario_columns(p->sheet, p->study);
+    mc_sheet_text_column(p->sheet, "method");
+    mc_sheet_number_column(p->sheet, "fits");
+    mc_sheet_number_column(p->sheet, "mean MSE (s.e.)");
+    mc_sheet_number_column(p->sheet, "median MSE");
+    if (p->any_risk)
+        mc_sheet_number_column(p->sheet, "median risk");
+    mc_sheet_number_column(p->sheet, "GFLOP");
+    if (p->any_unsound)
+        mc_sheet_text_column(p->sheet, "unsound");
+    mc_tables_visit_rows(tables, MC_SUMMARY, put_summary, p);
+    mc_sheet_finish(p->sheet);
+    g_autofree char *legend = g_strconcat(
+        "MSE is the mean squared error; lower is better. ",
+        p->any_risk ? "Risk is the squared distance from the true mean, without the noise. " : "",
+        "GFLOP is the cost of one fit, with its selection. ",
+        p->any_unsound ? "A collapsed fit predicts a constant and keeps its loss. Diverged and "
+                         "failed fits are left "
+                         "out of means, and count as infinitely bad in medians, ratios and wins."
+                       : "No fit collapsed, diverged or failed.",
+        NULL);
+    mc_print_paragraph(format, legend);
+}
+
+static void survey_comparison(G_GNUC_UNUSED mc_cell cell, const void *data, void *context)
+{
+    page *p = context;
+    p->any_other_loss |=
+        strcmp(((const mc_comparison_row *)data)->loss, mc_loss_names[MC_LOSS_SQUARED]) != 0;
+}
+
+static void put_percentage(mc_sheet *sheet, double rate)
+{
+    if (isnan(rate))
+        mc_sheet_number(sheet, rate, 0);
+    else
+        mc_sheet_printf(sheet, "%.0f%%", 100 * rate);
+}
+
+static void put_comparison(mc_cell cell, const void *data, void *context)
+{
+    const page *p = context;
+    const mc_comparison_row *row = data;
+    mc_sheet_scenario(p->sheet, &p->study->scenario[cell.index]);
+    mc_sheet_put(p->sheet, row->comparison);
+    if (p->any_other_loss)
+        mc_sheet_put(p->sheet, row->loss);
+    mc_sheet_printf(p->sheet, "%d", row->pairs);
+    mc_sheet_number(p->sheet, row->ratio_median, 3);
+    if (isnan(row->ratio_low))
+        mc_sheet_number(p->sheet, NAN, 0);
+    else
+        mc_sheet_printf(p->sheet, "%#.3g to %#.3g", row->ratio_low, row->ratio_high);
+    put_percentage(p->sheet, row->win.rate);
+    put_percentage(p->sheet, row->reject[1].rate);
+    mc_sheet_put(p->sheet, row->verdict);
+}
+
+static void print_comparisons(const mc_tables *tables, mc_format format, page *p)
+{
+    mc_tables_visit_rows(tables, MC_COMPARISONS, survey_comparison, p);
+    mc_print_heading(format, "Is the first method more accurate than the second?");
+    p->sheet = mc_sheet_new(format);
+    mc_sheet_scenario_columns(p->sheet, p->study);
+    mc_sheet_text_column(p->sheet, "comparison");
+    if (p->any_other_loss)
+        mc_sheet_text_column(p->sheet, "loss");
+    static const char *const titles[] = {"pairs", "loss ratio", "95% interval", "wins", "rejects"};
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        mc_sheet_number_column(p->sheet, titles[i]);
+    mc_sheet_text_column(p->sheet, "verdict");
+    mc_tables_visit_rows(tables, MC_COMPARISONS, put_comparison, p);
+    mc_sheet_finish(p->sheet);
+    g_autofree char *legend = g_strconcat(
+        "The loss ratio is the median, over replications, of the first method's loss over the "
+        "second's: below 1, "
+        "the first is better. The verdict is undecided if the interval holds 1, or with fewer than "
+        "6 pairs. ",
+        p->sampling[MC_FRESH_SPLITS] ? "Splits of one file overlap, so their interval is Nadeau "
+                                       "and Bengio's, around the geometric mean. "
+                                     : "",
+        p->sampling[MC_FIXED_SPLIT]
+            ? "One fixed split gives no interval and no verdict; see the table of tests. "
+            : "",
+        "\"Rejects\" is how often the test on a single replication favours the first at the 5% "
+        "level; it compares "
+        "two fitted models, not two methods.",
+        NULL);
+    mc_print_paragraph(format, legend);
+}
+
+enum { MOST_SEARCHES_SHOWN = 250 };
+
+static void put_architecture(G_GNUC_UNUSED mc_cell cell, const void *data, void *context)
+{
+    page *p = context;
+    const mc_architecture_row *row = data;
+    if (strcmp(row->goal, "all") == 0 || p->listed == MOST_SEARCHES_SHOWN)
+        return;
+    p->listed++;
+    mc_sheet_printf(p->sheet, "%d", row->inputs);
+    mc_sheet_printf(p->sheet, "%d", row->size);
+    mc_sheet_printf(p->sheet, row->free_depth ? "%d (free)" : "%d", row->depth);
+    mc_sheet_put(p->sheet, row->bound);
+    mc_sheet_put(p->sheet, row->solver);
+    mc_sheet_put(p->sheet, row->goal);
+    mc_sheet_put(p->sheet, *row->widths ? row->widths : "infeasible");
+    mc_sheet_regions(p->sheet, row->regions);
+}
+
+static void print_architectures(const mc_tables *tables, mc_format format, page *p)
+{
+    static const char *const titles[] = {"inputs", "size", "depth",  "bound",
+                                         "solver", "goal", "widths", "regions"};
+    mc_print_heading(format, "Architectures, and their bounds on the number of linear regions");
+    p->sheet = mc_sheet_new(format);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        (i < 2 || i == G_N_ELEMENTS(titles) - 1 ? mc_sheet_number_column
+                                                : mc_sheet_text_column)(p->sheet, titles[i]);
+    mc_tables_visit_rows(tables, MC_ARCHITECTURES, put_architecture, p);
+    mc_sheet_finish(p->sheet);
+    g_autofree char *more =
+        g_strdup_printf("%" G_GINT64_FORMAT " more rows are in the table \"architectures\".",
+                        tables->rows[MC_ARCHITECTURES] - p->listed);
+    if (p->listed < tables->rows[MC_ARCHITECTURES])
+        mc_print_paragraph(format, more);
+}
+
+void mc_print_overview(const mc_tables *tables, mc_format format)
+{
+    static const struct {
+        mc_table table;
+        void (*print)(const mc_tables *, mc_format, page *);
+    } sections[] = {{MC_ARCHITECTURES, print_architectures},
+                    {MC_SUMMARY, print_summary},
+                    {MC_COMPARISONS, print_comparisons}};
+    page p = {.study = tables->results->study};
+    mc_tables_visit_rows(tables, MC_SUMMARY, survey_summary, &p);
+    bool first = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        if (tables->rows[sections[i].table] == 0)
+            continue;
+        fputs(first ? "" : "\n", stdout);
+        first = false;
+        if (format == MC_FORMAT_CSV)
+            mc_print_table(tables, sections[i].table, format);
+        else
+            sections[i].print(tables, format, &p);
+    }
+}

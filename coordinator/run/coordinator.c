@@ -1,0 +1,206 @@
+#include "coordinator/run/coordinator.h"
+
+#include "common/base/clock.h"
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "coordinator/run/deadline.h"
+#include "coordinator/run/dispatcher.h"
+#include "coordinator/run/progress.h"
+#include "coordinator/run/provenance.h"
+#include "coordinator/run/sink.h"
+
+#include <math.h>
+#include <string.h>
+
+struct mc_coordinator {
+    mc_results *results;
+    const mc_run_settings *settings;
+    mc_briefing briefing;
+    mc_store *store;
+    mc_receiver *receiver;
+    mc_sink *sink;
+    mc_scheduler *scheduler;
+    mc_dispatcher *dispatcher;
+    mc_progress progress;
+    double stop_at;
+    const char *deadline_name;
+    GError *ending; /* why the run ends early */
+};
+
+static bool listen_for_results(mc_coordinator *coordinator, const mc_introduction *ranks, int count,
+                               GError **error)
+{
+    mc_link_keys keys;
+    if (!mc_link_keys_make(&keys, error))
+        return false;
+    g_autofree mc_link_key *admitted = g_new(mc_link_key, count);
+    bool one_host = true;
+    for (int rank = 0; rank < count; rank++) {
+        admitted[rank] = ranks[rank].public_key;
+        one_host = one_host && strcmp(ranks[rank].host, ranks[0].host) == 0;
+    }
+    const char *interface = coordinator->settings->interface;
+    coordinator->receiver = mc_receiver_new(
+        &(mc_listening){interface || !one_host ? interface : "127.0.0.1",
+                        coordinator->settings->port, &keys, admitted, count, MC_MAX_RECORD_BYTES},
+        error);
+    if (coordinator->receiver)
+        coordinator->briefing =
+            (mc_briefing){coordinator->results->study, g_strdup(ranks[0].host),
+                          mc_receiver_endpoints(coordinator->receiver), keys.public};
+    return coordinator->receiver;
+}
+
+static void set_deadline(mc_coordinator *coordinator)
+{
+    /* Slurm kills at its limit, so its margin is wider, and grows with the job. */
+    double own = coordinator->settings->time_limit, job = mc_slurm_seconds_left();
+    double own_stop = coordinator->settings->started + own - fmin(0.02 * own, 30);
+    double job_stop = mc_clock_wall() + job - fmin(10 + 0.02 * job, fmin(job / 2, 180));
+    coordinator->stop_at = fmin(own_stop, job_stop);
+    coordinator->deadline_name = job_stop < own_stop ? "Slurm's time limit" : "the time limit";
+}
+
+static void announce(const mc_coordinator *coordinator, mc_outlook outlook, int ranks, int threads)
+{
+    const char *unit = mc_progress_unit(coordinator->results->study);
+    if (outlook.cells_left < outlook.cells)
+        mc_note("%s has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s already",
+                coordinator->settings->output, outlook.cells - outlook.cells_left, outlook.cells,
+                unit);
+    if (outlook.cells_left > 0)
+        mc_note("computing %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+                " %s on %d rank%s with %d thread%s in all",
+                outlook.cells_left, outlook.cells, unit, ranks, mc_plural(ranks), threads,
+                mc_plural(threads));
+}
+
+mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
+                                   const mc_run_settings *settings, const mc_introduction *ranks,
+                                   GError **error)
+{
+    int count = mc_world_size(world), threads = 0;
+    for (int rank = 0; rank < count; rank++)
+        threads += ranks[rank].threads;
+    g_autoptr(mc_coordinator) coordinator = g_new(mc_coordinator, 1);
+    *coordinator = (mc_coordinator){.results = results, .settings = settings};
+    coordinator->store =
+        mc_store_open(settings->output, results, settings->overwrite, settings->absorbing, error);
+    if (!coordinator->store || !listen_for_results(coordinator, ranks, count, error) ||
+        !mc_provenance_record(results, ranks, count, settings->shard, error))
+        return NULL;
+    mc_journal *journal = mc_store_begin(coordinator->store, error);
+    if (!journal)
+        return NULL;
+    set_deadline(coordinator);
+    coordinator->sink = mc_sink_start(coordinator->receiver, journal, results->study);
+    coordinator->scheduler = mc_scheduler_new(results, settings->shard, threads);
+    coordinator->dispatcher = mc_dispatcher_new(world, ranks, coordinator->scheduler);
+    mc_outlook outlook = mc_scheduler_outlook(coordinator->scheduler);
+    announce(coordinator, outlook, count, threads);
+    coordinator->progress = mc_progress_start(outlook);
+    return g_steal_pointer(&coordinator);
+}
+
+void mc_coordinator_free(mc_coordinator *coordinator)
+{
+    if (!coordinator)
+        return;
+    mc_dispatcher_free(coordinator->dispatcher);
+    mc_scheduler_free(coordinator->scheduler);
+    mc_sink_free(coordinator->sink);
+    mc_receiver_free(coordinator->receiver);
+    mc_store_free(coordinator->store);
+    coordinator->briefing.study = NULL; /* the results own it */
+    mc_briefing_clear(&coordinator->briefing);
+    g_clear_error(&coordinator->ending);
+    g_free(coordinator);
+}
+
+const mc_briefing *mc_coordinator_briefing(const mc_coordinator *coordinator)
+{
+    return &coordinator->briefing;
+}
+
+static void accept_result(const mc_receipt *receipt, const mc_record *record, void *scheduler)
+{
+    mc_scheduler_accept(scheduler, receipt, record);
+}
+
+/* Takes the reason over. The first stands, unless a failure follows a mere stop. */
+static void end_early(mc_coordinator *coordinator, GError *reason)
+{
+    mc_dispatcher_dismiss(coordinator->dispatcher, !mc_sink_failure(coordinator->sink));
+    if (coordinator->ending &&
+        (coordinator->ending->code == MC_FAILED || reason->code == MC_STOPPED)) {
+        g_error_free(reason);
+        return;
+    }
+    g_clear_error(&coordinator->ending);
+    coordinator->ending = reason;
+}
+
+static GError *look_for_trouble(mc_coordinator *coordinator)
+{
+    GError *trouble = NULL;
+    if (mc_sink_failure(coordinator->sink))
+        return g_error_copy(mc_sink_failure(coordinator->sink));
+    if (mc_store_tend(coordinator->store, &trouble) &&
+        mc_clock_wall() + 2 * mc_store_snapshot_seconds(coordinator->store) >= coordinator->stop_at)
+        mc_error_set(&trouble, MC_STOPPED, "%s", coordinator->deadline_name);
+    return trouble;
+}
+
+bool mc_coordinator_step(mc_coordinator *coordinator)
+{
+    bool active = mc_sink_drain(coordinator->sink, accept_result, coordinator->scheduler) > 0;
+    GError *news = NULL;
+    active |= mc_dispatcher_step(coordinator->dispatcher, &news);
+    if (!news && !coordinator->ending)
+        news = look_for_trouble(coordinator);
+    if (news)
+        end_early(coordinator, news);
+    if (mc_scheduler_is_done(coordinator->scheduler))
+        mc_dispatcher_dismiss(coordinator->dispatcher, false);
+
+    mc_outlook outlook = mc_scheduler_outlook(coordinator->scheduler);
+    mc_provenance_update(coordinator->results, mc_clock_wall() - coordinator->settings->started,
+                         outlook);
+    if (mc_progress_is_due(&coordinator->progress))
+        mc_progress_show(&coordinator->progress, outlook,
+                         mc_progress_unit(coordinator->results->study));
+    return active;
+}
+
+bool mc_coordinator_is_done(const mc_coordinator *coordinator)
+{
+    return mc_dispatcher_all_gone(coordinator->dispatcher);
+}
+
+mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
+{
+    mc_sink_stop(coordinator->sink);
+    mc_sink_drain(coordinator->sink, accept_result, coordinator->scheduler);
+    mc_progress_hide(&coordinator->progress);
+    mc_outlook outlook = mc_scheduler_fresh_outlook(coordinator->scheduler);
+    double seconds = mc_clock_wall() - coordinator->settings->started;
+    mc_provenance_update(coordinator->results, seconds, outlook);
+
+    GError *unsaved = NULL;
+    g_autoptr(mc_tables) tables = mc_store_finish(coordinator->store, &unsaved);
+    const char *output = coordinator->settings->output;
+    if (tables && outlook.cells_left == 0) {
+        mc_note("wrote %s after %s", output, mc_text_from_seconds(seconds).text);
+        return g_steal_pointer(&tables);
+    }
+    if (unsaved)
+        end_early(coordinator, unsaved);
+    const GError *ending = coordinator->ending;
+    mc_error_set(error, ending->code,
+                 "%s%s. %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s are done, and kept in %s%s",
+                 ending->code == MC_STOPPED ? "stopped by " : "", ending->message,
+                 outlook.cells - outlook.cells_left, outlook.cells,
+                 mc_progress_unit(coordinator->results->study), output,
+                 tables ? "" : " and its journal");
+    return NULL;
+}

@@ -1,0 +1,100 @@
+#include "coordinator/run/provenance.h"
+
+#include "common/message/world.h"
+#include "coordinator/hdf5/snapshot.h"
+
+#include <gmp.h>
+#include <gnu/libc-version.h>
+#include <gsl/gsl_version.h>
+#include <math.h>
+#include <string.h>
+
+/* Libms, and one libm on processors with and without FMA, differ in the last bit of about one
+ * result in 1500. These are enough results to show it. */
+static char *libm_fingerprint(void)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    for (int i = 1; i <= 5000; i++) {
+        double x = i / 317.0, results[] = {exp(x), log(x), pow(x, 1.7), sin(x)};
+        g_checksum_update(checksum, (const guchar *)results, sizeof results);
+    }
+    return g_strndup(g_checksum_get_string(checksum), 8);
+}
+
+mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *public_key,
+                                        int threads)
+{
+    mc_introduction own = {.version = MC_VERSION, .public_key = *public_key, .threads = threads};
+    g_autofree char *libm = libm_fingerprint();
+    g_strlcpy(own.host, g_get_host_name(), sizeof own.host);
+    g_strlcpy(own.kernel, kernel ? kernel : "", sizeof own.kernel);
+    g_strlcpy(own.libm, libm, sizeof own.libm);
+    return own;
+}
+
+/* The different values of one text field, joined. */
+static char *distinct(const mc_introduction *ranks, int count, size_t field)
+{
+    g_autoptr(mc_names) values = mc_names_new();
+    for (int rank = 0; rank < count; rank++)
+        mc_names_add(values, (const char *)&ranks[rank] + field);
+    return g_strjoinv(" ", (char **)mc_names_list(values));
+}
+
+void mc_provenance_check_libm(const mc_results *results)
+{
+    const char *first = NULL;
+    for (int i = 0; i < mc_rows_count(results->runs, MC_RUNS); i++) {
+        const mc_run_row *run = mc_rows_at(results->runs, MC_RUNS, i);
+        first = first ? first : run->libm;
+        if (strchr(run->libm, ' ') || strcmp(run->libm, first) != 0) {
+            mc_note(
+                "warning: the hosts' maths libraries round differently (see /provenance/runs). The "
+                "results are valid, but another run may not repeat them to the bit");
+            return;
+        }
+    }
+}
+
+bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int count,
+                          mc_shard shard, GError **error)
+{
+    int threads = 0;
+    for (int rank = 0; rank < count; rank++) {
+        if (strcmp(ranks[rank].version, MC_VERSION) != 0)
+            return mc_fail(error,
+                           "rank %d on %s runs netcarlo %s, and rank 0 runs %s; install one "
+                           "version everywhere",
+                           rank, ranks[rank].host, ranks[rank].version, MC_VERSION);
+        threads += ranks[rank].threads;
+    }
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    g_autofree char *hosts = distinct(ranks, count, offsetof(mc_introduction, host));
+    g_autofree char *kernels = distinct(ranks, count, offsetof(mc_introduction, kernel));
+    g_autofree char *libm = distinct(ranks, count, offsetof(mc_introduction, libm));
+    g_autofree char *part = g_strdup_printf("%d/%d", shard.index, shard.count);
+    g_autofree char *libraries = g_strdup_printf(
+        "%s, %s, %s, GSL %s, GMP %s, glibc %s, compiler %s", mc_world_library(), mc_link_library(),
+        mc_snapshot_library(), gsl_version, gmp_version, gnu_get_libc_version(), __VERSION__);
+    mc_rows_add(results->runs, MC_RUNS,
+                &(mc_run_row){.started = started,
+                              .version = MC_VERSION,
+                              .hosts = hosts,
+                              .kernels = kernels,
+                              .libraries = libraries,
+                              .libm = libm,
+                              .shard = part,
+                              .ranks = count,
+                              .threads = threads});
+    mc_provenance_check_libm(results);
+    return true;
+}
+
+void mc_provenance_update(mc_results *results, double seconds, mc_outlook outlook)
+{
+    mc_run_row *run = mc_rows_at(results->runs, MC_RUNS, mc_rows_count(results->runs, MC_RUNS) - 1);
+    run->seconds = seconds;
+    run->cpu_seconds = outlook.seconds_spent;
+    run->tasks = (double)outlook.tasks_done;
+}

@@ -1,0 +1,20 @@
+/* Who and what took part in a run. */
+#pragma once
+
+#include "common/message/protocol.h"
+#include "coordinator/schedule/backlog.h"
+
+/* A rank's own introduction. `kernel` is NULL if it has none to offer. */
+mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *public_key,
+                                        int threads);
+
+/* Refuses ranks of another version, warns of another libm, and adds the run's row to the results.
+ */
+bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int count,
+                          mc_shard shard, GError **error);
+
+/* Brings the last run's row up to date. */
+void mc_provenance_update(mc_results *results, double seconds, mc_outlook outlook);
+
+/* Warns if the runs in the results did not all use the same libm. */
+void mc_provenance_check_libm(const mc_results *results);

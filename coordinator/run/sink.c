@@ -1,0 +1,138 @@
+#include "coordinator/run/sink.h"
+
+#include "common/base/clock.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { WAIT_MS = 20, MOST_BYTES_A_SYNC = 4 << 20 };
+
+/* Syncs cost processor time too, so a steady stream is gathered for this long. */
+static const double least_seconds_between_syncs = 0.005;
+
+/* What one sync covers. */
+typedef struct {
+    GArray *receipts;
+    GByteArray *records;
+} delivery;
+
+struct mc_sink {
+    mc_receiver *receiver;
+    mc_journal *journal;
+    const mc_study *study;
+    GThread *thread;
+    GAsyncQueue *deliveries;
+    atomic_bool stopping;
+    GError *_Atomic failure;
+};
+
+static void delivery_free(delivery *done)
+{
+    g_array_unref(done->receipts);
+    g_byte_array_unref(done->records);
+    g_free(done);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(delivery, delivery_free)
+
+static bool is_whole(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows)
+{
+    mc_record record;
+    mc_rows_clear(rows);
+    return length > sizeof(mc_receipt) &&
+           mc_record_parse(message + sizeof(mc_receipt), length - sizeof(mc_receipt), &record) ==
+               length - sizeof(mc_receipt) &&
+           mc_cell_exists(sink->study, record.cell) &&
+           mc_rows_decode(rows, record.rows, record.length);
+}
+
+static delivery *gather(const mc_sink *sink, mc_rows *rows)
+{
+    delivery *gathered = g_new(delivery, 1);
+    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_receipt)), g_byte_array_new()};
+    size_t length = 0;
+    const guint8 *message = NULL;
+    while (gathered->records->len < MOST_BYTES_A_SYNC &&
+           (message = mc_receiver_next(sink->receiver, &length))) {
+        if (!is_whole(sink, message, length, rows))
+            continue;
+        g_array_append_vals(gathered->receipts, message, 1);
+        g_byte_array_append(gathered->records, message + sizeof(mc_receipt),
+                            (guint)(length - sizeof(mc_receipt)));
+        mc_receiver_accept(sink->receiver);
+    }
+    return gathered;
+}
+
+static gpointer serve(gpointer context)
+{
+    mc_sink *sink = context;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    while (!sink->stopping) {
+        mc_receiver_wait(sink->receiver, WAIT_MS);
+        double start = mc_clock_wall();
+        g_autoptr(delivery) gathered = gather(sink, rows);
+        bool any = gathered->receipts->len > 0;
+        GError *error = NULL;
+        if (any && !mc_journal_commit(sink->journal, gathered->records->data,
+                                      gathered->records->len, &error)) {
+            sink->failure = error;
+            break;
+        }
+        mc_receiver_acknowledge(sink->receiver);
+        if (any)
+            g_async_queue_push(sink->deliveries, g_steal_pointer(&gathered));
+        double early = start + least_seconds_between_syncs - mc_clock_wall();
+        if (any && early > 0)
+            g_usleep((gulong)(early * G_USEC_PER_SEC));
+    }
+    return NULL;
+}
+
+mc_sink *mc_sink_start(mc_receiver *receiver, mc_journal *journal, const mc_study *study)
+{
+    mc_sink *sink = g_new(mc_sink, 1);
+    *sink = (mc_sink){.receiver = receiver,
+                      .journal = journal,
+                      .study = study,
+                      .deliveries = g_async_queue_new_full((GDestroyNotify)delivery_free)};
+    sink->thread = g_thread_new("sink", serve, sink);
+    return sink;
+}
+
+void mc_sink_stop(mc_sink *sink)
+{
+    sink->stopping = true;
+    if (sink->thread)
+        g_thread_join(g_steal_pointer(&sink->thread));
+}
+
+void mc_sink_free(mc_sink *sink)
+{
+    if (!sink)
+        return;
+    mc_sink_stop(sink);
+    g_autoptr(GError) failure = sink->failure;
+    g_async_queue_unref(sink->deliveries);
+    g_free(sink);
+}
+
+int mc_sink_drain(mc_sink *sink, mc_result_handler *handle, void *context)
+{
+    int count = 0;
+    for (int waiting = g_async_queue_length(sink->deliveries); waiting > 0; waiting--) {
+        g_autoptr(delivery) done = g_async_queue_pop(sink->deliveries);
+        size_t at = 0;
+        for (guint i = 0; i < done->receipts->len; i++, count++) {
+            mc_record record;
+            at += mc_record_parse(done->records->data + at, done->records->len - at, &record);
+            handle(&g_array_index(done->receipts, mc_receipt, i), &record, context);
+        }
+    }
+    return count;
+}
+
+const GError *mc_sink_failure(const mc_sink *sink)
+{
+    return sink->failure;
+}

@@ -1,0 +1,29 @@
+/* Decides which tasks to hand out next. It knows nothing of how they travel.
+ *
+ * Cells are opened lazily: the searches, and then replication by replication, so that a partial run
+ * covers all scenarios evenly. A cell is one task if that fits in a batch. Otherwise its trials or
+ * parts go out on their own, and a last task closes it. */
+#pragma once
+
+#include "coordinator/schedule/backlog.h"
+
+typedef struct mc_scheduler mc_scheduler;
+
+/* Borrows the results, and adds to them. `threads` counts those of all ranks. */
+mc_scheduler *mc_scheduler_new(mc_results *results, mc_shard shard, int threads);
+void mc_scheduler_free(mc_scheduler *scheduler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scheduler, mc_scheduler_free)
+
+/* Appends a batch for a rank with so many threads, and returns how many tasks it has. A rank with
+ * no idle thread gets none near the end, when another could start them sooner. */
+int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, GByteArray *batch);
+
+/* Stores a journalled result, unless it is a repeat. */
+void mc_scheduler_accept(mc_scheduler *scheduler, const mc_receipt *receipt,
+                         const mc_record *record);
+
+bool mc_scheduler_is_done(const mc_scheduler *scheduler);
+
+/* At most a moment old. */
+mc_outlook mc_scheduler_outlook(mc_scheduler *scheduler);
+mc_outlook mc_scheduler_fresh_outlook(mc_scheduler *scheduler);

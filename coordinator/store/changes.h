@@ -1,0 +1,26 @@
+/* Whether rows stored under one study still hold under another. A change is judged on resolved
+ * settings, and a refusal names the key. */
+#pragma once
+
+#include "common/study/study.h"
+
+/* The scenario of `now` that has the same data as a stored one, or -1 with an error. */
+int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_study *now,
+                             GError **error);
+
+typedef struct {
+    const mc_method *stored, *now;
+    int *variant; /* for each stored variant, its position now */
+    bool regrown; /* the candidates changed, so the trials hold but the winner may not */
+} mc_method_match;
+
+/* `now` is NULL if the method no longer runs in the scenario. Release match->variant with g_free.
+ */
+bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
+                             GError **error);
+
+bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
+                                 GError **error);
+
+/* Sets an error such as "seed was 1, and is now 2". Always false. */
+bool mc_changes_refuse(GError **error, const char *key, const char *was, const char *now);

@@ -1,0 +1,13 @@
+/* Files that are replaced in one step, so that a reader or a crash finds the old or the new. */
+#pragma once
+
+#include "common/base/error.h"
+
+/* Where to write the next version of a file. Only the holder of the lock may. */
+char *mc_disk_draft_path(const char *path);
+
+/* Syncs the draft, renames it to `path`, and syncs the folder. */
+bool mc_disk_publish(const char *draft, const char *path, GError **error);
+
+/* Sets an error from errno, such as "cannot write FILE: No space left on device". Always false. */
+bool mc_disk_refuse(GError **error, const char *verb, const char *path);

@@ -1,0 +1,230 @@
+#include "coordinator/store/store.h"
+
+#include "common/base/clock.h"
+#include "coordinator/hdf5/snapshot.h"
+#include "coordinator/store/disk.h"
+#include "coordinator/store/lock.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const double share_for_snapshots = 0.05, least_seconds_between = 2;
+
+struct mc_store {
+    char *path, *journal_path;
+    mc_results *results;
+    mc_lock *lock;
+    mc_journal *journal;
+    bool discard_journal, set_journal_aside;
+    double snapshot_seconds, next_snapshot;
+    gint64 additions_saved;
+    /* The snapshot in the background: */
+    GThread *writer;
+    mc_results *view;
+    double started;
+    atomic_bool written;
+};
+
+/* The journal lies beside the real file, and a snapshot must not replace a link to it. */
+static char *follow_link(const char *path)
+{
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    return g_strdup(real ? real : path);
+}
+
+/* An empty file, as from mktemp, holds nothing to lose. */
+static bool holds_something(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode));
+}
+
+/* `*results` stays NULL if nothing is stored and the file is not `required`. */
+static bool load(const char *path, const mc_catalogue *catalogue, bool required,
+                 mc_results **results, bool *foreign_journal, GError **error)
+{
+    /* The journal first: a run that ends just now removes it only after its last snapshot. */
+    g_autofree char *journal_path = mc_journal_path(path);
+    g_autoptr(GError) unmapped = NULL;
+    g_autoptr(GMappedFile) journal = g_mapped_file_new(journal_path, FALSE, &unmapped);
+    if ((required || holds_something(path)) &&
+        !(*results = mc_snapshot_read(path, catalogue, error)))
+        return false;
+    if (!journal)
+        return g_error_matches(unmapped, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
+               mc_fail(error, "%s", unmapped->message);
+
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(journal);
+    mc_replay replay;
+    if (!mc_journal_replay(bytes, catalogue, results, &replay, error)) {
+        g_prefix_error(error, "%s: ", journal_path);
+        return false;
+    }
+    if (replay.foreign)
+        mc_note("%s is damaged at its start, or is not the journal of %s; it is not used",
+                journal_path, path);
+    if (replay.damaged)
+        mc_note("%s has %zu damaged bytes; `run` computes their tasks again", journal_path,
+                replay.damaged);
+    *foreign_journal = replay.foreign;
+    return true;
+}
+
+mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error)
+{
+    g_autofree char *real = follow_link(path);
+    g_autoptr(mc_results) results = NULL;
+    return load(real, catalogue, true, &results, &(bool){false}, error) ? g_steal_pointer(&results)
+                                                                        : NULL;
+}
+
+static bool take_over(mc_store *store, mc_absorbing how, GError **error)
+{
+    g_autoptr(mc_results) stored = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!load(store->path, store->results->study->catalogue, false, &stored,
+              &store->set_journal_aside, &cause))
+        return mc_refuse(error,
+                         "%s. It is left as it is: move it away, or choose another file with -o",
+                         cause->message);
+    if (!stored)
+        return true;
+    memcpy(store->results->generation, stored->generation, sizeof stored->generation);
+    return mc_results_absorb(store->results, stored, how, &cause) ||
+           mc_refuse(error,
+                     "this study would alter or discard the results in %s: %s. Undo the change, "
+                     "choose another file with -o, or start afresh with --overwrite",
+                     store->path, cause->message);
+}
+
+mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_absorbing how,
+                        GError **error)
+{
+    g_autoptr(mc_store) store = g_new0(mc_store, 1);
+    store->path = follow_link(path);
+    store->journal_path = mc_journal_path(store->path);
+    store->results = results;
+    store->discard_journal = overwrite;
+    if (!(store->lock = mc_lock_take(store->path, error)))
+        return NULL;
+    /* Even --overwrite spares a file that is not ours, and take_over says why. */
+    bool replace = overwrite && (!holds_something(store->path) || mc_snapshot_is_ours(store->path));
+    return replace || take_over(store, how, error) ? g_steal_pointer(&store) : NULL;
+}
+
+static mc_tables *save(const mc_store *store, const mc_results *results, GError **error)
+{
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    g_autofree char *draft = mc_disk_draft_path(store->path);
+    if (!mc_lock_confirm(store->lock, error))
+        return NULL;
+    if (!mc_snapshot_write(tables, draft, error) || !mc_disk_publish(draft, store->path, error)) {
+        unlink(draft);
+        return NULL;
+    }
+    return g_steal_pointer(&tables);
+}
+
+static bool clear_old_journal(const mc_store *store, GError **error)
+{
+    if (store->discard_journal && unlink(store->journal_path) != 0 && errno != ENOENT)
+        return mc_disk_refuse(error, "remove", store->journal_path);
+    if (!store->set_journal_aside)
+        return true;
+    g_autofree char *aside =
+        g_strdup_printf("%s.unused-%" G_GINT64_FORMAT, store->journal_path, g_get_real_time());
+    mc_note("keeping it as %s", aside);
+    return rename(store->journal_path, aside) == 0 ||
+           mc_disk_refuse(error, "rename", store->journal_path);
+}
+
+static void schedule_snapshot(mc_store *store)
+{
+    double now = mc_clock_wall();
+    store->snapshot_seconds = now - store->started;
+    store->next_snapshot =
+        now + fmax(least_seconds_between, store->snapshot_seconds / share_for_snapshots);
+}
+
+mc_journal *mc_store_begin(mc_store *store, GError **error)
+{
+    store->started = mc_clock_wall();
+    store->additions_saved = store->results->additions;
+    g_autoptr(mc_tables) tables =
+        clear_old_journal(store, error) ? save(store, store->results, error) : NULL;
+    schedule_snapshot(store);
+    if (tables)
+        store->journal = mc_journal_start(store->journal_path, store->results, error);
+    return store->journal;
+}
+
+/* Returns a GError, or NULL. */
+static gpointer write_view(gpointer context)
+{
+    mc_store *store = context;
+    GError *error = NULL;
+    mc_tables_free(save(store, store->view, &error));
+    store->written = true;
+    return error;
+}
+
+static GError *join_writer(mc_store *store)
+{
+    GError *error = store->writer ? g_thread_join(g_steal_pointer(&store->writer)) : NULL;
+    g_clear_pointer(&store->view, mc_results_free);
+    return error;
+}
+
+bool mc_store_tend(mc_store *store, GError **error)
+{
+    if (store->writer && store->written) {
+        GError *failure = join_writer(store);
+        schedule_snapshot(store);
+        if (failure)
+            g_propagate_error(error, failure);
+        return !failure;
+    }
+    if (!store->writer && store->results->additions > store->additions_saved &&
+        mc_clock_wall() >= store->next_snapshot) {
+        store->additions_saved = store->results->additions;
+        store->started = mc_clock_wall();
+        store->view = mc_results_view(store->results);
+        store->written = false;
+        store->writer = g_thread_new("snapshot", write_view, store);
+    }
+    return true;
+}
+
+double mc_store_snapshot_seconds(const mc_store *store)
+{
+    return store->snapshot_seconds;
+}
+
+mc_tables *mc_store_finish(mc_store *store, GError **error)
+{
+    g_autoptr(GError) superseded = join_writer(store);
+    if (!store->journal && !clear_old_journal(store, error))
+        return NULL;
+    mc_tables *tables = save(store, store->results, error);
+    if (tables)
+        unlink(store->journal_path);
+    return tables;
+}
+
+void mc_store_free(mc_store *store)
+{
+    if (!store)
+        return;
+    g_autoptr(GError) too_late = join_writer(store);
+    mc_journal_free(store->journal);
+    mc_lock_free(store->lock);
+    g_free(store->path);
+    g_free(store->journal_path);
+    g_free(store);
+}

@@ -1,0 +1,33 @@
+/* A results file with its journal and its lock.
+ *
+ * The HDF5 file is only ever replaced whole. A run starts by writing one with all that is known,
+ * journals each task, and ends by writing another and removing the journal. */
+#pragma once
+
+#include "coordinator/aggregate/tables.h"
+#include "coordinator/store/absorb.h"
+#include "coordinator/store/journal.h"
+
+/* All that is stored at `path`, even while a run writes there. It changes nothing. */
+mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error);
+
+typedef struct mc_store mc_store;
+
+/* Takes the lock, and moves what is stored at `path` into `results`, unless that is to be
+ * overwritten. It borrows the results. Nothing stored changes before the next call. */
+mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_absorbing how,
+                        GError **error);
+void mc_store_free(mc_store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_store, mc_store_free)
+
+/* Writes the first snapshot and starts the journal, which lasts as long as the store. */
+mc_journal *mc_store_begin(mc_store *store, GError **error);
+
+/* Call it often. It writes snapshots in the background, in at most 5% of the time. */
+bool mc_store_tend(mc_store *store, GError **error);
+
+/* How long the last snapshot took. */
+double mc_store_snapshot_seconds(const mc_store *store);
+
+/* Writes the last snapshot and removes the journal. Returns the tables that it wrote. */
+mc_tables *mc_store_finish(mc_store *store, GError **error);
