@@ -1,0 +1,77 @@
+"""What the commands print."""
+import re
+
+import pandas as pd
+import pytest
+
+from harness import ROOT, SMALL, call, changed, csv, run, table
+
+
+def test_help_and_version():
+    commands = re.findall(r"^  (\w+) ", call("--help").stdout, re.M)
+    assert {"run", "summary", "sample", "architect", "bench"} <= set(commands)
+    for command in commands:
+        assert f"netcarlo {command}" in call(command, "--help").stdout
+    version = re.search(r"netcarlo VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+    assert call("--version").stdout.startswith(f"netcarlo {version} ")
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ([], "Usage: netcarlo COMMAND"),
+    (["sumary"], "did you mean summary?"),
+    (["run"], "usage: netcarlo run STUDY"),
+    (["run", "a", "b"], 'unexpected "b"'),
+    (["run", "absent.yaml"], "cannot read absent.yaml: No such file"),
+    (["run", "."], "cannot read .: Is a directory"),
+    (["run", "/dev/zero"], "larger than the limit"),
+    (["run", "a", "--thread", "2"], "Unknown option --thread"),
+    (["run", "a", "--threads", "0"], "--threads must be a whole number from 1"),
+    (["run", "a", "--shard", "0/2"], "--shard must be I/N"),
+    (["run", "a", "--time-limit", "90"], "--time-limit must look like 90s"),
+    (["summary", "absent.h5"], "cannot read absent.h5"),
+    (["summary", ROOT / "Makefile"], "is not a netcarlo results file"),
+    (["summary", "a", "--table", "fit"], "did you mean fits?"),
+    (["summary", "a", "--format", "xml"], "choose text, csv, markdown or latex"),
+    (["architect", "--size", "9"], "usage: netcarlo architect --inputs D --size Z"),
+    (["bench", "--workload", "X"], "choose S, M, B"),
+])
+def test_bad_arguments(arguments, message):
+    done = call(*arguments, status=2)
+    assert message in done.stderr and done.stdout == ""
+
+
+def test_an_unknown_kernel_is_refused():
+    assert "or portable" in call("bench", status=2, env={"NETCARLO_KERNEL": "sse"}).stderr
+
+
+def test_bench_has_its_columns():
+    rows = csv("bench", "--format", "csv", "--seconds", "0.01")
+    assert list(rows.columns[:4]) == ["workload", "kernel", "us_per_step", "peak_fraction"]
+    assert list(rows.workload) == ["S", "M", "B"] and (rows.us_per_step > 0).all()
+
+
+@pytest.mark.parametrize("name", ["fits", "trials", "tests", "predictions", "summary",
+                                  "comparisons"])
+def test_csv_has_every_bit(name):
+    stored = table(run(SMALL), name).replace("", float("nan"))
+    printed = csv("summary", "out.h5", "--table", name, "--format", "csv")
+    pd.testing.assert_frame_equal(printed, stored, check_dtype=False, check_exact=True)
+
+
+def test_run_ends_with_the_summary_whose_digits_match_the_errors():
+    run(SMALL)
+    text = call("summary", "out.h5").stdout
+    assert text == call("run", "study.yaml", "-o", "out.h5").stdout
+    row = table("out.h5", "summary").iloc[0]
+    mean, error = re.search(r"bent +8 +optimal +4 +([\d.]+) \(([\d.]+)\)", text).groups()
+    assert error == f"{row.mse_mcse:#.2g}"
+    assert mean == f"{row.mse_mean:.{len(error.split('.')[1])}f}"
+
+
+def test_names_stay_text():
+    name = '=1+1, "é" <b>|a_b\\%'
+    run(changed(SMALL, {"methods": {name: {"kind": "ols"}}}))
+    assert table("out.h5", "fits").method[0] == name
+    assert csv("summary", "out.h5", "--table", "fits", "--format", "csv").method[0] == "'" + name
+    assert '"é" \\<b\\>\\|a_b\\\\%' in call("summary", "out.h5", "--format", "markdown").stdout
+    assert "a\\_b\\textbackslash{}\\%" in call("summary", "out.h5", "--format", "latex").stdout

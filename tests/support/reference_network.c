@@ -1,0 +1,107 @@
+#include "tests/support/reference_network.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef double unit_values[REFERENCE_LAYERS + 1][REFERENCE_WIDTH];
+
+reference_network *reference_copy(const mc_network *network)
+{
+    reference_network *net = g_new0(reference_network, 1);
+    net->layers = network->depth + 1;
+    net->size[0] = network->layer[0].inputs;
+    for (int l = 0; l < net->layers; l++) {
+        net->size[l + 1] = network->layer[l].units;
+        for (int unit = 0; unit < net->size[l + 1]; unit++) {
+            for (int input = 0; input < net->size[l]; input++)
+                net->parameter[net->count++] = *mc_network_weight(network, l, unit, input);
+            net->is_bias[net->count] = true;
+            net->parameter[net->count++] = *mc_network_bias(network, l, unit);
+        }
+    }
+    for (int l = 0; l <= net->layers; l++)
+        for (int unit = 0; unit < REFERENCE_WIDTH; unit++)
+            net->gain[l][unit] = 1;
+    return net;
+}
+
+static double forward(const reference_network *net, const float *inputs, unit_values value)
+{
+    const double *parameter = net->parameter;
+    for (int input = 0; input < net->size[0]; input++)
+        value[0][input] = inputs[input] * net->gain[0][input];
+    for (int l = 1; l <= net->layers; l++)
+        for (int unit = 0; unit < net->size[l]; unit++) {
+            double sum = 0;
+            for (int input = 0; input < net->size[l - 1]; input++)
+                sum += *parameter++ * value[l - 1][input];
+            sum += *parameter++;
+            value[l][unit] = l < net->layers ? fmax(sum, 0) * net->gain[l][unit] : sum;
+        }
+    return value[net->layers][0];
+}
+
+double reference_predict(const reference_network *net, const float *inputs)
+{
+    unit_values value = {{0}};
+    return forward(net, inputs, value);
+}
+
+static void add_gradient(const reference_network *net, unit_values value, double output_delta,
+                         double *gradient)
+{
+    unit_values delta = {{0}};
+    delta[net->layers][0] = output_delta;
+    int at = net->count;
+    for (int l = net->layers; l >= 1; l--)
+        for (int unit = net->size[l] - 1; unit >= 0; unit--) {
+            double slope = l == net->layers ? 1 : (value[l][unit] > 0) * net->gain[l][unit];
+            gradient[--at] += delta[l][unit] * slope;
+            for (int input = net->size[l - 1] - 1; input >= 0; input--) {
+                gradient[--at] += delta[l][unit] * slope * value[l - 1][input];
+                delta[l - 1][input] += delta[l][unit] * slope * net->parameter[at];
+            }
+        }
+}
+
+double reference_loss(const reference_network *net, const mc_examples *examples, const int *rows,
+                      int count, double *gradient)
+{
+    double loss = 0;
+    unit_values value = {{0}};
+    if (gradient)
+        memset(gradient, 0, net->count * sizeof *gradient);
+    for (int i = 0; i < count; i++) {
+        const float *example = mc_examples_row(examples, rows[i]);
+        double error = forward(net, example, value) - example[examples->inputs];
+        loss += error * error / count;
+        if (gradient)
+            add_gradient(net, value, 2 * error / count, gradient);
+    }
+    return loss;
+}
+
+void reference_step(reference_network *net, const mc_training *training, double learning_rate,
+                    const double *gradient)
+{
+    const char *optimizer = mc_kernel_optimizer_name(training->optimizer);
+    net->steps++;
+    for (int i = 0; i < net->count; i++) {
+        double g = gradient[i], direction = NAN, *m = &net->first[i], *v = &net->second[i];
+        if (strcmp(optimizer, "adam") == 0) {
+            *m = 0.9 * *m + 0.1 * g;
+            *v = 0.999 * *v + 0.001 * g * g;
+            direction =
+                *m / (1 - pow(0.9, net->steps)) / (sqrt(*v / (1 - pow(0.999, net->steps))) + 1e-8);
+        } else if (strcmp(optimizer, "sgd") == 0) {
+            *m = training->momentum * *m + g;
+            direction = g + training->momentum * *m;
+        } else if (strcmp(optimizer, "rmsprop") == 0) {
+            *v = 0.9 * *v + 0.1 * g * g;
+            direction = g / (sqrt(*v) + 1e-8);
+        }
+        if (!net->is_bias[i])
+            net->parameter[i] *= 1 - learning_rate * training->weight_decay;
+        net->parameter[i] -= learning_rate * direction;
+    }
+}

@@ -1,0 +1,271 @@
+/* Every kernel that this processor runs, against the double-precision reference and each other. */
+#include "tests/support/reference_network.h"
+#include "tests/support/suite.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <string.h>
+
+enum { ADAM, SGD, RMSPROP, OPTIMIZERS };
+
+/* Between them: every size of tile, short last batches, and batches of several chunks. */
+static const struct {
+    int inputs;
+    const char *widths;
+    int rows, batch;
+} shapes[] = {
+    {1, "1", 5, 2},           {4, "12-12-12", 70, 32}, {3, "5-7-2", 37, 8},
+    {13, "17-13-9", 53, 32},  {6, "18-14-3", 107, 50}, {7, "43-4-5", 49, MC_FULL_BATCH},
+    {2, "10-11-6-15", 33, 1}, {9, "90-61", 81, 64},    {90, "70-26", 20, 1000},
+};
+
+enum { SHAPES = G_N_ELEMENTS(shapes) };
+
+typedef struct {
+    mc_network *network;
+    mc_examples *examples;
+    mc_trainer *trainer;
+} setup;
+
+static void setup_clear(setup *s)
+{
+    mc_trainer_free(s->trainer);
+    mc_examples_free(s->examples);
+    mc_network_free(s->network);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(setup, setup_clear)
+
+static setup prepare(const mc_kernel *kernel, int inputs, const char *layers, int rows,
+                     const mc_training *training)
+{
+    mc_widths widths;
+    ck_assert(mc_widths_from_text(layers, &widths));
+    mc_key key = mc_key_from_seed(7);
+    setup s = {mc_network_new(inputs, &widths), mc_examples_new(rows, inputs), NULL};
+    mc_network_initialise(s.network, training->init, key);
+    mc_stream stream;
+    mc_stream_open(&stream, key, 0);
+    for (int l = 0; l <= widths.depth; l++) /* off zero, where a dead layer would sit on a kink */
+        for (int unit = 0; unit < s.network->layer[l].units; unit++)
+            *mc_network_bias(s.network, l, unit) = (float)(0.3 + 0.1 * mc_stream_normal(&stream));
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column <= inputs; column++)
+            mc_examples_row(s.examples, row)[column] = (float)mc_stream_normal(&stream);
+    s.trainer = mc_trainer_new(kernel, s.network, s.examples, training, key);
+    return s;
+}
+
+static setup prepare_shape(const mc_kernel *kernel, int shape, const mc_training *training)
+{
+    return prepare(kernel, shapes[shape].inputs, shapes[shape].widths, shapes[shape].rows,
+                   training);
+}
+
+static const mc_kernel *supported_kernel(int index)
+{
+    for (const mc_kernel *const *kernel = mc_kernels; *kernel; kernel++)
+        if ((*kernel)->supported() && index-- == 0)
+            return *kernel;
+    return NULL;
+}
+
+/* With this, one epoch subtracts exactly the gradient. */
+static const mc_training plain_step = {
+    .optimizer = SGD, .learning_rate = 1, .schedule = MC_SCHEDULE_CONSTANT, .epochs = 1};
+
+START_TEST(gradients_match_finite_differences)
+{
+    for (int k = 0; supported_kernel(k); k++) {
+        g_auto(setup) s = prepare_shape(supported_kernel(k), _i, &plain_step);
+        g_autofree reference_network *before = reference_copy(s.network);
+        mc_trainer_epoch(s.trainer, 0);
+        g_autofree reference_network *after = reference_copy(s.network);
+        const int *rows = mc_trainer_order(s.trainer);
+        for (int i = 0; i < before->count; i += 1 + before->count / 400) {
+            double value = before->parameter[i], step = 1e-7;
+            before->parameter[i] = value + step;
+            double up = reference_loss(before, s.examples, rows, s.examples->count, NULL);
+            before->parameter[i] = value - step;
+            double down = reference_loss(before, s.examples, rows, s.examples->count, NULL);
+            before->parameter[i] = value;
+            /* Single precision keeps about 7 digits of gradients that reach 10. */
+            ck_assert_double_eq_tol(value - after->parameter[i], (up - down) / (2 * step), 1e-5);
+        }
+    }
+}
+END_TEST
+
+START_TEST(steps_match_the_reference)
+{
+    int shape = _i / OPTIMIZERS, rows = shapes[shape].rows,
+        batch = shapes[shape].batch ? shapes[shape].batch : rows;
+    mc_training training = {.optimizer = _i % OPTIMIZERS,
+                            .learning_rate = 0.002,
+                            .weight_decay = 0.5,
+                            .momentum = 0.8,
+                            .schedule = MC_SCHEDULE_COSINE,
+                            .epochs = 3,
+                            .batch = shapes[shape].batch};
+    for (int k = 0; supported_kernel(k); k++) {
+        g_auto(setup) s = prepare_shape(supported_kernel(k), shape, &training);
+        g_autofree reference_network *expected = reference_copy(s.network);
+        g_autofree double *gradient = g_new(double, expected->count);
+        for (int epoch = 0; epoch < training.epochs; epoch++) {
+            mc_trainer_epoch(s.trainer, epoch);
+            for (int row = 0; row < rows; row += batch) {
+                reference_loss(expected, s.examples, mc_trainer_order(s.trainer) + row,
+                               MIN(batch, rows - row), gradient);
+                reference_step(expected, &training, 0.001 * (1 + cos(G_PI * epoch / 3)), gradient);
+            }
+        }
+        /* A step moves a weight by about 2e-3, so this is half a percent of one step. */
+        g_autofree reference_network *trained = reference_copy(s.network);
+        for (int i = 0; i < expected->count; i++)
+            ck_assert_double_eq_tol(trained->parameter[i], expected->parameter[i], 1e-5);
+
+        g_autofree float *predictions = g_new(float, rows);
+        mc_network_predict(supported_kernel(k), s.network, s.examples, predictions, NULL);
+        for (int row = 0; row < rows; row++)
+            ck_assert_double_eq_tol(predictions[row],
+                                    reference_predict(trained, mc_examples_row(s.examples, row)),
+                                    1e-5);
+    }
+}
+END_TEST
+
+START_TEST(kernels_give_the_same_bits)
+{
+    int shape = _i / OPTIMIZERS;
+    mc_training training = {.optimizer = _i % OPTIMIZERS,
+                            .learning_rate = 0.003,
+                            .weight_decay = 0.03,
+                            .momentum = 0.9,
+                            .epochs = 12,
+                            .batch = shapes[shape].batch,
+                            .dropout = 0.1 * (_i % 2),
+                            .input_dropout = 0.05 * (_i % 4)};
+    g_autoptr(GBytes) first = NULL;
+    for (int k = 0; supported_kernel(k); k++) {
+        g_auto(setup) s = prepare_shape(supported_kernel(k), shape, &training);
+        for (int epoch = 0; epoch < training.epochs; epoch++)
+            mc_trainer_epoch(s.trainer, epoch);
+        ck_assert(mc_trainer_is_finite(s.trainer));
+        g_autoptr(GBytes) bits =
+            g_bytes_new(s.network->parameters, s.network->length * sizeof(float));
+        ck_assert_msg(!first || g_bytes_equal(first, bits), "%s differs",
+                      supported_kernel(k)->name);
+        first = first ? first : g_steal_pointer(&bits);
+    }
+}
+END_TEST
+
+/* On one row, a dropped unit's outgoing weights stay as they were, which shows the mask. */
+START_TEST(dropout_drops_its_share_and_rescales_the_rest)
+{
+    enum { INPUTS = 40, UNITS = 80, STEPS = 100 };
+    mc_training training = plain_step;
+    training.dropout = 0.25;
+    training.input_dropout = 0.5;
+    training.init = (mc_init){MC_INIT_NORMAL, 0.001, 0}; /* every unit is active */
+    g_auto(setup) s = prepare(supported_kernel(0), INPUTS, "80", 1, &training);
+    g_autofree float *start = g_memdup2(s.network->parameters, s.network->length * sizeof(float));
+    g_autofree reference_network *before = reference_copy(s.network);
+    g_autofree double *gradient = g_new(double, before->count);
+    int kept_units = 0, kept_inputs = 0;
+    for (int step = 0; step < STEPS; step++) {
+        memcpy(s.network->parameters, start, s.network->length * sizeof(float));
+        mc_trainer_epoch(s.trainer, 0);
+        int awake = 0;
+        for (int unit = 0; unit < UNITS; unit++) {
+            bool kept = *mc_network_weight(s.network, 1, 0, unit) != 0.001F;
+            before->gain[1][unit] = kept / 0.75;
+            kept_units += kept;
+            awake = kept ? unit : awake;
+        }
+        for (int input = 0; input < INPUTS; input++) {
+            bool kept = *mc_network_weight(s.network, 0, awake, input) != 0.001F;
+            before->gain[0][input] = kept / 0.5;
+            kept_inputs += kept;
+        }
+        reference_loss(before, s.examples, &(int){0}, 1, gradient);
+        g_autofree reference_network *after = reference_copy(s.network);
+        for (int i = 0; i < before->count; i++)
+            ck_assert_double_eq_tol(before->parameter[i] - after->parameter[i], gradient[i], 1e-6);
+    }
+    /* Four standard errors. */
+    ck_assert_double_eq_tol((double)kept_units / UNITS / STEPS, 0.75, 0.02);
+    ck_assert_double_eq_tol((double)kept_inputs / INPUTS / STEPS, 0.5, 0.032);
+}
+END_TEST
+
+START_TEST(shuffles_are_uniform)
+{
+    enum { ROWS = 5, EPOCHS = 20000 };
+    mc_training training = {.optimizer = SGD, .epochs = 1, .batch = 4};
+    g_auto(setup) s = prepare(supported_kernel(0), 1, "1", ROWS, &training);
+    int moves[ROWS][ROWS] = {{0}}, position_before[ROWS] = {0, 1, 2, 3, 4};
+    for (int epoch = 0; epoch < EPOCHS; epoch++) {
+        mc_trainer_epoch(s.trainer, 0);
+        for (int position = 0; position < ROWS; position++) {
+            int *before = &position_before[mc_trainer_order(s.trainer)[position]];
+            moves[*before][position]++;
+            *before = position;
+        }
+    }
+    for (int from = 0; from < ROWS; from++)
+        for (int to = 0; to < ROWS; to++)
+            ck_assert_double_eq_tol((double)moves[from][to] / EPOCHS, 0.2,
+                                    0.012); /* 4 standard errors */
+}
+END_TEST
+
+START_TEST(initialisers_have_their_moments)
+{
+    /* 0.87962566 is scipy.stats.truncnorm(-2, 2).std(). */
+    const struct {
+        mc_init init;
+        double mean, sd, reach;
+    } cases[] = {
+        {{MC_INIT_HE}, 0, 0.87962566 * 0.1, 0.2},
+        {{MC_INIT_GLOROT}, 0, sqrt(2.0 / 300), sqrt(6.0 / 300)},
+        {{MC_INIT_NORMAL, 0.5, 0.02}, 0.5, 0.87962566 * 0.02, 0.04},
+    };
+    enum { INPUTS = 200, UNITS = 100, COUNT = INPUTS * UNITS };
+    g_autoptr(mc_network) network = mc_network_new(INPUTS, &(mc_widths){1, {UNITS}});
+    mc_network_initialise(network, cases[_i].init, mc_key_from_seed(1));
+    g_autofree double *weights = g_new(double, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        weights[i] = *mc_network_weight(network, 0, i / INPUTS, i % INPUTS);
+        ck_assert_double_le(fabs(weights[i] - cases[_i].mean), cases[_i].reach + 1e-7);
+    }
+    double four_errors = 4 * cases[_i].sd / sqrt(COUNT);
+    ck_assert_double_eq_tol(gsl_stats_mean(weights, 1, COUNT), cases[_i].mean, four_errors);
+    ck_assert_double_eq_tol(gsl_stats_sd(weights, 1, COUNT), cases[_i].sd, four_errors);
+}
+END_TEST
+
+START_TEST(dead_units_are_counted_and_denormals_return)
+{
+    g_auto(setup) s = prepare(supported_kernel(0), 3, "9", 45, &plain_step);
+    *mc_network_bias(s.network, 0, 2) = *mc_network_bias(s.network, 0, 8) = -100;
+    float predictions[45];
+    int dead = 0;
+    mc_network_predict(supported_kernel(0), s.network, s.examples, predictions, &dead);
+    ck_assert_int_eq(dead, 2);
+    mc_trainer_epoch(s.trainer, 0);
+    volatile double tiny = 1e-300;
+    ck_assert(tiny * 1e-15 != 0);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, gradients_match_finite_differences, 0, SHAPES);
+    tcase_add_loop_test(tests, steps_match_the_reference, 0, SHAPES * OPTIMIZERS);
+    tcase_add_loop_test(tests, kernels_give_the_same_bits, 0, SHAPES * OPTIMIZERS);
+    tcase_add_test(tests, dropout_drops_its_share_and_rescales_the_rest);
+    tcase_add_test(tests, shuffles_are_uniform);
+    tcase_add_loop_test(tests, initialisers_have_their_moments, 0, 3);
+    tcase_add_test(tests, dead_units_are_counted_and_denormals_return);
+}
