@@ -18,9 +18,11 @@ static void bind_generated(mc_study *study, mc_scenario *scenario)
 static bool mark_columns(const mc_scenario *scenario, const mc_node *name, bool *chosen,
                          GError **error)
 {
+    const mc_file_source *file = scenario->source->file;
     bool found = false;
     for (int i = 0; i < scenario->shape.inputs; i++) {
-        if (strcmp(scenario->input_names[i], name->text) == 0)
+        if (strcmp(scenario->input_names[i], name->text) == 0 ||
+            (file && strcmp(file->frame->origin[i], name->text) == 0))
             found = chosen[i] = true;
     }
     if (found)
@@ -63,6 +65,10 @@ static bool bind_method(const mc_scenario *scenario, mc_method *method, GError *
 static bool check_comparison(const mc_scenario *scenario, const mc_comparison *comparison,
                              GError **error)
 {
+    if (comparison->loss == MC_LOSS_RISK && scenario->source->file)
+        return mc_node_refuse(
+            mc_node_get(comparison->node, "loss"), error,
+            "the risk needs the true mean, which a file does not have; choose squared or absolute");
     if (comparison->lags >= scenario->shape.test)
         return mc_node_refuse(mc_node_get(comparison->node, "lags"), error,
                               "lags must be fewer than the %d test rows", scenario->shape.test);
@@ -93,7 +99,10 @@ static bool check_record_size(const mc_study *study, const mc_scenario *scenario
 
 static bool bind_scenario(mc_study *study, mc_scenario *scenario, GError **error)
 {
-    bind_generated(study, scenario);
+    if (scenario->source->generated)
+        bind_generated(study, scenario);
+    else if (!mc_scenario_bind_file(study, scenario, error))
+        return false;
     for (int m = 0; m < mc_names_count(study->methods); m++)
         if (scenario->method[m] && !bind_method(scenario, scenario->method[m], error))
             return false;

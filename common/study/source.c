@@ -14,11 +14,28 @@ static const mc_setting row_counts[] = {
     {0},
 };
 
+static bool complete_file_source(mc_node *node, GError **error)
+{
+    if (!mc_settings_check_keys(mc_file_source_settings, node, "a data source", error))
+        return false;
+    mc_settings_complete(mc_file_source_settings, node);
+    if (!mc_node_get(node, "split")) {
+        mc_node *split = mc_node_at(node, MC_MAP);
+        mc_node_set(split, "test", mc_node_scalar(node, "0.2"));
+        mc_node_set(node, "split", split);
+    }
+    return true;
+}
+
 bool mc_source_complete(const mc_node *name, mc_node *node, GError **error)
 {
-    static const char *const keys[] = {"train",  "test", "burn_in", "let",
-                                       "inputs", "mean", "noise",   NULL};
-    if (!mc_name_check_label(name, error) || !mc_node_check_map(node, "a data source", keys, error))
+    static const char *const keys[] = {"train", "test",  "burn_in", "let", "inputs",
+                                       "mean",  "noise", "file",    NULL};
+    if (!mc_name_check_label(name, error))
+        return false;
+    if (mc_node_get(node, "file") || mc_node_get(node, "target"))
+        return complete_file_source(node, error);
+    if (!mc_node_check_map(node, "a data source", keys, error))
         return false;
     mc_settings_complete(row_counts, node);
     if (!mc_node_get(node, "noise"))
@@ -98,13 +115,21 @@ const mc_source *mc_source_read(const char *name, const mc_node *node, const mc_
                                 GError **error)
 {
     g_autoptr(GString) facts = g_string_new(NULL);
-    mc_generated *generated = mc_document_alloc(node->document, 1, sizeof *generated);
-    if (!read_generated(generated, node, facts, error))
-        return NULL;
-    g_autoptr(mc_program) program = mc_program_new(generated, point, error);
-    if (!program)
-        return NULL;
     mc_source *source = mc_document_alloc(node->document, 1, sizeof *source);
-    *source = (mc_source){name, node, mc_document_keep(node->document, facts->str), generated};
+    *source = (mc_source){.name = name, .node = node};
+    if (mc_node_get(node, "split")) {
+        source->file = mc_document_alloc(node->document, 1, sizeof *source->file);
+        if (!mc_file_source_read(source->file, node, facts, error))
+            return NULL;
+    } else {
+        mc_generated *generated = mc_document_alloc(node->document, 1, sizeof *generated);
+        source->generated = generated;
+        g_autoptr(mc_program) program = read_generated(generated, node, facts, error)
+                                            ? mc_program_new(generated, point, error)
+                                            : NULL;
+        if (!program)
+            return NULL;
+    }
+    source->facts = mc_document_keep(node->document, facts->str);
     return source;
 }

@@ -1,7 +1,7 @@
 /* A data source, with the vary values filled in. */
 #pragma once
 
-#include "common/study/setting.h"
+#include "common/study/file_source.h"
 #include "common/study/vary.h"
 
 typedef struct {
@@ -21,7 +21,9 @@ typedef struct {
     const char *name;
     const mc_node *node;
     const char *facts; /* a line for each thing that decides the data */
+                       /* One of these is NULL: */
     const mc_generated *generated;
+    mc_file_source *file;
 } mc_source;
 
 /* Checks the keys, and writes the defaults in. */

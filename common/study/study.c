@@ -37,6 +37,7 @@ static bool read_predictions(const mc_setting *setting, const mc_node *value, vo
 
 static const mc_setting scalars[] = {
     {"name", read_study_name, offsetof(mc_study, name)},
+    {"folder", mc_read_text, offsetof(mc_study, folder)},
     {"seed", read_seed, offsetof(mc_study, seed), "1"},
     {"replications", mc_read_integer, offsetof(mc_study, replications), "1", .least = 1,
      .most = MC_MAX_REPLICATIONS},
@@ -55,7 +56,16 @@ static bool read_scalars(mc_study *study, const char *path, GError **error)
         mc_node_set(study->root, "name", mc_node_string(study->root, stem));
     }
     mc_settings_complete(scalars, study->root);
-    return mc_settings_read(scalars, study->root, NULL, study, NULL, error);
+    const mc_node *checksums = mc_node_get(study->root, "checksums");
+    if (!mc_settings_read(scalars, study->root, NULL, study, NULL, error) ||
+        (checksums && !mc_node_check_map(checksums, "`checksums`", NULL, error)))
+        return false;
+    g_autofree char *beside = g_path_get_dirname(path);
+    g_autofree char *absolute = g_canonicalize_filename(beside, NULL);
+    g_autofree char *folder =
+        g_canonicalize_filename(study->folder ? study->folder : ".", absolute);
+    study->folder = mc_document_keep(study->document, folder);
+    return true;
 }
 
 /* A section with nothing under it, as when its lines are commented out, is as good as absent. */
@@ -180,12 +190,14 @@ static bool check_cells(const mc_study *study, GError **error)
 mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
                          size_t length, GError **error)
 {
-    static const char *const keys[] = {"name", "seed",     "replications", "predictions", "vary",
-                                       "data", "training", "methods",      "compare",     "search",
-                                       NULL};
+    static const char *const keys[] = {
+        "name",    "seed",    "replications", "predictions", "vary",      "data", "training",
+        "methods", "compare", "search",       "folder",      "checksums", NULL};
     g_autoptr(mc_study) study = g_new(mc_study, 1);
     *study = (mc_study){.document = mc_document_new(path),
                         .catalogue = catalogue,
+                        .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                       (GDestroyNotify)g_bytes_unref),
                         .sources = mc_names_new(),
                         .methods = mc_names_new(),
                         .comparisons = mc_names_new(),
@@ -213,6 +225,7 @@ void mc_study_free(mc_study *study)
         return;
     for (int v = 0; v < study->varies; v++)
         mc_vary_clear(&study->vary[v]);
+    g_hash_table_unref(study->files);
     mc_names_free(study->sources);
     mc_names_free(study->methods);
     mc_names_free(study->comparisons);
@@ -225,7 +238,8 @@ bool mc_study_set_replications(mc_study *study, const char *count, GError **erro
 {
     mc_node *value = mc_node_scalar(mc_node_new(study->document, MC_SCALAR, 0, 0), count);
     mc_node_set(study->root, "replications", value);
-    return mc_settings_read(scalars, study->root, NULL, study, NULL, error) &&
+    return mc_read_integer(mc_setting_find(scalars, "replications"), value, &study->replications,
+                           error) &&
            check_cells(study, error);
 }
 

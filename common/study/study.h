@@ -33,6 +33,8 @@ typedef struct {
     mc_node *root; /* with every default written in */
     const mc_catalogue *catalogue;
     const char *name;
+    const char *folder; /* that paths are relative to */
+    GHashTable *files;  /* GBytes, by the path as the study has it */
     guint64 seed;
     int replications;
     int predictions; /* the replications up to this one keep theirs */
@@ -57,7 +59,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_study, mc_study_free)
 /* Overrides the file's count with a command's argument. */
 bool mc_study_set_replications(mc_study *study, const char *count, GError **error);
 
-/* Settles what depends on the data: shapes, and the columns that each method sees. */
+/* Reads the data files that are not yet in `files`, and settles what depends on the data: shapes,
+ * and the columns that each method sees. */
 bool mc_study_bind(mc_study *study, GError **error);
 
 /* A study file that says the same with every default written out. */
@@ -65,6 +68,15 @@ char *mc_study_text(const mc_study *study);
 
 /* Finds a scenario by its source and the label of each vary value; -1 if there is none. */
 int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels);
+
+/* The bytes of a file that the study names. The first call reads it, and notes its checksum. */
+GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error);
+
+/* A file's SHA-256, or "" if it has been neither read nor stated. */
+const char *mc_study_checksum(const mc_study *study, const mc_node *path);
+
+/* For mc_study_bind. */
+bool mc_scenario_bind_file(mc_study *study, mc_scenario *scenario, GError **error);
 
 /* For mc_study_parse. */
 bool mc_study_make_scenarios(mc_study *study, GError **error);

@@ -103,6 +103,12 @@ static bool write_attributes(mc_handle file, const mc_tables *tables)
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, study, -1);
     g_auto(mc_handle) provenance =
         H5Gcreate2(file, "provenance", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    const mc_node *checksums = mc_node_get(results->study->root, "checksums");
+    for (int i = 0; checksums && i < checksums->count; i++) {
+        g_autofree char *name = g_strconcat("sha256:", checksums->key[i]->text, NULL);
+        if (!mc_hdf5_set_text(file, name, checksums->item[i]->text))
+            return false;
+    }
     return mc_hdf5_set_integer(file, "format_version", MC_FORMAT_VERSION) &&
            mc_hdf5_set_integer(file, "numerics_version", results->numerics_version) &&
            mc_hdf5_set_integer(file, "complete", tables->cells_done == tables->cells) &&

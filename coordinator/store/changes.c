@@ -70,6 +70,13 @@ static int locate(const mc_scenario *stored, const mc_study *now, GError **error
     return mc_study_find_scenario(now, stored->source->name, labels);
 }
 
+static bool check_file(const mc_study *stored, const mc_node *was, const mc_study *now,
+                       const mc_node *is, const char *source, const char *key, GError **error)
+{
+    return strcmp(mc_study_checksum(stored, was), mc_study_checksum(now, is)) == 0 ||
+           mc_refuse(error, "data.%s.%s, %s, has other contents now", source, key, is->text);
+}
+
 int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_study *now,
                              GError **error)
 {
@@ -82,7 +89,16 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
     if (found < 0)
         return -1;
     const mc_source *was = stored->scenario[scenario].source, *is = now->scenario[found].source;
-    return check_facts("data", was->name, was->facts, is->facts, error) ? found : -1;
+    if (!check_facts("data", was->name, was->facts, is->facts, error))
+        return -1;
+    if (!was->file)
+        return found;
+    bool same =
+        check_file(stored, was->file->path, now, is->file->path, was->name, "file", error) &&
+        (was->file->split.kind != MC_SPLIT_LISTED ||
+         check_file(stored, was->file->split.node, now, is->file->split.node, was->name,
+                    "split.rows", error));
+    return same ? found : -1;
 }
 
 /* Names the setting, if a variant with the same tuned values is still there to show it. */

@@ -112,10 +112,60 @@ static mc_sample *generate(mc_program *program, const mc_generated *source, mc_k
     return sample;
 }
 
+static const mc_test_rows *listed_rows(const mc_file_source *source, int replication)
+{
+    return &source->listed->line[source->listed->lines == 1 ? 0 : replication - 1];
+}
+
+/* The frame's rows in the sample's order. Test rows keep the file's. */
+static int *split_rows(const mc_file_source *source, int test, int replication, mc_key key)
+{
+    int rows = source->frame->rows, *order = g_new(int, rows);
+    for (int row = 0; row < rows; row++)
+        order[row] = row;
+    if (source->split.kind == MC_SPLIT_LAST)
+        return order;
+    mc_stream stream;
+    mc_stream_open(&stream, mc_key_with_text(key, "split"), 0);
+    mc_stream_shuffle(&stream, order, rows);
+    const int *tested =
+        source->listed ? listed_rows(source, replication)->row : order + rows - test;
+    g_autofree bool *is_test = g_new0(bool, rows);
+    for (int i = 0; i < test; i++)
+        is_test[tested[i]] = true;
+    int next = 0;
+    for (int i = 0; i < rows; i++)
+        if (!is_test[order[i]])
+            order[next++] = order[i];
+    for (int row = 0; row < rows; row++)
+        if (is_test[row])
+            order[next++] = row;
+    return order;
+}
+
+static mc_sample *split(const mc_scenario *scenario, int replication, mc_key key)
+{
+    const mc_file_source *source = scenario->source->file;
+    const mc_frame *frame = source->frame;
+    int test = source->listed ? listed_rows(source, replication)->count : scenario->shape.test;
+    mc_sample *sample = sample_new(frame->rows - test, test, frame->inputs);
+    g_autofree int *order = split_rows(source, test, replication, key);
+    size_t inputs = (size_t)frame->inputs;
+    for (int row = 0; row < frame->rows; row++) {
+        memcpy(sample->x + row * inputs, frame->x + order[row] * inputs, inputs * sizeof(double));
+        sample->y[row] = frame->y[order[row]];
+        sample->mean[row] = NAN;
+        sample->number[row] = frame->number[order[row]];
+    }
+    return sample;
+}
+
 mc_sample *mc_sampler_draw(mc_sampler *sampler, int scenario, int replication)
 {
     const mc_scenario *drawn = &sampler->study->scenario[scenario];
     mc_key key = mc_replication_key(sampler->study, scenario, replication);
+    if (drawn->source->file)
+        return split(drawn, replication, key);
     return generate(program_for(sampler, drawn), drawn->source->generated, key);
 }
 

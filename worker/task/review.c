@@ -2,6 +2,15 @@
 
 #include "worker/architecture/solver.h"
 
+/* Takes the text over. */
+static void warn_once(GPtrArray *warnings, char *warning)
+{
+    if (g_ptr_array_find_with_equal_func(warnings, warning, g_str_equal, NULL))
+        g_free(warning);
+    else
+        g_ptr_array_add(warnings, warning);
+}
+
 static bool review_method(mc_workspace *workspace, int s, int m, GPtrArray *warnings,
                           GError **error)
 {
@@ -13,12 +22,9 @@ static bool review_method(mc_workspace *workspace, int s, int m, GPtrArray *warn
         g_prefix_error(error, "%s", mc_node_place(method->node));
         return false;
     }
-    for (guint i = 0; i < found->len; i++) {
-        g_autofree char *warning = g_strdup_printf("%s%s: %s", mc_node_place(method->node),
-                                                   method->name, (char *)found->pdata[i]);
-        if (!g_ptr_array_find_with_equal_func(warnings, warning, g_str_equal, NULL))
-            g_ptr_array_add(warnings, g_steal_pointer(&warning));
-    }
+    for (guint i = 0; i < found->len; i++)
+        warn_once(warnings, g_strdup_printf("%s%s: %s", mc_node_place(method->node), method->name,
+                                            (char *)found->pdata[i]));
     return true;
 }
 
@@ -28,6 +34,12 @@ static bool review_scenario(mc_workspace *workspace, int s, GPtrArray *warnings,
     for (int m = 0; m < mc_names_count(study->methods); m++)
         if (study->scenario[s].method[m] && !review_method(workspace, s, m, warnings, error))
             return false;
+    const mc_file_source *file = study->scenario[s].source->file;
+    if (file && file->frame->rows < file->frame->rows_in_file)
+        warn_once(warnings,
+                  g_strdup_printf("%s: %d of %d rows have a missing value, and are left out",
+                                  file->path->text, file->frame->rows_in_file - file->frame->rows,
+                                  file->frame->rows_in_file));
     const mc_sample *sample = mc_workspace_sample(workspace, (mc_cell){s, 1});
     return !sample->problem || mc_node_refuse(sample->culprit, error, "%s", sample->problem);
 }
