@@ -25,3 +25,6 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
                        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+
+add_executable(kernel_bits cross/kernel_bits.c)
+target_link_libraries(kernel_bits PRIVATE worker)

@@ -144,7 +144,7 @@ static int compare_keys(gconstpointer a, gconstpointer b, gpointer context)
     return 0;
 }
 
-static bool same_bytes(mc_table table, const void *a, const void *b)
+bool mc_rows_are_equal(mc_table table, const void *a, const void *b)
 {
     g_autoptr(GByteArray) left = g_byte_array_new();
     g_autoptr(GByteArray) right = g_byte_array_new();
@@ -167,7 +167,7 @@ static bool put_table_in_order(mc_rows *rows, mc_table table, ordering *order)
     for (int i = 1; i < count; i++) {
         const void *last = mc_rows_at(rows, table, kept - 1), *row = mc_rows_at(rows, table, i);
         if (compare_keys(last, row, order) == 0)
-            agreed = agreed && same_bytes(table, last, row);
+            agreed = agreed && mc_rows_are_equal(table, last, row);
         else
             memmove(mc_rows_at(rows, table, kept++), row, order->schema->row_size);
     }

@@ -10,6 +10,9 @@
 /* Appends the row's bytes. Every NaN becomes the canonical one. */
 void mc_row_encode(GByteArray *bytes, mc_table table, const void *row);
 
+/* To the bit. */
+bool mc_rows_are_equal(mc_table table, const void *a, const void *b);
+
 /* A few rows of any tables: usually those of one replication of one scenario. */
 typedef struct {
     GArray *table[MC_TABLES];

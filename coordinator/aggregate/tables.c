@@ -85,12 +85,14 @@ static size_t longest_name(const mc_names *names)
     return longest;
 }
 
-size_t mc_tables_longest_text(const mc_tables *tables, mc_table table, int column)
+size_t mc_tables_column_bytes(const mc_tables *tables, const mc_heading *heading, int column)
 {
     const mc_study *study = tables->results->study;
-    g_autoptr(mc_heading) heading = mc_heading_new(study, table);
-    if (column >= heading->leading)
-        return tables->longest_text[table][column - heading->leading];
+    if (heading->type[column] != MC_TEXT)
+        return heading->type[column] == MC_INTEGER ? sizeof(int) : sizeof(double);
+    if (column >= heading->leading) /* HDF5 has no strings of size 0 */
+        return MAX(1,
+                   tables->longest_text[heading->schema - mc_schemas][column - heading->leading]);
     return longest_name(column == 0 ? study->sources : study->vary[column - 1].labels);
 }
 

@@ -18,8 +18,8 @@ mc_tables *mc_tables_new(const mc_results *results);
 void mc_tables_free(mc_tables *tables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_tables, mc_tables_free)
 
-/* In bytes, for a column of the table's heading. */
-size_t mc_tables_longest_text(const mc_tables *tables, mc_table table, int column);
+/* What a column takes in a row of the file, so that no text is cut. */
+size_t mc_tables_column_bytes(const mc_tables *tables, const mc_heading *heading, int column);
 
 /* These two go through a table's rows in the study's order. */
 typedef void mc_row_visitor(mc_cell cell, const void *row, void *context);

@@ -66,16 +66,9 @@ static void show_widths(const mc_study *study)
     enum { MOST_LINES = 30 };
     g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
     for (int s = 0; s < MIN(study->scenarios, MOST_LINES); s++) {
-        g_autoptr(GString) line = g_string_new(NULL);
-        for (int m = 0; m < mc_names_count(study->methods); m++) {
-            const mc_method *method = study->scenario[s].method[m];
-            g_autofree char *widths = method ? mc_review_describe_method(workspace, s, m) : NULL;
-            if (widths && *widths)
-                g_string_append_printf(line, "%s%s %s", line->len ? "; " : "", method->name,
-                                       widths);
-        }
-        if (line->len)
-            mc_note("%s: %s", study->scenario[s].label, line->str);
+        g_autofree char *widths = mc_review_describe_scenario(workspace, s);
+        if (*widths)
+            mc_note("%s: %s", study->scenario[s].label, widths);
     }
     if (study->scenarios > MOST_LINES)
         mc_note("and %d more scenarios, which `netcarlo plan` lists",

@@ -31,7 +31,7 @@ const char *mc_snapshot_library(void)
         H5_VERS_RELEASE);
 }
 
-mc_handle mc_hdf5_text_type(size_t size)
+static mc_handle text_type(size_t size)
 {
     mc_handle type = H5Tcopy(H5T_C_S1);
     H5Tset_size(type, size);
@@ -39,6 +39,12 @@ mc_handle mc_hdf5_text_type(size_t size)
     if (size != H5T_VARIABLE)
         H5Tset_strpad(type, H5T_STR_NULLPAD);
     return type;
+}
+
+mc_handle mc_hdf5_column_type(mc_type type, size_t size)
+{
+    return type == MC_TEXT ? text_type(size)
+                           : H5Tcopy(type == MC_INTEGER ? H5T_NATIVE_INT : H5T_NATIVE_DOUBLE);
 }
 
 static bool set_attribute(mc_handle object, const char *name, mc_handle type, const void *value)
@@ -62,7 +68,7 @@ bool mc_hdf5_set_integer(mc_handle object, const char *name, int value)
 
 bool mc_hdf5_set_text(mc_handle object, const char *name, const char *value)
 {
-    g_auto(mc_handle) type = mc_hdf5_text_type(H5T_VARIABLE);
+    g_auto(mc_handle) type = text_type(H5T_VARIABLE);
     return set_attribute(object, name, type, &value);
 }
 
@@ -73,7 +79,7 @@ bool mc_hdf5_get_integer(mc_handle object, const char *name, int *value)
 
 char *mc_hdf5_get_text(mc_handle object, const char *name)
 {
-    g_auto(mc_handle) type = mc_hdf5_text_type(H5T_VARIABLE);
+    g_auto(mc_handle) type = text_type(H5T_VARIABLE);
     char *value = NULL;
     if (!get_attribute(object, name, type, &value))
         return NULL;

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "common/table/schema.h"
+
 #include <glib.h>
 #include <hdf5.h>
 #include <stdbool.h>
@@ -20,8 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_handle, mc_handle_close)
 mc_handle mc_hdf5_create(const char *path);
 mc_handle mc_hdf5_open(const char *path);
 
-/* UTF-8, padded with NULs to a fixed size, or H5T_VARIABLE. */
-mc_handle mc_hdf5_text_type(size_t size);
+/* Text is UTF-8, padded with NULs to `size`. */
+mc_handle mc_hdf5_column_type(mc_type type, size_t size);
 
 bool mc_hdf5_set_integer(mc_handle object, const char *name, int value);
 bool mc_hdf5_set_text(mc_handle object, const char *name, const char *value);

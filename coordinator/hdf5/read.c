@@ -42,9 +42,7 @@ static mc_handle memory_type(table_reader *reader, mc_handle dataset)
     mc_handle type = H5Tcreate(H5T_COMPOUND, reader->offset[heading->columns]);
     for (int c = 0; c < heading->columns; c++) {
         g_auto(mc_handle) member =
-            heading->type[c] == MC_TEXT
-                ? mc_hdf5_text_type(reader->offset[c + 1] - reader->offset[c])
-                : H5Tcopy(heading->type[c] == MC_INTEGER ? H5T_NATIVE_INT : H5T_NATIVE_DOUBLE);
+            mc_hdf5_column_type(heading->type[c], reader->offset[c + 1] - reader->offset[c]);
         H5Tinsert(type, heading->name[c], reader->offset[c], member);
     }
     return type;

@@ -19,23 +19,17 @@ typedef struct {
     int failure; /* errno, or -1 if there was none */
 } table_writer;
 
-static mc_handle row_type(table_writer *writer, const mc_tables *tables, mc_table table)
+static mc_handle row_type(table_writer *writer, const mc_tables *tables)
 {
     const mc_heading *heading = writer->heading;
     for (int c = 0; c < heading->columns; c++) {
-        writer->size[c] = heading->type[c] == MC_TEXT
-                              ? MAX(1, mc_tables_longest_text(tables, table, c))
-                          : heading->type[c] == MC_INTEGER ? sizeof(int)
-                                                           : sizeof(double);
+        writer->size[c] = mc_tables_column_bytes(tables, heading, c);
         writer->row_size += writer->size[c];
     }
     mc_handle type = H5Tcreate(H5T_COMPOUND, writer->row_size);
     size_t offset = 0;
     for (int c = 0; c < heading->columns; offset += writer->size[c++]) {
-        g_auto(mc_handle) member =
-            heading->type[c] == MC_TEXT
-                ? mc_hdf5_text_type(writer->size[c])
-                : H5Tcopy(heading->type[c] == MC_INTEGER ? H5T_NATIVE_INT : H5T_NATIVE_DOUBLE);
+        g_auto(mc_handle) member = mc_hdf5_column_type(heading->type[c], writer->size[c]);
         H5Tinsert(type, heading->name[c], offset, member);
     }
     return type;
@@ -73,7 +67,7 @@ static bool write_table(mc_handle file, const mc_tables *tables, mc_table table)
     g_autoptr(mc_heading) heading = mc_heading_new(tables->results->study, table);
     g_autofree size_t *size = g_new(size_t, heading->columns);
     table_writer writer = {.heading = heading, .size = size};
-    g_auto(mc_handle) type = writer.type = row_type(&writer, tables, table);
+    g_auto(mc_handle) type = writer.type = row_type(&writer, tables);
 
     hsize_t rows = (hsize_t)tables->rows[table], chunks = rows * writer.row_size / CHUNK_BYTES + 1;
     writer.chunk_rows = (rows + chunks - 1) / chunks;

@@ -180,6 +180,16 @@ static bool carry_search(carrier *c, int index, GError **error)
            mc_refuse(error, "there are two different results for the search with %s", label);
 }
 
+static void carry_run(mc_rows *runs, const mc_run_row *run)
+{
+    for (int i = 0; i < mc_rows_count(runs, MC_RUNS); i++) {
+        const mc_run_row *known = mc_rows_at(runs, MC_RUNS, i);
+        if (known->seconds == run->seconds && mc_rows_are_equal(MC_RUNS, known, run))
+            return;
+    }
+    mc_rows_add(runs, MC_RUNS, run);
+}
+
 bool mc_results_absorb(mc_results *whole, mc_results *part, mc_absorbing how, GError **error)
 {
     if (part->numerics_version != whole->numerics_version && !how.mix_numerics)
@@ -189,7 +199,7 @@ bool mc_results_absorb(mc_results *whole, mc_results *part, mc_absorbing how, GE
                          part->numerics_version, whole->numerics_version);
     whole->numerics_version = MIN(whole->numerics_version, part->numerics_version);
     for (int i = 0; i < mc_rows_count(part->runs, MC_RUNS); i++)
-        mc_rows_add(whole->runs, MC_RUNS, mc_rows_at(part->runs, MC_RUNS, i));
+        carry_run(whole->runs, mc_rows_at(part->runs, MC_RUNS, i));
 
     int methods = mc_names_count(part->study->methods);
     g_autoptr(mc_rows) rows = mc_rows_new();

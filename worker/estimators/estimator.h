@@ -4,16 +4,7 @@
 #include "common/random/stream.h"
 #include "common/study/study.h"
 #include "common/table/schema.h"
-#include "worker/network/kernel/kernel.h"
-
-#include <stdatomic.h>
-
-/* What one thread lends to its estimators. None of it changes a result. */
-typedef struct {
-    const mc_kernel *kernel;
-    const atomic_bool *cancelled; /* once set, a fit may return early with anything */
-    GHashTable *optima;           /* widths as text, by mc_search_label */
-} mc_tools;
+#include "worker/network/tools.h"
 
 /* One fully specified model that a selector can try. */
 typedef struct {

@@ -164,8 +164,7 @@ static void fit(const mc_fit_request *request, mc_fit *result)
                                              request->train, request->inputs, request->key);
     g_autoptr(mc_examples) train = mc_model_examples(model, request->x, request->y, request->train);
     bool diverged = false;
-    int epochs = mc_model_train(model, kernel, train, training, request->key,
-                                request->tools->cancelled, &diverged);
+    int epochs = mc_model_train(model, request->tools, train, training, request->key, &diverged);
     result->flops = mc_network_flops_to_train(model->network) * request->train * epochs;
     if (diverged) {
         mc_fit_give_up(result, MC_DIVERGED,

@@ -2,7 +2,6 @@
 
 #include "common/base/clock.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -82,14 +81,13 @@ mc_timing mc_benchmark(const mc_kernel *kernel, const mc_workload *workload, dou
     mc_network_initialise(network, training.init, key);
     g_autoptr(mc_trainer) trainer = mc_trainer_new(kernel, network, examples, &training, key);
 
-    /* The two alternate, so that a change of clock speed hits both. Medians drop the warm-up. */
-    enum { ROUNDS = 11 };
-    double peaks[ROUNDS], epochs[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        peaks[round] = flops_a_second_at_peak(kernel, 0.25 * seconds / ROUNDS);
-        epochs[round] = seconds_an_epoch(trainer, 0.75 * seconds / ROUNDS);
+    /* Other programs only ever slow either down, so each counts with its fastest short round. */
+    static const double round_seconds = 0.002;
+    double peak = 0, epoch = INFINITY, end = mc_clock_thread() + seconds;
+    for (int round = 0; round < 3 || mc_clock_thread() < end; round++) {
+        peak = fmax(peak, flops_a_second_at_peak(kernel, round_seconds));
+        epoch = fmin(epoch, seconds_an_epoch(trainer, round_seconds));
     }
-    double peak = gsl_stats_median(peaks, 1, ROUNDS), epoch = gsl_stats_median(epochs, 1, ROUNDS);
     double steps = workload->batch ? ceil((double)workload->rows / workload->batch) : 1;
     double flops = mc_network_flops_to_train(network) * workload->rows;
     return (mc_timing){1e6 * epoch / steps, flops / epoch / peak, peak / 1e9};

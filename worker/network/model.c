@@ -1,5 +1,7 @@
 #include "worker/network/model.h"
 
+#include "common/base/clock.h"
+
 mc_model *mc_model_new(const mc_widths *widths, const mc_training *training, const double *x,
                        const double *y, int rows, int inputs, mc_key key)
 {
@@ -39,17 +41,25 @@ mc_examples *mc_model_examples(const mc_model *model, const double *x, const dou
     return examples;
 }
 
-int mc_model_train(mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
-                   const mc_training *training, mc_key key, const atomic_bool *cancelled,
-                   bool *diverged)
+int mc_model_train(mc_model *model, const mc_tools *tools, const mc_examples *examples,
+                   const mc_training *training, mc_key key, bool *diverged)
 {
     enum { EPOCHS_A_CHECK = 32 };
-    g_autoptr(mc_trainer) trainer = mc_trainer_new(kernel, model->network, examples, training, key);
+    g_autoptr(mc_trainer) trainer =
+        mc_trainer_new(tools->kernel, model->network, examples, training, key);
+    static const double pilot_seconds = 0.02;
+    double start = tools->skipped_seconds ? mc_clock_thread() : 0;
     int epochs = 0;
-    for (*diverged = false; epochs < training->epochs && !*diverged && !*cancelled;) {
+    for (*diverged = false; epochs < training->epochs && !*diverged && !*tools->cancelled;) {
         mc_trainer_epoch(trainer, epochs++);
         if (epochs % EPOCHS_A_CHECK == 0 || epochs == training->epochs)
             *diverged = !mc_trainer_is_finite(trainer);
+        double spent = tools->skipped_seconds ? mc_clock_thread() - start : 0;
+        if (tools->skipped_seconds && !*diverged &&
+            (epochs == EPOCHS_A_CHECK || spent > pilot_seconds)) {
+            *tools->skipped_seconds += spent / epochs * (training->epochs - epochs);
+            break;
+        }
     }
     return epochs;
 }

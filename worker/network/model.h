@@ -2,9 +2,8 @@
 #pragma once
 
 #include "worker/data/scale.h"
+#include "worker/network/tools.h"
 #include "worker/network/trainer.h"
-
-#include <stdatomic.h>
 
 typedef struct {
     int inputs;
@@ -22,9 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_model, mc_model_free)
 mc_examples *mc_model_examples(const mc_model *model, const double *x, const double *y, int rows);
 
 /* Returns the epochs that it ran: fewer than asked if it diverged or was cancelled. */
-int mc_model_train(mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
-                   const mc_training *training, mc_key key, const atomic_bool *cancelled,
-                   bool *diverged);
+int mc_model_train(mc_model *model, const mc_tools *tools, const mc_examples *examples,
+                   const mc_training *training, mc_key key, bool *diverged);
 
 /* `dead_units` may be NULL. */
 void mc_model_predict(const mc_model *model, const mc_kernel *kernel, const mc_examples *examples,

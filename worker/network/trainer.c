@@ -75,10 +75,10 @@ static float *lay_out_workspace(mc_descent *descent)
         {&descent->bias_chains, units * MC_QUAD},
         {&descent->inputs, (size_t)descent->examples->stride * MC_CHUNK},
         {&descent->activations, units * MC_CHUNK},
-        {&descent->output_delta, (size_t)MC_QUAD * MC_CHUNK},
         {&descent->delta[0], widest * MC_CHUNK},
         {&descent->delta[1], widest * MC_CHUNK},
-        {&descent->regrouped, widest * MC_CHUNK},
+        {&descent->regrouped[0], widest * MC_CHUNK},
+        {&descent->regrouped[1], widest * MC_CHUNK},
     };
     size_t length = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)

@@ -60,13 +60,22 @@ bool mc_review_study(mc_workspace *workspace, GPtrArray *warnings, GError **erro
     return true;
 }
 
-char *mc_review_describe_method(mc_workspace *workspace, int scenario, int method)
+char *mc_review_describe_scenario(mc_workspace *workspace, int scenario)
 {
-    const GArray *candidates =
-        mc_workspace_contest(workspace, (mc_cell){scenario, 1}, method)->candidates;
-    const char *widths = g_array_index(candidates, mc_candidate, 0).widths;
-    if (candidates->len == 1)
-        return g_strdup(widths);
-    return g_strdup_printf("%u candidates%s%s", candidates->len, *widths ? ", such as " : "",
-                           widths);
+    GString *line = g_string_new(NULL);
+    for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
+        const mc_method *method = workspace->study->scenario[scenario].method[m];
+        if (!method)
+            continue;
+        const GArray *candidates =
+            mc_workspace_contest(workspace, (mc_cell){scenario, 1}, m)->candidates;
+        const char *widths = g_array_index(candidates, mc_candidate, 0).widths;
+        if (candidates->len > 1 || *widths)
+            g_string_append_printf(line, "%s%s ", line->len ? "; " : "", method->name);
+        if (candidates->len > 1)
+            g_string_append_printf(line, "%u candidates%s", candidates->len,
+                                   *widths ? ", such as " : "");
+        g_string_append(line, widths);
+    }
+    return g_string_free(line, FALSE);
 }

@@ -7,6 +7,5 @@
  * scenario's first replication gives usable data. `warnings` gains lines of text to free. */
 bool mc_review_study(mc_workspace *workspace, GPtrArray *warnings, GError **error);
 
-/* Such as "12-12-8-8" or "10 candidates, from 9-4-20-7", of a reviewed study's first replication.
- */
-char *mc_review_describe_method(mc_workspace *workspace, int scenario, int method);
+/* Such as "optimal 12-12-8-8; cv 10 candidates, such as 9-4-20-7", for a reviewed study. */
+char *mc_review_describe_scenario(mc_workspace *workspace, int scenario);

@@ -6,10 +6,6 @@
 #include "worker/network/kernel/gradient.h"
 #include "worker/network/kernel/peak.h"
 #include "worker/network/kernel/products.h"
-#include "worker/network/optimizers/registry.h"
-
-/* Weights are updated in runs of about this many, while their gradients are still in cache. */
-enum { RUN_FLOATS = 4096 };
 
 /* One chunk of a batch. */
 typedef struct {
@@ -19,13 +15,6 @@ typedef struct {
     bool first, last;
     coefficients shared;
 } chunk;
-
-static void update(const mc_descent *descent, size_t at, size_t length, const coefficients *shared)
-{
-    parameter_run run = {descent->network->parameters + at, descent->moment[0] + at,
-                         descent->moment[1] + at, descent->gradient + at, length};
-    optimizers[descent->optimizer]->update(&run, shared);
-}
 
 static void forward_with_dropout(mc_descent *descent, int rows)
 {
@@ -51,30 +40,38 @@ static void output_deltas(const mc_descent *descent, const chunk *part)
     const mc_network *network = descent->network;
     const float *output = descent->activations + chunks(network->layer[network->depth].unit_at);
     const float *target = descent->inputs + chunks(descent->examples->inputs);
-    for (int row = 0; row < MC_CHUNK; row += LANES) {
+    deltas to = deltas_of(descent, network->depth, !part->first);
+    vec chain = to.accumulate ? vec_load(to.bias_chains) : vec_splat(0);
+    for (int row = 0; row < padded_rows(part->rows); row += LANES) {
         vec error = (vec_load(output + row) - vec_load(target + row)) * part->loss_scale;
-        vec_store(descent->output_delta + row,
-                  vec_where(*(const ivec *)(row_numbers + row) < part->rows, error));
+        vec group[QUADS] = {vec_where(*(const ivec *)(row_numbers + row) < part->rows, error)};
+        vec_store(to.plain + row, group[0]);
+        chain = store_regrouped(&to, 0, row, group, chain);
     }
+    vec_store(to.bias_chains, chain);
 }
 
-static void descend_weights(const mc_descent *descent, int l, const chunk *part)
+static __attribute__((noinline)) void descend_weights(const mc_descent *descent, int l,
+                                                      const chunk *part)
 {
+    /* A wide layer goes a few panels at a time, so that memory is read in a few steady streams. */
+    enum { SMALL_LAYER = 4096, INPUTS_A_RUN = 16 };
     const mc_layer *layer = &descent->network->layer[l];
-    const float *inputs = l ? descent->activations + chunks(layer[-1].unit_at) : descent->inputs;
-    size_t at = layer->weight_at;
-    for (int left = layer->inputs, count = 0; left > 0; left -= count) {
-        count = left * layer->units <= RUN_FLOATS
-                    ? left
-                    : MIN(left, MC_QUAD * MAX(4, RUN_FLOATS / layer->panel));
-        weight_gradients((outer_product){descent->regrouped, inputs, descent->gradient + at,
-                                         layer->panel, count, part->rows, !part->first},
-                         layer->units);
-        size_t length = (size_t)((count + MC_QUAD - 1) / MC_QUAD) * layer->panel;
-        if (part->last)
-            update(descent, at, length, &part->shared);
-        inputs += chunks(count);
-        at += length;
+    outer_product p = {
+        .descent = descent,
+        .regrouped = descent->regrouped[l % 2],
+        .inputs = l ? descent->activations + chunks(layer[-1].unit_at) : descent->inputs,
+        .at = layer->weight_at,
+        .panel = (size_t)layer->panel,
+        .rows = part->rows,
+        .accumulate = !part->first,
+        .shared = part->last ? &part->shared : NULL,
+    };
+    for (int left = layer->inputs; left > 0; left -= p.input_count) {
+        p.input_count = left * layer->units <= SMALL_LAYER ? left : MIN(left, INPUTS_A_RUN);
+        descend_run(p, layer->units);
+        p.inputs += chunks(INPUTS_A_RUN);
+        p.at += p.panel * INPUTS_A_RUN / MC_QUAD;
     }
 }
 
@@ -85,13 +82,10 @@ static void descend_chunk(mc_descent *descent, const chunk *part)
     gather(descent->examples, part->order, descent->inputs, rows);
     forward_with_dropout(descent, rows);
     output_deltas(descent, part);
-    float *delta = descent->output_delta;
     for (int l = network->depth; l >= 0; l--) {
-        prepare_deltas(descent, l, delta, rows, !part->first);
         if (l > 0) /* before the weights change */
-            backward(network, l, delta, descent->delta[l % 2], rows);
+            backward(descent, l, rows, !part->first);
         descend_weights(descent, l, part);
-        delta = descent->delta[l % 2];
     }
 }
 
@@ -99,7 +93,7 @@ static void descend_batch(mc_descent *descent, const int *order, int rows)
 {
     mc_step *step = &descent->step;
     chunk part = {.loss_scale = 2.0F / (float)rows,
-                  .shared = optimizers[descent->optimizer]->begin(step)};
+                  .shared = optimizers[descent->optimizer].begin(step)};
     part.shared.kept = (float)(1 - step->learning_rate * step->weight_decay);
     for (int row = 0; row < rows; row += MC_CHUNK) {
         part.order = order + row;
@@ -108,10 +102,8 @@ static void descend_batch(mc_descent *descent, const int *order, int rows)
         part.last = row + MC_CHUNK >= rows;
         descend_chunk(descent, &part);
     }
-    bias_gradients(descent);
     part.shared.kept = 1; /* biases do not decay */
-    const mc_network *network = descent->network;
-    update(descent, network->bias_at, network->length - network->bias_at, &part.shared);
+    descend_biases(descent, &part.shared);
 }
 
 static void epoch(mc_descent *descent)

@@ -38,9 +38,8 @@ typedef struct {
     float *moment[2], *gradient; /* laid out as the parameters */
     float *bias_chains;          /* [unit][4] */
     float *inputs, *activations;
-    float *output_delta, *delta[2];
-    float *regrouped; /* a layer's deltas, as the gradient reads them */
-    int *order;       /* of the rows, padded by a chunk */
+    float *delta[2], *regrouped[2]; /* of the even and the odd layers; see deltas.h */
+    int *order;                     /* of the rows, padded by a chunk */
     uint32_t *draws;
 } mc_descent;
 

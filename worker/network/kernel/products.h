@@ -2,7 +2,7 @@
  * width wastes a lane. */
 #pragma once
 
-#include "worker/network/kernel/vector.h"
+#include "worker/network/kernel/deltas.h"
 
 typedef enum { HIDDEN, OUTPUT, BACKWARD } pass;
 
@@ -13,45 +13,113 @@ typedef struct {
     float *to;
     ptrdiff_t panel;
     int units, terms;
+    /* Going backward, `to` has the activations, and the result goes to: */
+    deltas result;
+    mc_dropout dropout;
 } product;
+
+typedef vec tile[LAST_TILE_UNITS][TILE_ROWS / LANES];
+
+/* Adds one term. Unit u's weight is weight[u / span][u % span * step]. */
+INLINE void add_term(tile sum, const float *from, const float *const *weight, int span,
+                     ptrdiff_t step, int units, int vectors)
+{
+    vec x[TILE_ROWS / LANES];
+    UNROLLED
+    for (ptrdiff_t v = 0; v < vectors; v++)
+        x[v] = vec_load(from + v * LANES);
+    UNROLLED
+    for (int u = 0; u < units; u++) {
+        vec w = vec_splat(weight[u / span][u % span * step]);
+        UNROLLED
+        for (int v = 0; v < vectors; v++)
+            sum[u][v] = vec_fma(w, x[v], sum[u][v]);
+    }
+}
+
+INLINE void add_forward_terms(tile sum, const product *p, int first, int units, int row,
+                              int vectors)
+{
+    const float *from = p->from + row, *end = from + chunks(p->terms);
+    const float *weight = p->weights + (ptrdiff_t)first * MC_QUAD;
+    ptrdiff_t to_next_panel = p->panel - (MC_QUAD - 1);
+    int term = 0;
+    ROLLED
+    do {
+        weight = opaque(weight);
+        add_term(sum, from, &weight, LAST_TILE_UNITS, MC_QUAD, units, vectors);
+        weight += ++term & (MC_QUAD - 1) ? 1 : to_next_panel;
+    } while ((from += MC_CHUNK) < end);
+}
+
+INLINE void add_backward_terms(tile sum, const product *p, int first, int units, int row,
+                               int vectors)
+{
+    /* Tiles start on a multiple of this, so that many units share a pointer. */
+    enum { SPAN = TILE_UNITS % MC_QUAD ? 2 : MC_QUAD };
+    const float *from = p->from + row, *end = from + chunks(p->terms), *weight[LAST_TILE_UNITS];
+    UNROLLED
+    for (int u = 0; u < units; u += SPAN)
+        weight[u / SPAN] = p->weights + ((first + u) >> 2) * p->panel + ((first + u) & 3);
+    ROLLED
+    do {
+        add_term(sum, from, weight, SPAN, 1, units, vectors);
+        UNROLLED
+        for (int u = 0; u < units; u += SPAN)
+            weight[u / SPAN] = opaque(weight[u / SPAN] + MC_QUAD);
+    } while ((from += MC_CHUNK) < end);
+}
+
+/* Applies the derivatives of dropout and ReLU: a dropped unit's activation is zero too. */
+INLINE void store_deltas(tile sum, const product *p, int first, int units, int row, int vectors)
+{
+    const float *activation = opaque(p->to + chunks(first) + row);
+    deltas to = {(float *)opaque(p->result.plain + chunks(first) + row),
+                 (float *)opaque(p->result.regrouped + chunks(first) + (ptrdiff_t)row * QUADS),
+                 (float *)opaque(bias_chain(&p->result, first)), p->result.accumulate || row > 0};
+    vec zero = vec_splat(0), scale = vec_splat(p->dropout.scale);
+    if (p->dropout.threshold) {
+        UNROLLED
+        for (int i = 0; i < units * vectors; i++)
+            sum[i / vectors][i % vectors] *= scale;
+    }
+    UNROLLED
+    for (int unit = 0; unit < units; unit += QUADS) {
+        vec chain = to.accumulate ? vec_load(bias_chain(&to, unit)) : zero;
+        UNROLLED
+        for (ptrdiff_t v = 0; v < vectors; v++) {
+            vec group[QUADS];
+            UNROLLED
+            for (int u = unit; u < unit + QUADS; u++) {
+                ptrdiff_t at = chunks(u) + v * LANES;
+                group[u - unit] =
+                    u < units ? vec_where(vec_load(activation + at) > zero, sum[u][v]) : zero;
+                if (u < units)
+                    vec_store(to.plain + at, group[u - unit]);
+            }
+            chain = store_regrouped(&to, unit, v * LANES, group, chain);
+        }
+        vec_store(bias_chain(&to, unit), chain);
+    }
+}
 
 INLINE void product_tile(const product *p, pass kind, int first, int units, int row, int vectors)
 {
-    vec sum[LAST_TILE_UNITS][TILE_ROWS / LANES];
-    const float *weight[LAST_TILE_UNITS];
-    /* Tiles that start on a quad need only one pointer for each panel. */
-    int phase = TILE_UNITS % MC_QUAD ? first % MC_QUAD : 0;
+    tile sum;
+    const float *biases = kind == BACKWARD ? NULL : opaque(p->biases + first);
     UNROLLED
     for (int u = 0; u < units; u++) {
-        weight[u] = kind == BACKWARD
-                        ? p->weights + (first >> 2) * p->panel + ((phase + u) >> 2) * p->panel +
-                              ((phase + u) & 3)
-                        : p->weights + (ptrdiff_t)first * MC_QUAD + (ptrdiff_t)u * MC_QUAD;
         UNROLLED
         for (int v = 0; v < vectors; v++)
-            sum[u][v] = vec_splat(kind == BACKWARD ? 0 : (p->biases + first)[u]);
+            sum[u][v] = vec_splat(kind == BACKWARD ? 0 : biases[u]);
     }
-
-    const float *from = p->from + row;
-    ptrdiff_t term = 0;
-    ROLLED
-    do {
-        ptrdiff_t at = kind == BACKWARD ? term * MC_QUAD : (term >> 2) * p->panel + (term & 3);
-        vec x[TILE_ROWS / LANES];
-        UNROLLED
-        for (ptrdiff_t v = 0; v < vectors; v++)
-            x[v] = vec_load(from + v * LANES);
-        UNROLLED
-        for (int u = 0; u < units; u++) {
-            vec w = vec_splat(weight[u][at]);
-            UNROLLED
-            for (int v = 0; v < vectors; v++)
-                sum[u][v] = vec_fma(w, x[v], sum[u][v]);
-        }
-        from += MC_CHUNK;
-    } while (++term < p->terms);
-
-    float *to = p->to + chunks(first) + row;
+    if (kind == BACKWARD) {
+        add_backward_terms(sum, p, first, units, row, vectors);
+        store_deltas(sum, p, first, units, row, vectors);
+        return;
+    }
+    add_forward_terms(sum, p, first, units, row, vectors);
+    float *to = (float *)opaque(p->to + chunks(first) + row);
     UNROLLED
     for (int u = 0; u < units; u++) {
         UNROLLED
@@ -108,29 +176,31 @@ static __attribute__((noinline)) void forward(const mc_network *network, int l, 
                                               float *to, int rows)
 {
     const mc_layer *layer = &network->layer[l];
-    product p = {mc_network_weight(network, l, 0, 0),
-                 mc_network_bias(network, l, 0),
-                 from,
-                 to,
-                 layer->panel,
-                 layer->units,
-                 layer->inputs};
+    product p = {.weights = mc_network_weight(network, l, 0, 0),
+                 .biases = mc_network_bias(network, l, 0),
+                 .from = from,
+                 .to = to,
+                 .panel = layer->panel,
+                 .units = layer->units,
+                 .terms = layer->inputs};
     if (l == network->depth)
         product_rows(&p, OUTPUT, 0, 1, rows);
     else
         multiply(&p, HIDDEN, rows);
 }
 
-static __attribute__((noinline)) void backward(const mc_network *network, int l, const float *from,
-                                               float *to, int rows)
+/* From layer l's deltas to those of the layer before. */
+static __attribute__((noinline)) void backward(const mc_descent *descent, int l, int rows,
+                                               bool accumulate)
 {
-    const mc_layer *layer = &network->layer[l];
-    product p = {mc_network_weight(network, l, 0, 0),
-                 NULL,
-                 from,
-                 to,
-                 layer->panel,
-                 layer->inputs,
-                 layer->units};
+    const mc_layer *layer = &descent->network->layer[l];
+    product p = {.weights = mc_network_weight(descent->network, l, 0, 0),
+                 .from = descent->delta[l % 2],
+                 .to = descent->activations + chunks(layer[-1].unit_at),
+                 .panel = layer->panel,
+                 .units = layer->inputs,
+                 .terms = layer->units,
+                 .result = deltas_of(descent, l - 1, accumulate),
+                 .dropout = descent->dropout};
     multiply(&p, BACKWARD, rows);
 }

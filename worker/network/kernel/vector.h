@@ -44,6 +44,14 @@ INLINE vec vec_quad_sums(vec a, vec b, vec c, vec d)
     return vec_evens(ab, cd) + vec_odds(ab, cd);
 }
 
+/* Hides where a pointer came from. Otherwise gcc turns its constant offsets into a dozen separate
+ * pointers, and spills them. */
+INLINE const float *opaque(const float *pointer)
+{
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
 /* The floats that one unit has for the rows of a chunk. */
 INLINE ptrdiff_t chunks(int units)
 {

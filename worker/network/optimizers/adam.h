@@ -15,20 +15,11 @@ static coefficients adam_begin(mc_step *step)
     return (coefficients){.rate = (float)-rate, .offset = (float)(epsilon * root)};
 }
 
-static void adam_update(const parameter_run *run, const coefficients *shared)
+static inline vec adam_direction(vec g, float *first, float *second, coefficients shared)
 {
-    parameter_run r = *run;
-    vec rate = vec_splat(shared->rate), offset = vec_splat(shared->offset);
-    vec kept = vec_splat(shared->kept);
-    for (size_t i = 0; i < r.length; i += LANES) {
-        vec g = vec_load(r.gradient + i);
-        vec m = vec_fma(vec_splat((float)adam_beta1), vec_load(r.first + i), g);
-        vec v = vec_fma(vec_splat((float)adam_beta2), vec_load(r.second + i), g * g);
-        vec_store(r.first + i, m);
-        vec_store(r.second + i, v);
-        vec_store(r.parameters + i,
-                  vec_fma(rate, m / (vec_sqrt(v) + offset), kept * vec_load(r.parameters + i)));
-    }
+    vec m = vec_fma(vec_splat((float)adam_beta1), vec_load(first), g);
+    vec v = vec_fma(vec_splat((float)adam_beta2), vec_load(second), g * g);
+    vec_store(first, m);
+    vec_store(second, v);
+    return m / (vec_sqrt(v) + shared.offset);
 }
-
-static const optimizer adam = {"adam", adam_begin, adam_update};

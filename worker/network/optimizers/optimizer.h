@@ -14,14 +14,23 @@ typedef struct {
 } coefficients;
 
 typedef struct {
-    float *parameters, *first, *second;
-    const float *gradient;
-    size_t length;
-} parameter_run;
-
-typedef struct {
     const char *name;
     /* Advances to the next step. `kept` is set by the caller. */
     coefficients (*begin)(mc_step *step);
-    void (*update)(const parameter_run *run, const coefficients *shared);
 } optimizer;
+
+/* Moves a vector of moments on, and returns the direction that `rate` multiplies. */
+typedef vec direction_rule(vec gradient, float *first, float *second, coefficients shared);
+
+INLINE void update_along(direction_rule *rule, const mc_descent *descent, size_t at,
+                         const vec *gradient, int vectors, coefficients shared)
+{
+    float *parameters = descent->network->parameters + at;
+    float *first = descent->moment[0] + at, *second = descent->moment[1] + at;
+    UNROLLED
+    for (ptrdiff_t v = 0; v < vectors; v++) {
+        vec direction = rule(gradient[v], first + v * LANES, second + v * LANES, shared);
+        vec kept = shared.kept * vec_load(parameters + v * LANES);
+        vec_store(parameters + v * LANES, vec_fma(vec_splat(shared.rate), direction, kept));
+    }
+}

@@ -1,12 +1,33 @@
+/* A new optimizer is a file here, and a line in each of the two lists below. */
 #pragma once
 
 #include "worker/network/optimizers/adam.h"
 #include "worker/network/optimizers/rmsprop.h"
 #include "worker/network/optimizers/sgd.h"
 
-static const optimizer *const optimizers[] = {&adam, &sgd, &rmsprop, NULL};
+enum { ADAM, SGD, RMSPROP, OPTIMIZERS };
+
+static const optimizer optimizers[OPTIMIZERS + 1] = {
+    [ADAM] = {"adam", adam_begin},
+    [SGD] = {"sgd", sgd_begin},
+    [RMSPROP] = {"rmsprop", rmsprop_begin},
+};
+
+/* Steps the parameters from `at` on, given vectors of their gradients. A switch, as a call through
+ * the table would cost more than the step. */
+INLINE void update(const mc_descent *descent, size_t at, const vec *gradient, int vectors,
+                   const coefficients *step)
+{
+    switch (descent->optimizer) {
+        // clang-format off
+    case ADAM: update_along(adam_direction, descent, at, gradient, vectors, *step); break;
+    case SGD: update_along(sgd_direction, descent, at, gradient, vectors, *step); break;
+    default: update_along(rmsprop_direction, descent, at, gradient, vectors, *step); break;
+        // clang-format on
+    }
+}
 
 static const char *optimizer_name(int index)
 {
-    return optimizers[index] ? optimizers[index]->name : NULL;
+    return optimizers[index].name;
 }

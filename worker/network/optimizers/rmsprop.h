@@ -12,18 +12,10 @@ static coefficients rmsprop_begin(mc_step *step)
                           .offset = (float)(epsilon * root)};
 }
 
-static void rmsprop_update(const parameter_run *run, const coefficients *shared)
+static inline vec rmsprop_direction(vec g, G_GNUC_UNUSED float *first, float *second,
+                                    coefficients shared)
 {
-    parameter_run r = *run;
-    vec rate = vec_splat(shared->rate), offset = vec_splat(shared->offset);
-    vec kept = vec_splat(shared->kept);
-    for (size_t i = 0; i < r.length; i += LANES) {
-        vec g = vec_load(r.gradient + i);
-        vec v = vec_fma(vec_splat((float)rmsprop_rho), vec_load(r.second + i), g * g);
-        vec_store(r.second + i, v);
-        vec_store(r.parameters + i,
-                  vec_fma(rate, g / (vec_sqrt(v) + offset), kept * vec_load(r.parameters + i)));
-    }
+    vec v = vec_fma(vec_splat((float)rmsprop_rho), vec_load(second), g * g);
+    vec_store(second, v);
+    return g / (vec_sqrt(v) + shared.offset);
 }
-
-static const optimizer rmsprop = {"rmsprop", rmsprop_begin, rmsprop_update};

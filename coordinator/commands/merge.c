@@ -1,0 +1,85 @@
+#include "coordinator/commands/command.h"
+#include "coordinator/run/progress.h"
+#include "coordinator/run/provenance.h"
+#include "coordinator/store/store.h"
+#include "worker/task/catalogue.h"
+
+#include <string.h>
+
+/* A study only grows by gaining things, so the longest is the one that can hold all the parts. */
+static mc_results *make_whole(const GPtrArray *parts, GError **error)
+{
+    const mc_results *longest = parts->pdata[0];
+    g_autofree char *text = NULL;
+    int replications = 1;
+    for (guint i = 0; i < parts->len; i++) {
+        const mc_results *part = parts->pdata[i];
+        replications = MAX(replications, part->study->replications);
+    }
+    g_autofree char *count = g_strdup_printf("%d", replications);
+    for (guint i = 0; i < parts->len; i++) {
+        const mc_results *part = parts->pdata[i];
+        if (!mc_study_set_replications(part->study, count, error))
+            return NULL;
+        g_autofree char *own = mc_study_text(part->study);
+        if (!text || strlen(own) > strlen(text)) {
+            g_free(text);
+            text = g_steal_pointer(&own);
+            longest = part;
+        }
+    }
+    mc_study *study =
+        text ? mc_study_parse(&mc_worker_catalogue, "the stored study", text, strlen(text), error)
+             : NULL;
+    if (!study)
+        return NULL;
+    for (int s = 0; s < study->scenarios; s++)
+        study->scenario[s].shape = longest->study->scenario[s].shape;
+    mc_results *whole = mc_results_new(study);
+    whole->numerics_version = longest->numerics_version;
+    return whole;
+}
+
+static bool merge(const mc_command *command, char **arguments, GError **error)
+{
+    char *output = NULL;
+    gboolean overwrite = FALSE, mix_numerics = FALSE;
+    const GOptionEntry options[] = {
+        MC_OPTION("output", 'o', &output, "The merged file; rows that it has already are kept",
+                  "FILE"),
+        MC_FLAG("overwrite", &overwrite, "Discard the rows that it has already"),
+        MC_FLAG("mix-numerics", &mix_numerics, "Join results of different numerics versions"),
+        {0},
+    };
+    char **paths = mc_command_parse(command, options, arguments, error);
+    if (!paths || (!output && !mc_refuse(error, "usage: netcarlo merge %s", command->operands)))
+        return false;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)mc_results_free);
+    for (char **path = paths; *path; path++) {
+        mc_results *part = mc_store_read(*path, &mc_worker_catalogue, error);
+        if (!part)
+            return false;
+        g_ptr_array_add(parts, part);
+    }
+    mc_absorbing how = {.mix_numerics = mix_numerics};
+    g_autoptr(mc_results) whole = make_whole(parts, error);
+    for (guint i = 0; whole && i < parts->len; i++)
+        if (!mc_results_absorb(whole, parts->pdata[i], how, error)) {
+            g_prefix_error(error, "%s does not fit with the other parts: ", paths[i]);
+            return false;
+        }
+    g_autoptr(mc_store) store = whole ? mc_store_open(output, whole, overwrite, how, error) : NULL;
+    g_autoptr(mc_tables) tables = store ? mc_store_finish(store, error) : NULL;
+    if (!tables)
+        return false;
+    mc_provenance_check_libm(whole);
+    mc_note("wrote %s with %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s%s", output,
+            tables->cells_done, tables->cells, mc_progress_unit(whole->study),
+            tables->cells_done < tables->cells
+                ? "; `netcarlo run` with this file as -o computes the rest"
+                : "");
+    return true;
+}
+
+const mc_command mc_command_merge = {"merge", "-o FILE PART...", "Join the results of shards.",
+                                     1,       G_MAXINT,          merge};

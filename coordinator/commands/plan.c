@@ -1,0 +1,74 @@
+#include "common/base/text.h"
+#include "coordinator/commands/command.h"
+#include "coordinator/output/cells.h"
+#include "coordinator/schedule/forecast.h"
+#include "worker/task/review.h"
+
+#include <stdio.h>
+
+static void print_scenarios(const mc_study *study, const mc_forecast *forecast)
+{
+    static const char *const titles[] = {"inputs", "train", "test", "seconds each"};
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
+    mc_sheet *sheet = mc_sheet_new(MC_FORMAT_TEXT);
+    mc_sheet_scenario_columns(sheet, study);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        mc_sheet_number_column(sheet, titles[i]);
+    mc_sheet_text_column(sheet, "widths");
+    for (int s = 0; s < study->scenarios; s++) {
+        const mc_shape *shape = &study->scenario[s].shape;
+        mc_sheet_scenario(sheet, &study->scenario[s]);
+        mc_sheet_printf(sheet, "%d", shape->inputs);
+        mc_sheet_printf(sheet, "%d", shape->train);
+        mc_sheet_printf(sheet, "%d", shape->test);
+        mc_sheet_number(sheet, forecast->seconds_a_replication[s], 2);
+        g_autofree char *widths = mc_review_describe_scenario(workspace, s);
+        mc_sheet_put(sheet, widths);
+    }
+    mc_sheet_finish(sheet);
+    putchar('\n');
+}
+
+static bool plan(const mc_command *command, char **arguments, GError **error)
+{
+    char *replications = NULL;
+    gboolean check = FALSE;
+    const GOptionEntry options[] = {
+        MC_OPTION("replications", 0, &replications, "Use this many, not the study's", "N"),
+        MC_FLAG("check", &check, "Only check the study, and print its name"),
+        {0},
+    };
+    char **operands = mc_command_parse(command, options, arguments, error);
+    const mc_kernel *kernel = operands ? mc_kernel_choose(error) : NULL;
+    mc_study *study = kernel ? mc_command_load_study(operands[0], replications, error) : NULL;
+    if (!study)
+        return false;
+    g_autoptr(mc_results) results = mc_results_new(study);
+    if (check) {
+        puts(study->name);
+        return true;
+    }
+    g_auto(mc_forecast) forecast = mc_forecast_make(results, kernel);
+    printf("%s: ", study->name);
+    if (study->searches)
+        printf("%d search%s%s", study->searches, study->searches == 1 ? "" : "es",
+               study->scenarios ? ", and " : "\n\n");
+    if (study->scenarios) {
+        printf("%d scenario%s with %d replication%s of %d method%s\n\n", study->scenarios,
+               mc_plural(study->scenarios), study->replications, mc_plural(study->replications),
+               mc_names_count(study->methods), mc_plural(mc_names_count(study->methods)));
+        print_scenarios(study, &forecast);
+    }
+    g_autofree char *size = g_format_size((guint64)forecast.bytes);
+    g_autoptr(GString) plain = g_string_new(size);
+    g_string_replace(plain, "\u00A0", " ", 0);
+    printf("Processor time: about %.3g core-hours (%s on one core like this, with the %s kernel)\n"
+           "Results file:   about %s\n",
+           forecast.seconds / 3600, mc_text_from_seconds(forecast.seconds).text, kernel->name,
+           plain->str);
+    return true;
+}
+
+const mc_command mc_command_plan = {
+    "plan", "STUDY", "Check a study, list its scenarios, and estimate its time and size.",
+    1,      1,       plan};

@@ -1,0 +1,111 @@
+#include "common/base/text.h"
+#include "coordinator/commands/command.h"
+#include "coordinator/output/cells.h"
+#include "coordinator/run/progress.h"
+#include "coordinator/store/lock.h"
+#include "coordinator/store/store.h"
+#include "worker/task/catalogue.h"
+
+#include <stdio.h>
+
+enum { MOST_CAUSES = 5 };
+
+static void print_scenarios(const mc_tables *tables)
+{
+    static const char *const titles[] = {"done", "missing", "collapsed", "diverged", "failed"};
+    const mc_study *study = tables->results->study;
+    mc_sheet *sheet = mc_sheet_new(MC_FORMAT_TEXT);
+    mc_sheet_scenario_columns(sheet, study);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        mc_sheet_number_column(sheet, titles[i]);
+    for (int s = 0; s < study->scenarios; s++) {
+        int methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
+        int counts[] = {tables->replications_done[s],
+                        methods ? study->replications - tables->replications_done[s] : 0, 0, 0, 0};
+        for (int m = 0; m < methods; m++) {
+            const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
+            counts[2] += row->collapsed;
+            counts[3] += row->diverged;
+            counts[4] += row->failed;
+        }
+        mc_sheet_scenario(sheet, &study->scenario[s]);
+        for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+            mc_sheet_printf(sheet, "%d", counts[i]);
+    }
+    putchar('\n');
+    mc_sheet_finish(sheet);
+}
+
+typedef struct {
+    const mc_study *study;
+    GHashTable *causes;
+    mc_sheet *sheet;
+} failures;
+
+static void note_failure(mc_cell cell, const void *row, void *context)
+{
+    failures *found = context;
+    const mc_fit_row *fit = row;
+    if (mc_status_from_name(fit->status) != MC_FIT_FAILED ||
+        g_hash_table_size(found->causes) == MOST_CAUSES ||
+        !g_hash_table_add(found->causes, g_strdup(fit->message)))
+        return;
+    if (!found->sheet) {
+        found->sheet = mc_sheet_new(MC_FORMAT_TEXT);
+        mc_sheet_scenario_columns(found->sheet, found->study);
+        mc_sheet_number_column(found->sheet, "replication");
+        mc_sheet_text_column(found->sheet, "method");
+        mc_sheet_text_column(found->sheet, "cause");
+    }
+    mc_sheet_scenario(found->sheet, &found->study->scenario[cell.index]);
+    mc_sheet_printf(found->sheet, "%d", cell.replication);
+    mc_sheet_put(found->sheet, fit->method);
+    mc_sheet_put(found->sheet, fit->message);
+}
+
+static void print_failures(const mc_tables *tables)
+{
+    g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    failures found = {tables->results->study, causes, NULL};
+    mc_tables_visit_rows(tables, MC_FITS, note_failure, &found);
+    if (!found.sheet)
+        return;
+    puts("\nThe first failures of each kind; `run --retry-failed` tries them all again:");
+    mc_sheet_finish(found.sheet);
+}
+
+static bool status(const mc_command *command, char **arguments, GError **error)
+{
+    char **operands = mc_command_parse(command, (GOptionEntry[]){{0}}, arguments, error);
+    g_autoptr(mc_results) results =
+        operands ? mc_store_read(operands[0], &mc_worker_catalogue, error) : NULL;
+    if (!results)
+        return false;
+    g_autofree char *holder = mc_lock_holder(operands[0]);
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    if (holder)
+        printf("running, as %s", holder);
+    else
+        fputs(tables->cells_done == tables->cells ? "complete" : "incomplete, and not running",
+              stdout);
+    printf(": %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s are done\n", tables->cells_done,
+           tables->cells, mc_progress_unit(results->study));
+    printf("%" G_GINT64_FORMAT " fits, %" G_GINT64_FORMAT " trials and %" G_GINT64_FORMAT
+           " tests are stored\n",
+           tables->rows[MC_FITS], tables->rows[MC_TRIALS], tables->rows[MC_TESTS]);
+    if (results->study->searches)
+        printf("%d of %d searches are done\n", tables->searches_done, results->study->searches);
+    int runs = mc_rows_count(results->runs, MC_RUNS);
+    const mc_run_row *last = runs ? mc_rows_at(results->runs, MC_RUNS, runs - 1) : NULL;
+    if (last)
+        printf("run %d started at %s, as shard %s, on %d rank%s\n", runs, last->started,
+               last->shard, last->ranks, mc_plural(last->ranks));
+    if (results->study->scenarios)
+        print_scenarios(tables);
+    print_failures(tables);
+    return true;
+}
+
+const mc_command mc_command_status = {
+    "status", "FILE", "Say what is done, missing and failed, during a run or after it.",
+    1,        1,      status};

@@ -1,0 +1,67 @@
+#include "coordinator/schedule/forecast.h"
+
+#include "coordinator/aggregate/tables.h"
+#include "worker/task/pilot.h"
+
+#include <math.h>
+
+enum { MOST_CELLS = 211, TRIALS_IN_ALL = 400, MOST_PARTS = 3, BYTES_OF_AN_EMPTY_FILE = 20000 };
+
+/* What messages, the journal and the snapshots add to a task; see docs/performance.md. */
+static const double handling_seconds = 15e-6;
+
+/* Pilots evenly spaced cells of one kind, and returns how many cells each stands for. */
+static double pilot_cells(mc_results *scratch, const mc_kernel *kernel, int replication, int count,
+                          double *seconds)
+{
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(scratch->study, kernel, NULL);
+    int sampled = MIN(count, MOST_CELLS);
+    for (int i = 0; i < count; i++)
+        seconds[i] = NAN;
+    for (int i = 0; i < sampled; i++) {
+        mc_cell cell = {(int)((gint64)i * count / sampled), replication};
+        g_autoptr(GByteArray) rows = g_byte_array_new();
+        int pieces = replication == MC_SEARCH_CELL ? MOST_PARTS : MAX(2, TRIALS_IN_ALL / sampled);
+        seconds[cell.index] = handling_seconds + mc_pilot_cell(workspace, cell, pieces, rows);
+        mc_results_add(scratch, cell, rows->data, rows->len);
+    }
+    return sampled ? (double)count / sampled : 0;
+}
+
+static double sum_known(const double *values, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += isnan(values[i]) ? 0 : values[i];
+    return sum;
+}
+
+mc_forecast mc_forecast_make(mc_results *scratch, const mc_kernel *kernel)
+{
+    const mc_study *study = scratch->study;
+    mc_forecast forecast = {.bytes = BYTES_OF_AN_EMPTY_FILE,
+                            .seconds_a_replication = g_new(double, study->scenarios)};
+    g_autofree double *seconds_a_search = g_new(double, study->searches);
+    double searches =
+        pilot_cells(scratch, kernel, MC_SEARCH_CELL, study->searches, seconds_a_search);
+    double scenarios =
+        pilot_cells(scratch, kernel, 1, study->scenarios, forecast.seconds_a_replication);
+    forecast.seconds = searches * sum_known(seconds_a_search, study->searches) +
+                       scenarios * study->replications *
+                           sum_known(forecast.seconds_a_replication, study->scenarios);
+
+    g_autoptr(mc_tables) tables = mc_tables_new(scratch);
+    for (int t = 0; t < MC_TABLES; t++) {
+        mc_scope scope = mc_schemas[t].scope;
+        int replications = t == MC_PREDICTIONS ? MIN(study->predictions, study->replications)
+                                               : study->replications;
+        double copies = scope == MC_PER_REPLICATION ? scenarios * replications
+                        : scope == MC_PER_SEARCH    ? searches
+                                                    : 1;
+        g_autoptr(mc_heading) heading = mc_heading_new(study, t);
+        for (int c = 0; c < heading->columns; c++)
+            forecast.bytes += copies * (double)tables->rows[t] *
+                              (double)mc_tables_column_bytes(tables, heading, c);
+    }
+    return forecast;
+}

@@ -1,0 +1,87 @@
+#!/bin/bash
+# usage: sbatch [SBATCH_OPTION...] slurm/run.sbatch STUDY [RUN_OPTION...]
+#
+# Runs a study as one MPI job. It stops before the time limit, requeues itself and resumes, and it
+# launches again after a rank dies. docs/cluster.md lists the NETCARLO_ variables that it reads.
+#SBATCH --job-name=netcarlo
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -u
+
+say() { echo "run.sbatch: $*" >&2; }
+
+# Slurm runs a copy of this script, so the checkout is found through the submitted path.
+find_netcarlo() {
+    local submitted
+    submitted=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's|^ *Command=\(.*/\)run\.sbatch.*|\1|p')
+    command -v "${submitted%%$'\n'*}../build/netcarlo" || command -v netcarlo
+}
+
+if [ $# -eq 0 ] || [ -z "${SLURM_JOB_ID:-}" ]; then
+    say "usage: sbatch [SBATCH_OPTION...] run.sbatch STUDY [RUN_OPTION...]"
+    exit 2
+fi
+netcarlo=${NETCARLO:-$(find_netcarlo)}
+if ! command -v "$netcarlo" >/dev/null; then
+    say "cannot find netcarlo; put it on the PATH, or set NETCARLO to it"
+    exit 2
+fi
+read -ra launcher <<<"${NETCARLO_LAUNCHER:-mpirun --bind-to none}"
+restarts=${SLURM_RESTART_COUNT:-0}
+if [ -n "${SLURM_CPUS_PER_TASK:-}" ]; then
+    export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK # srun 22.05 does not inherit it
+fi
+
+if [ -n "${NETCARLO_SHARDS:-}" ]; then # from submit-array
+    set -- "$@" --shard "$SLURM_ARRAY_TASK_ID/$NETCARLO_SHARDS" \
+        --output "$NETCARLO_STEM.$SLURM_ARRAY_TASK_ID-of-$NETCARLO_SHARDS.h5"
+fi
+
+# These two flags discard rows, so only the very first launch gets them.
+resuming=()
+for argument in "$@"; do
+    [[ $argument == --overwrite || $argument == --retry-failed ]] || resuming+=("$argument")
+done
+[ "$restarts" -eq 0 ] || set -- "${resuming[@]}"
+
+# USR1 lets the ranks finish in their own time. After TERM, mpirun would kill them within seconds.
+signal='' child=''
+stop() {
+    signal=$1
+    [ -z "$child" ] || kill -USR1 "$child" 2>/dev/null
+}
+trap 'stop USR1' USR1
+trap 'stop TERM' TERM
+
+launch() {
+    "${launcher[@]}" "$netcarlo" run "$@" &
+    child=$!
+    while kill -0 "$child" 2>/dev/null; do # a signal ends the wait, but not the child
+        wait "$child"
+    done
+    wait "$child"
+}
+
+for ((relaunches = 0; ; relaunches++)); do
+    launch "$@"
+    status=$?
+    child=''
+    if [ "$status" -eq 0 ] || [ "$status" -eq 2 ]; then
+        exit "$status"
+    elif [ "$status" -eq 75 ] || [ -n "$signal" ]; then
+        break
+    elif [ "$relaunches" -ge "${NETCARLO_RELAUNCHES:-3}" ]; then
+        say "giving up after $relaunches relaunches; the finished results are kept"
+        exit "$status"
+    fi
+    say "the launch ended with status $status; launching again"
+    set -- "${resuming[@]}"
+done
+
+# TERM means that the job was cancelled, or preempted, and then Slurm decides.
+if [ "$signal" != TERM ] && [ "$restarts" -lt "${NETCARLO_REQUEUES:-10}" ]; then
+    say "requeueing to resume"
+    scontrol requeue "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}" && exit 75
+fi
+say "stopped; submit the job again to resume"
+exit 75

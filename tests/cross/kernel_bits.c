@@ -1,0 +1,108 @@
+/* Trains some networks with each kernel, and prints a hash of the bits. It needs no library but
+ * libc, so that it can be built for another processor and run under qemu. */
+#include "worker/network/trainer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* GLib's allocators, which are all that the trainer takes from it. */
+
+gpointer g_malloc(gsize n_bytes)
+{
+    return malloc(n_bytes);
+}
+
+gpointer g_malloc0(gsize n_bytes)
+{
+    return calloc(1, n_bytes);
+}
+
+gpointer g_malloc_n(gsize n_blocks, gsize n_block_bytes)
+{
+    return malloc(n_blocks * n_block_bytes);
+}
+
+gpointer g_malloc0_n(gsize n_blocks, gsize n_block_bytes)
+{
+    return calloc(n_blocks, n_block_bytes);
+}
+
+gpointer g_aligned_alloc0(gsize n_blocks, gsize n_block_bytes, gsize alignment)
+{
+    return memset(aligned_alloc(alignment, n_blocks * n_block_bytes), 0, n_blocks * n_block_bytes);
+}
+
+void g_free(gpointer mem)
+{
+    free(mem);
+}
+
+void g_aligned_free(gpointer mem)
+{
+    free(mem);
+}
+
+static float draw(mc_stream *stream)
+{
+    return (float)(mc_stream_bits(stream) >> 40) * 0x1p-24F - 0.5F;
+}
+
+/* FNV-1a. */
+static uint64_t hash_of(uint64_t hash, const float *values, size_t count)
+{
+    for (size_t i = 0; i < count * sizeof *values; i++)
+        hash = (hash ^ ((const unsigned char *)values)[i]) * 0x100000001b3;
+    return hash;
+}
+
+static uint64_t train(const mc_kernel *kernel, int variation, uint64_t hash)
+{
+    enum { ROWS = 107 };
+    static const mc_widths shapes[] = {
+        {5, {12, 12, 12, 12, 12}}, {3, {52, 39, 7}}, {4, {17, 2, 13, 1}}, {2, {90, 61}}};
+    static const int batches[] = {32, 8, 50, MC_FULL_BATCH, 32};
+    int inputs = 1 + variation;
+    mc_training training = {.optimizer = variation % 3,
+                            .learning_rate = 0.003,
+                            .weight_decay = 0.03,
+                            .momentum = 0.9,
+                            .epochs =
+                                variation == 0 ? 400 : 6, /* long enough for moments to underflow */
+                            .batch = batches[variation % 5],
+                            .dropout = 0.1 * (variation % 2),
+                            .input_dropout = 0.1 * (variation % 7 == 3)};
+    mc_key key = mc_key_from_seed((uint64_t)variation);
+    mc_stream stream;
+    mc_stream_open(&stream, key, 0);
+    g_autoptr(mc_network) network = mc_network_new(inputs, &shapes[variation % 4]);
+    g_autoptr(mc_examples) examples = mc_examples_new(ROWS, inputs);
+    for (int l = 0; l <= network->depth; l++)
+        for (int i = 0; i < network->layer[l].units * network->layer[l].inputs; i++)
+            *mc_network_weight(network, l, i / network->layer[l].inputs,
+                               i % network->layer[l].inputs) = draw(&stream);
+    for (int i = 0; i < ROWS * (inputs + 1); i++)
+        mc_examples_row(examples, i % ROWS)[i / ROWS] = draw(&stream);
+    g_autoptr(mc_trainer) trainer = mc_trainer_new(kernel, network, examples, &training, key);
+    for (int epoch = 0; epoch < training.epochs; epoch++)
+        mc_trainer_epoch(trainer, epoch);
+    if (!mc_trainer_is_finite(trainer))
+        abort();
+    float predictions[ROWS];
+    mc_network_predict(kernel, network, examples, predictions, NULL);
+    return hash_of(hash_of(hash, network->parameters, network->length), predictions, ROWS);
+}
+
+int main(void)
+{
+    for (const mc_kernel *const *kernel = mc_kernels; *kernel; kernel++) {
+        if (!(*kernel)->supported())
+            continue;
+        uint64_t hash = 0xcbf29ce484222325;
+        for (int variation = 0; variation < 24; variation++)
+            hash = train(*kernel, variation, hash);
+        printf("%s %016" PRIx64 "\n", (*kernel)->name, hash);
+    }
+    return 0;
+}
