@@ -2,7 +2,6 @@
 #include "coordinator/commands/command.h"
 #include "coordinator/output/cells.h"
 #include "coordinator/run/progress.h"
-#include "coordinator/store/lock.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
 
@@ -81,7 +80,7 @@ static bool status(const mc_command *command, char **arguments, GError **error)
         operands ? mc_store_read(operands[0], &mc_worker_catalogue, error) : NULL;
     if (!results)
         return false;
-    g_autofree char *holder = mc_lock_holder(operands[0]);
+    g_autofree char *holder = mc_store_writer(operands[0]);
     g_autoptr(mc_tables) tables = mc_tables_new(results);
     if (holder)
         printf("running, as %s", holder);

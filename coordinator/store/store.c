@@ -84,6 +84,12 @@ mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GErro
                                                                         : NULL;
 }
 
+char *mc_store_writer(const char *path)
+{
+    g_autofree char *real = follow_link(path);
+    return mc_lock_holder(real);
+}
+
 static bool take_over(mc_store *store, mc_absorbing how, GError **error)
 {
     g_autoptr(mc_results) stored = NULL;

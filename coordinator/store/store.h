@@ -11,6 +11,9 @@
 /* All that is stored at `path`, even while a run writes there. It changes nothing. */
 mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error);
 
+/* Such as "process 12 on node3" if a run is writing there, or NULL. */
+char *mc_store_writer(const char *path);
+
 typedef struct mc_store mc_store;
 
 /* Takes the lock, and moves what is stored at `path` into `results`, unless that is to be
