@@ -190,6 +190,8 @@ mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
     g_autoptr(mc_tables) tables = mc_store_finish(coordinator->store, &unsaved);
     const char *output = coordinator->settings->output;
     if (tables && outlook.cells_left == 0) {
+        if (coordinator->ending && coordinator->ending->code == MC_FAILED)
+            mc_note("warning: %s. All the work was done nonetheless", coordinator->ending->message);
         mc_note("wrote %s after %s", output, mc_text_from_seconds(seconds).text);
         return g_steal_pointer(&tables);
     }

@@ -61,8 +61,8 @@ def test_a_cut_link_loses_nothing(hosts):
 
 def test_the_interface_can_be_chosen(hosts):
     _, launcher = hosts
-    failure = call("run", write(SMALL), "-o", "out.h5", "--interface", "docker0", "--port", PORT,
-                   launcher=launcher, status=1)
+    failure = call("run", write(slow(10**5)), "-o", "out.h5", "--interface", "docker0",
+                   "--port", PORT, launcher=launcher, status=1)
     assert "cannot reach rank 0 on host1" in failure.stderr
     assert f"tried tcp://10.88.0.1:{PORT}" in failure.stderr
     run(SMALL, "out.h5", "--interface", "eth0", "--overwrite", launcher=launcher)
