@@ -108,9 +108,10 @@ static bool read_variant(mc_method *method, const mc_node *tuned, mc_variant *va
     if (!mc_settings_check_keys(estimator->settings, tuned, "`tune`", error) ||
         !mc_settings_read(estimator->settings, method->node, tuned, settings, facts, error))
         return false;
-    *variant = (mc_variant){settings, mc_node_json(tuned), mc_document_keep(document, facts->str),
-                            method->candidates + 1,
-                            estimator->candidates ? estimator->candidates(settings) : 1};
+    *variant = (mc_variant){
+        settings, mc_node_json(tuned), mc_document_keep(document, facts->str),
+        method->candidates + 1,
+        estimator->candidates ? estimator->candidates(settings, method->structure) : 1};
     method->candidates += variant->candidates;
     if (method->candidates > MC_MAX_CANDIDATES)
         return mc_node_refuse(tuned, error, "a method has at most %d candidates",
@@ -153,18 +154,36 @@ static bool read_selection(mc_method *method, GString *facts, GError **error)
 }
 
 mc_method *mc_method_read(const mc_catalogue *catalogue, const char *name, const mc_node *node,
-                          GError **error)
+                          const mc_structure *structure, GError **error)
 {
     mc_method *method = mc_document_alloc(node->document, 1, sizeof *method);
-    *method = (mc_method){.name = name, .node = node, .input_names = mc_node_get(node, "inputs")};
+    *method = (mc_method){.name = name,
+                          .node = node,
+                          .structure = structure,
+                          .input_names = mc_node_get(node, "inputs")};
     if (!find_members(catalogue, node, method, error))
         return NULL;
     g_autoptr(GString) facts = g_string_new(NULL);
     g_string_append_printf(facts, "kind: %s\n", method->estimator->name);
     if (!read_variants(method, error) || !read_selection(method, facts, error))
         return NULL;
+    if (method->estimator->reads_structure && structure->stages)
+        g_string_append_printf(facts, "the source's structure: %s\n", structure->text);
     if (method->input_names)
         g_string_append_printf(facts, "inputs: %s\n", mc_node_json(method->input_names));
     method->facts = mc_document_keep(node->document, facts->str);
     return method;
+}
+
+char *mc_variant_settings(const mc_variant *variant, const char *own)
+{
+    int open = (int)strlen(variant->tuned) - 1; /* less its closing brace */
+    return g_strdup_printf("%.*s%s%s}", open, variant->tuned, *own && open > 1 ? ", " : "", own);
+}
+
+char *mc_variant_own_setting(const mc_variant *variant, const char *settings)
+{
+    const char *own = settings + MIN(strlen(variant->tuned) - 1, strlen(settings));
+    own += strspn(own, ", ");
+    return g_strndup(own, strcspn(own, "}"));
 }

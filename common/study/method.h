@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const mc_node *node;
+    const mc_structure *structure; /* of its scenario's source */
     const mc_member *estimator, *selector;
     const void *selector_settings;
     int folds;         /* 0 if nothing is cross-validated */
@@ -36,4 +37,9 @@ bool mc_method_runs_in(const mc_node *node, const mc_names *sources, int source,
 
 /* Reads a completed method whose vary values are filled in. */
 mc_method *mc_method_read(const mc_catalogue *catalogue, const char *name, const mc_node *node,
-                          GError **error);
+                          const mc_structure *structure, GError **error);
+
+/* A candidate's `settings`: the tuned values, and then `own`, such as "knots": 5, if the estimator
+ * itself chooses something. The second function gets `own` back. */
+char *mc_variant_settings(const mc_variant *variant, const char *own);
+char *mc_variant_own_setting(const mc_variant *variant, const char *settings);

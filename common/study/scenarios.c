@@ -48,6 +48,11 @@ static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, i
     const mc_node *node = mc_vary_substitute(&scenario->point, data->item[source], error);
     if (!node)
         return false;
+    const mc_node *train = mc_node_get(data->item[source], "train");
+    int v = train && train->text[0] == '$' ? mc_vary_find(&scenario->point, train->text + 1) : -1;
+    if (study->rows_vary < 0 && v >= 0 && study->vary[v].count > 1)
+        study->rows_vary = v;
+    scenario->rows_vary = v >= 0 && v == study->rows_vary;
     scenario->source = mc_source_read(data->key[source]->text, node, &scenario->point, error);
     if (scenario->source && scenario->source->generated)
         *definitions += scenario->source->generated->variables;
@@ -69,8 +74,8 @@ static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, 
             continue;
         const mc_node *node = mc_vary_substitute(&scenario->point, methods->item[m], error);
         if (node)
-            scenario->method[m] =
-                mc_method_read(study->catalogue, methods->key[m]->text, node, error);
+            scenario->method[m] = mc_method_read(study->catalogue, methods->key[m]->text, node,
+                                                 &scenario->source->structure, error);
         if (!scenario->method[m])
             return false;
         *definitions += scenario->method[m]->variants;

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "common/yaml/node.h"
+#include "common/study/structure.h"
 
 #include <stddef.h>
 
@@ -60,7 +60,8 @@ typedef struct {
     const mc_setting *settings;
     size_t settings_size;
     /* The most candidates that one choice of settings can stand for; NULL for one. */
-    int (*candidates)(const void *settings);
+    int (*candidates)(const void *settings, const mc_structure *structure);
+    bool reads_structure; /* so that a change to it changes the results */
 } mc_member;
 
 /* What worker/ can do. */

@@ -29,8 +29,8 @@ static bool complete_file_source(mc_node *node, GError **error)
 
 bool mc_source_complete(const mc_node *name, mc_node *node, GError **error)
 {
-    static const char *const keys[] = {"train", "test",  "burn_in", "let", "inputs",
-                                       "mean",  "noise", "file",    NULL};
+    static const char *const keys[] = {"train", "test",  "burn_in",   "let",  "inputs",
+                                       "mean",  "noise", "structure", "file", NULL};
     if (!mc_name_check_label(name, error))
         return false;
     if (mc_node_get(node, "file") || mc_node_get(node, "target"))
@@ -127,7 +127,8 @@ const mc_source *mc_source_read(const char *name, const mc_node *node, const mc_
         g_autoptr(mc_program) program = read_generated(generated, node, facts, error)
                                             ? mc_program_new(generated, point, error)
                                             : NULL;
-        if (!program)
+        mc_node *structure = mc_node_get(node, "structure");
+        if (!program || (structure && !mc_structure_read(&source->structure, structure, error)))
             return NULL;
     }
     source->facts = mc_document_keep(node->document, facts->str);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/study/file_source.h"
+#include "common/study/structure.h"
 #include "common/study/vary.h"
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
     const char *name;
     const mc_node *node;
     const char *facts; /* a line for each thing that decides the data */
-                       /* One of these is NULL: */
+    mc_structure structure;
+    /* One of these is NULL: */
     const mc_generated *generated;
     mc_file_source *file;
 } mc_source;

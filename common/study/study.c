@@ -196,6 +196,7 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
     g_autoptr(mc_study) study = g_new(mc_study, 1);
     *study = (mc_study){.document = mc_document_new(path),
                         .catalogue = catalogue,
+                        .rows_vary = -1,
                         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                        (GDestroyNotify)g_bytes_unref),
                         .sources = mc_names_new(),

@@ -21,6 +21,7 @@ typedef struct {
     const char *label; /* such as "curved, z=40" */
     const mc_source *source;
     mc_vary_point point;
+    bool rows_vary; /* with the study's `rows_vary` */
     /* In the study's order; NULL where one does not run. */
     mc_method **method;
     const mc_comparison **comparison;
@@ -40,6 +41,7 @@ typedef struct {
     int predictions; /* the replications up to this one keep theirs */
     int varies;
     mc_vary *vary;
+    int rows_vary; /* the first vary name that sets a source's `train`, or -1 */
     mc_names *sources, *methods, *comparisons;
     int scenarios;
     mc_scenario *scenario;

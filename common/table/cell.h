@@ -20,6 +20,8 @@ static inline bool mc_cell_exists(const mc_study *study, mc_cell cell)
 static inline bool mc_study_has_table(const mc_study *study, mc_table table)
 {
     mc_scope scope = mc_schemas[table].scope;
+    if (table == MC_RATES)
+        return study->rows_vary >= 0;
     return scope == MC_PER_RUN || (scope == MC_PER_SEARCH ? study->searches : study->scenarios) > 0;
 }
 

@@ -108,6 +108,11 @@ static const mc_column comparisons[] = {
 };
 #undef ROW
 
+#define ROW mc_rate_row
+static const mc_column rates[] = {COLUMN(method), COLUMN(slope),           COLUMN(slope_mcse),
+                                  COLUMN(theory), COLUMN(theory_with_log), COLUMN(classical)};
+#undef ROW
+
 #define ROWS(type, columns) sizeof(type), columns, G_N_ELEMENTS(columns)
 
 const mc_schema mc_schemas[MC_TABLES] = {
@@ -121,15 +126,11 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
     [MC_SUMMARY] = {"summary", MC_PER_SCENARIO, ROWS(mc_summary_row, summary)},
     [MC_COMPARISONS] = {"comparisons", MC_PER_SCENARIO, ROWS(mc_comparison_row, comparisons)},
+    [MC_RATES] = {"rates", MC_PER_SCENARIO, ROWS(mc_rate_row, rates)},
 };
 
 const char *mc_schema_with_scenario_column(const char *name)
 {
-    /* Kept free for the convergence rates, so that no study written today has to change. */
-    static const char *const rates[] = {"slope",           "slope_mcse", "theory",
-                                        "theory_with_log", "classical",  NULL};
-    if (g_strv_contains(rates, name))
-        return "rates";
     if (strcmp(name, "data") == 0 || strcmp(name, "replication") == 0)
         return mc_schemas[MC_FITS].name;
     for (const mc_schema *schema = mc_schemas; schema < mc_schemas + MC_TABLES; schema++)

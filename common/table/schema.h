@@ -17,6 +17,7 @@ typedef enum {
     MC_SCENARIOS,
     MC_SUMMARY,
     MC_COMPARISONS,
+    MC_RATES,
     MC_TABLES,
     MC_COMPUTED_TABLES = MC_RUNS,
 } mc_table;
@@ -130,3 +131,9 @@ typedef struct {
     mc_rate win, reject[3]; /* at 10%, 5% and 1% */
     const char *verdict;
 } mc_comparison_row;
+
+/* Its scenario has no column for the vary name that sets `train`. */
+typedef struct {
+    const char *method;
+    double slope, slope_mcse, theory, theory_with_log, classical;
+} mc_rate_row;

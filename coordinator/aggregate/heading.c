@@ -8,6 +8,11 @@ static void add_column(mc_heading *heading, const char *name, mc_type type)
     heading->type[heading->columns++] = type;
 }
 
+static bool shows_vary(const mc_heading *heading, int v)
+{
+    return heading->schema != &mc_schemas[MC_RATES] || v != heading->study->rows_vary;
+}
+
 mc_heading *mc_heading_new(const mc_study *study, mc_table table)
 {
     const mc_schema *schema = &mc_schemas[table];
@@ -17,7 +22,9 @@ mc_heading *mc_heading_new(const mc_study *study, mc_table table)
     if (study && schema->scope <= MC_PER_SCENARIO) {
         add_column(heading, "data", MC_TEXT);
         for (int v = 0; v < study->varies; v++)
-            add_column(heading, study->vary[v].name, study->vary[v].numeric ? MC_REAL : MC_TEXT);
+            if (shows_vary(heading, v))
+                add_column(heading, study->vary[v].name,
+                           study->vary[v].numeric ? MC_REAL : MC_TEXT);
     }
     if (study && schema->scope == MC_PER_REPLICATION)
         add_column(heading, "replication", MC_INTEGER);
@@ -43,9 +50,10 @@ void mc_heading_fill_values(const mc_heading *heading, mc_cell cell, const void 
         const mc_scenario *scenario = &heading->study->scenario[cell.index];
         (values++)->text = scenario->source->name;
         for (int v = 0; v < scenario->point.count; v++)
-            *values++ = scenario->point.vary[v].numeric
-                            ? (mc_value){.real = mc_vary_point_number(&scenario->point, v)}
-                            : (mc_value){.text = mc_vary_point_label(&scenario->point, v)};
+            if (shows_vary(heading, v))
+                *values++ = scenario->point.vary[v].numeric
+                                ? (mc_value){.real = mc_vary_point_number(&scenario->point, v)}
+                                : (mc_value){.text = mc_vary_point_label(&scenario->point, v)};
     }
     if (heading->schema->scope == MC_PER_REPLICATION)
         (values++)->integer = cell.replication;

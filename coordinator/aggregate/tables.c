@@ -1,5 +1,6 @@
 #include "coordinator/aggregate/tables.h"
 
+#include "coordinator/aggregate/rates.h"
 #include "coordinator/aggregate/tally.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ static void survey_scenario(mc_tables *tables, int s, mc_rows *rows)
             mc_tally_add(tally, rows);
         }
     tables->aggregates[s] = mc_tally_finish(tally);
+    mc_rates_add(tables->results, s, tables->aggregates[s]);
     measure(tables, tables->aggregates[s]);
     if (mc_rows_count(tables->aggregates[s], MC_SUMMARY) > 0) { /* some method runs in it */
         tables->cells += study->replications;
@@ -93,7 +95,8 @@ size_t mc_tables_column_bytes(const mc_tables *tables, const mc_heading *heading
     if (column >= heading->leading) /* HDF5 has no strings of size 0 */
         return MAX(1,
                    tables->longest_text[heading->schema - mc_schemas][column - heading->leading]);
-    return longest_name(column == 0 ? study->sources : study->vary[column - 1].labels);
+    int v = mc_vary_find(&study->scenario[0].point, heading->name[column]);
+    return longest_name(column == 0 ? study->sources : study->vary[v].labels);
 }
 
 static void visit_all(const mc_rows *rows, mc_table table, mc_cell cell, mc_row_visitor *visit,

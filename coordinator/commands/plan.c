@@ -2,8 +2,10 @@
 #include "coordinator/commands/command.h"
 #include "coordinator/output/cells.h"
 #include "coordinator/schedule/forecast.h"
+#include "worker/estimators/sparse.h"
 #include "worker/task/review.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static void print_scenarios(const mc_study *study, const mc_forecast *forecast)
@@ -27,6 +29,47 @@ static void print_scenarios(const mc_study *study, const mc_forecast *forecast)
     }
     mc_sheet_finish(sheet);
     putchar('\n');
+}
+
+static void put_structure(mc_sheet *sheet, const mc_scenario *scenario)
+{
+    const mc_structure *structure = &scenario->source->structure;
+    g_autoptr(GString) smoothness = g_string_new(NULL);
+    for (int i = 0; i < structure->stages; i++)
+        g_string_append_printf(smoothness, "%s%.3g", i ? ", " : "", structure->stage[i].effective);
+    mc_prescription shape = mc_sparse_prescription(scenario);
+    mc_sheet_scenario(sheet, scenario);
+    mc_sheet_put(sheet, smoothness->str);
+    mc_sheet_number(sheet, mc_structure_exponent(structure), 3);
+    mc_sheet_number(sheet, pow(scenario->shape.train, mc_structure_exponent(structure)), 3);
+    mc_sheet_printf(sheet, "%d", shape.depth);
+    mc_sheet_printf(sheet, "%d", shape.width);
+    mc_sheet_printf(sheet, "%d", shape.active);
+}
+
+static void print_structures(const mc_study *study)
+{
+    static const char *const titles[] = {
+        "effective smoothness", "exponent", "phi", "depth", "width", "active"};
+    mc_sheet *sheet = NULL;
+    for (int s = 0; s < study->scenarios; s++) {
+        if (study->scenario[s].source->structure.stages == 0)
+            continue;
+        if (!sheet) {
+            mc_print_heading(
+                MC_FORMAT_TEXT,
+                "The declared structures, and the sparse networks that they prescribe");
+            sheet = mc_sheet_new(MC_FORMAT_TEXT);
+            mc_sheet_scenario_columns(sheet, study);
+            for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+                mc_sheet_number_column(sheet, titles[i]);
+        }
+        put_structure(sheet, &study->scenario[s]);
+    }
+    if (sheet) {
+        mc_sheet_finish(sheet);
+        putchar('\n');
+    }
 }
 
 static bool plan(const mc_command *command, char **arguments, GError **error)
@@ -58,6 +101,7 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
                mc_plural(study->scenarios), study->replications, mc_plural(study->replications),
                mc_names_count(study->methods), mc_plural(mc_names_count(study->methods)));
         print_scenarios(study, &forecast);
+        print_structures(study);
     }
     g_autofree char *size = g_format_size((guint64)forecast.bytes);
     g_autoptr(GString) plain = g_string_new(size);

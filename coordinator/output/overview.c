@@ -1,5 +1,7 @@
 #include "coordinator/output/overview.h"
 
+#include "common/base/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -140,6 +142,47 @@ static void print_comparisons(const mc_tables *tables, mc_format format, page *p
     mc_print_paragraph(format, legend);
 }
 
+typedef struct {
+    mc_sheet *sheet;
+    const mc_heading *heading;
+} rates_page;
+
+static void put_rate(const mc_value *values, void *context)
+{
+    const rates_page *p = context;
+    mc_rate_row row;
+    mc_heading_fill_row(p->heading, values, &row);
+    for (int c = 0; c < p->heading->leading; c++)
+        mc_sheet_put(p->sheet, p->heading->type[c] == MC_TEXT
+                                   ? values[c].text
+                                   : mc_text_from_number(values[c].real).text);
+    mc_sheet_put(p->sheet, row.method);
+    mc_sheet_estimate(p->sheet, row.slope, row.slope_mcse);
+    mc_sheet_number(p->sheet, row.theory, 2);
+    mc_sheet_number(p->sheet, row.theory_with_log, 2);
+    mc_sheet_number(p->sheet, row.classical, 2);
+}
+
+static void print_rates(const mc_tables *tables, mc_format format, page *p)
+{
+    static const char *const titles[] = {"slope (s.e.)", "theorem", "with its log", "classical"};
+    g_autoptr(mc_heading) heading = mc_heading_new(p->study, MC_RATES);
+    mc_print_heading(format, "How fast does the risk fall with more training rows?");
+    mc_sheet *sheet = mc_sheet_new(format);
+    for (int c = 0; c <= heading->leading; c++)
+        mc_sheet_text_column(sheet, heading->name[c]);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        mc_sheet_number_column(sheet, titles[i]);
+    mc_tables_visit(tables, MC_RATES, put_rate, &(rates_page){sheet, heading});
+    mc_sheet_finish(sheet);
+    mc_print_paragraph(format, "The slope is that of log mean risk on log rows; steeper is faster. "
+                               "Where a source declares its "
+                               "structure, Schmidt-Hieber's exponent stands beside it, then the "
+                               "slope of his bound with its factor log(n)^2 over "
+                               "these sizes, and the exponent without structure. They are limits "
+                               "for large samples, not forecasts of the slope.");
+}
+
 enum { MOST_SEARCHES_SHOWN = 250 };
 
 static void put_architecture(G_GNUC_UNUSED mc_cell cell, const void *data, void *context)
@@ -184,7 +227,8 @@ void mc_print_overview(const mc_tables *tables, mc_format format)
         void (*print)(const mc_tables *, mc_format, page *);
     } sections[] = {{MC_ARCHITECTURES, print_architectures},
                     {MC_SUMMARY, print_summary},
-                    {MC_COMPARISONS, print_comparisons}};
+                    {MC_COMPARISONS, print_comparisons},
+                    {MC_RATES, print_rates}};
     page p = {.study = tables->results->study};
     mc_tables_visit_rows(tables, MC_SUMMARY, survey_summary, &p);
     bool first = true;

@@ -52,6 +52,8 @@ mc_forecast mc_forecast_make(mc_results *scratch, const mc_kernel *kernel)
 
     g_autoptr(mc_tables) tables = mc_tables_new(scratch);
     for (int t = 0; t < MC_TABLES; t++) {
+        if (!mc_study_has_table(study, t))
+            continue;
         mc_scope scope = mc_schemas[t].scope;
         int replications = t == MC_PREDICTIONS ? MIN(study->predictions, study->replications)
                                                : study->replications;

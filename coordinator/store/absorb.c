@@ -40,7 +40,8 @@ static bool to_retry(const carrier *c, const char *status)
     return c->how.retry_failed && mc_status_from_name(status) == MC_FIT_FAILED;
 }
 
-static void renumber(const mc_method_match *match, mc_trial_row *trial)
+/* Returns the row's new settings, to be freed once it is encoded. */
+static char *renumber(const mc_method_match *match, mc_trial_row *trial)
 {
     int low = 0;
     for (int high = match->stored->variants - 1; low < high;) {
@@ -52,7 +53,10 @@ static void renumber(const mc_method_match *match, mc_trial_row *trial)
     }
     const mc_variant *now = &match->now->variant[match->variant[low]];
     trial->candidate += now->first - match->stored->variant[low].first;
-    trial->settings = now->tuned;
+    g_autofree char *own = mc_variant_own_setting(&match->stored->variant[low], trial->settings);
+    char *settings = mc_variant_settings(now, own);
+    trial->settings = settings;
+    return settings;
 }
 
 static bool carry_trials(carrier *c, GError **error)
@@ -65,7 +69,7 @@ static bool carry_trials(carrier *c, GError **error)
         if (trial->round < 1 || trial->candidate < 1 ||
             trial->candidate > c->match[m].stored->candidates)
             return refuse_stranger(trial->method, error);
-        renumber(&c->match[m], trial);
+        g_autofree char *settings = c->match[m].regrown ? renumber(&c->match[m], trial) : NULL;
         if (to_retry(c, trial->status))
             c->superseded[m] = true;
         else

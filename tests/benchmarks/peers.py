@@ -76,7 +76,7 @@ def pytorch(workload: Workload, x: Any, y: Any) -> Epoch:
 def jax_ensemble(workload: Workload, x: Any, y: Any) -> Epoch:
     """JAX at its best: many networks in one compiled epoch, rows last, and NumPy's draws."""
     sizes, dropout = sizes_of(workload), float(workload["dropout"])
-    narrow = max(sizes) <= 12  # then one fused loop beats calls to a matrix product
+    narrow = workload["products"] == "fused"  # one loop, instead of calls to a matrix product
     os.environ["XLA_FLAGS"] = (
         "--xla_cpu_multi_thread_eigen=false --xla_cpu_enable_fast_math=true "
         "--xla_cpu_prefer_vector_width=512" + narrow * (
@@ -169,8 +169,10 @@ def compare_steps() -> None:
         for peer in PEERS:
             if peer == "PyTorch" or name in ("S", "M", "B"):
                 # In a process of its own, as XLA reads its flags once.
-                theirs = float(subprocess.check_output(
-                    [sys.executable, __file__, "peer", peer, json.dumps(own)]))
+                ways = ["fused", "plain"] if peer == "JAX" else ["plain"]
+                theirs = min(float(subprocess.check_output(
+                    [sys.executable, __file__, "peer", peer, json.dumps({**own, "products": way})]))
+                    for way in ways)
                 cells.append(f"{theirs:.3g} ({theirs / ours:.1f}×)")
             else:
                 cells.append("")

@@ -16,6 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 NETCARLO = os.environ.get("NETCARLO", str(ROOT / "build" / "netcarlo"))
 
+REPEATS = int(os.environ.get("REPEATS", 1))
+
 TINY = """
 data:
   line: {train: 50, test: 50, inputs: {x1..x3: "normal(0, 1)"}, mean: x1, noise: "normal(0, 1)"}
@@ -80,12 +82,15 @@ def ranks() -> None:
     short_grid = shipped("boston-grid").replace("500, 1000, 2000, 5000", "25, 50, 100, 250")
     for name, study, options in [("paper", shipped("paper-inferred"), ["--replications=4"]),
                                  ("Boston grid, a twentieth of the epochs", short_grid, [])]:
-        seconds, busy = [], []
-        for count in (1, 2):
-            seconds.append(run(study, count, *options)[0])
-            busy.append(float(last_run()["cpu_seconds"]) / seconds[-1])
-        print(f"{name}: {seconds[0]:.1f} s on one rank, {seconds[1]:.1f} s on two: "
-              f"{seconds[0] / seconds[1]:.2f}×; cores in tasks {busy[0]:.2f} and {busy[1]:.2f}")
+        for _ in range(REPEATS):
+            seconds, busy = [], []
+            for count in (1, 2):
+                seconds.append(run(study, count, *options)[0])
+                busy.append(float(last_run()["cpu_seconds"]) / seconds[-1])
+            # The ratio of busy cores leaves out how fast the machine happened to be in each run.
+            print(f"{name}: {seconds[0]:.1f} s on one rank, {seconds[1]:.1f} s on two: "
+                  f"{seconds[0] / seconds[1]:.2f}×; busy cores {busy[1] / busy[0]:.2f}×",
+                  flush=True)
 
 
 def throughput() -> None:

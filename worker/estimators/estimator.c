@@ -2,9 +2,12 @@
 
 #include "common/base/text.h"
 
-extern const mc_estimator mc_estimator_ols, mc_estimator_network;
+extern const mc_estimator mc_estimator_ols, mc_estimator_network, mc_estimator_sparse,
+    mc_estimator_kernel, mc_estimator_splines;
 
-static const mc_estimator *const estimators[] = {&mc_estimator_ols, &mc_estimator_network, NULL};
+static const mc_estimator *const estimators[] = {&mc_estimator_ols,     &mc_estimator_network,
+                                                 &mc_estimator_sparse,  &mc_estimator_kernel,
+                                                 &mc_estimator_splines, NULL};
 
 const mc_member *mc_estimator_at(int index)
 {
@@ -14,6 +17,7 @@ const mc_member *mc_estimator_at(int index)
 static void clear_candidate(gpointer candidate)
 {
     g_free((char *)((mc_candidate *)candidate)->widths);
+    g_free((char *)((mc_candidate *)candidate)->settings);
 }
 
 GArray *mc_candidates_new(void)
@@ -25,10 +29,23 @@ GArray *mc_candidates_new(void)
 
 void mc_proposal_add(mc_proposal *proposal, const char *widths)
 {
+    mc_proposal_add_value(proposal, widths, NULL, 0);
+}
+
+void mc_proposal_add_value(mc_proposal *proposal, const char *widths, const char *name,
+                           double value)
+{
+    bool chosen = name && proposal->variant->candidates > 1;
+    g_autofree char *own =
+        chosen ? g_strdup_printf("\"%s\": %s", name, mc_text_from_number(value).text) : NULL;
     GArray *all = proposal->candidates;
     int after = all->len ? g_array_index(all, mc_candidate, all->len - 1).number + 1 : 1;
-    mc_candidate candidate = {MAX(after, proposal->variant->first), proposal->variant,
-                              g_strdup(widths)};
+    mc_candidate candidate = {MAX(after, proposal->variant->first),
+                              proposal->variant,
+                              g_strdup(widths),
+                              mc_variant_settings(proposal->variant, own ? own : ""),
+                              name,
+                              value};
     g_array_append_val(all, candidate);
 }
 

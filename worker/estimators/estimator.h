@@ -10,13 +10,17 @@
 typedef struct {
     int number; /* from 1 */
     const mc_variant *variant;
-    const char *widths; /* "" if it has none */
+    const char *widths;     /* "" if it has none */
+    const char *settings;   /* as the tables show them */
+    const char *value_name; /* of a number that the estimator works out or chooses; or NULL */
+    double value;
 } mc_candidate;
 
 /* Asks for the candidates that one variant stands for. */
 typedef struct {
     const mc_variant *variant;
-    int inputs, train;
+    const mc_scenario *scenario;
+    int inputs; /* that the method sees */
     mc_key key;
     const mc_tools *tools;
     GArray *candidates;
@@ -25,6 +29,8 @@ typedef struct {
 
 /* Copies the widths. */
 void mc_proposal_add(mc_proposal *proposal, const char *widths);
+void mc_proposal_add_value(mc_proposal *proposal, const char *widths, const char *name,
+                           double value);
 void mc_proposal_warn(mc_proposal *proposal, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* An array of mc_candidate that owns their text. */
@@ -38,12 +44,14 @@ typedef struct {
     const double *y; /* of the training rows */
     mc_key key;
     const mc_tools *tools;
+    bool is_trial; /* then the training rows need no predictions, if they are dear */
 } mc_fit_request;
 
 typedef struct {
     mc_status status;
     char message[MC_MAX_MESSAGE_BYTES + 1];
     double *predicted; /* for every row of the request, training rows first */
+    bool skipped_training_rows;
     double parameters, flops;
     int dead_units;
 } mc_fit;

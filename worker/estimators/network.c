@@ -1,8 +1,8 @@
 /* A dense ReLU network, whose architecture is the optimum of a bound, drawn at random or given. */
+#include "worker/estimators/network.h"
+
 #include "worker/architecture/draw.h"
 #include "worker/architecture/solver.h"
-#include "worker/estimators/estimator.h"
-#include "worker/network/model.h"
 
 typedef struct {
     enum { OPTIMAL, RANDOM, SHALLOW, EQUAL, LISTED } kind;
@@ -58,7 +58,7 @@ static const mc_setting table[] = {
     {.more = mc_training_settings},
 };
 
-static int count_candidates(const void *chosen)
+static int count_candidates(const void *chosen, G_GNUC_UNUSED const mc_structure *structure)
 {
     const settings *s = chosen;
     return s->architecture.kind == RANDOM ? s->candidates : 1;
@@ -154,29 +154,37 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
-static void fit(const mc_fit_request *request, mc_fit *result)
+void mc_fit_network(const mc_fit_request *request, const mc_training *training,
+                    const mc_sparsity *sparsity, mc_fit *result)
 {
-    const mc_training *training = request->candidate->variant->settings;
     const mc_kernel *kernel = request->tools->kernel;
     mc_widths widths;
     mc_widths_from_text(request->candidate->widths, &widths);
     g_autoptr(mc_model) model = mc_model_new(&widths, training, request->x, request->y,
                                              request->train, request->inputs, request->key);
-    g_autoptr(mc_examples) train = mc_model_examples(model, request->x, request->y, request->train);
+    g_autoptr(mc_examples) train = mc_standardised_examples(model->scale, model->inputs, request->x,
+                                                            request->y, request->train);
     bool diverged = false;
-    int epochs = mc_model_train(model, request->tools, train, training, request->key, &diverged);
+    int epochs =
+        mc_model_train(model, request->tools, train, training, sparsity, request->key, &diverged);
     result->flops = mc_network_flops_to_train(model->network) * request->train * epochs;
     if (diverged) {
         mc_fit_give_up(result, MC_DIVERGED,
                        "the weights overflowed by epoch %d; try a lower learning_rate", epochs);
         return;
     }
-    g_autoptr(mc_examples) test = mc_model_examples(
-        model, request->x + (size_t)request->train * request->inputs, NULL, request->test);
+    g_autoptr(mc_examples) test = mc_standardised_examples(
+        model->scale, model->inputs, request->x + (size_t)request->train * request->inputs, NULL,
+        request->test);
     mc_model_predict(model, kernel, train, result->predicted, &result->dead_units);
     mc_model_predict(model, kernel, test, result->predicted + request->train, NULL);
     result->parameters = mc_network_nonzero_parameters(model->network);
     result->flops += mc_network_flops_to_predict(model->network) * (request->train + request->test);
+}
+
+static void fit(const mc_fit_request *request, mc_fit *result)
+{
+    mc_fit_network(request, request->candidate->variant->settings, NULL, result);
 }
 
 const mc_estimator mc_estimator_network = {

@@ -40,13 +40,10 @@ static size_t solve(const mc_fit_request *request, const mc_scale *scale, gsl_ve
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
     int inputs = request->inputs, rows = request->train + request->test;
-    g_autofree mc_scale *scale = g_new(mc_scale, inputs + 1);
+    g_autofree mc_scale *scale = mc_scales_of(request->x, request->y, request->train, inputs);
     bool any_varies = false;
-    for (int i = 0; i < inputs; i++) {
-        scale[i] = mc_scale_of(request->x + i, inputs, request->train);
+    for (int i = 0; i < inputs; i++)
         any_varies = any_varies || !scale[i].constant;
-    }
-    scale[inputs] = mc_scale_of(request->y, 1, request->train);
     g_autoptr(gsl_vector) slopes = gsl_vector_calloc((size_t)inputs);
     result->parameters = 1 + (any_varies ? (double)solve(request, scale, slopes) : 0);
     for (size_t row = 0; row < (size_t)rows; row++) {

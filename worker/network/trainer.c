@@ -124,6 +124,11 @@ void mc_trainer_free(mc_trainer *trainer)
     g_aligned_free(trainer);
 }
 
+void mc_trainer_bound(mc_trainer *trainer, const float *bounds)
+{
+    trainer->descent.bounds = bounds;
+}
+
 void mc_trainer_epoch(mc_trainer *trainer, int epoch)
 {
     const mc_training *training = &trainer->training;

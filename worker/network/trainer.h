@@ -16,6 +16,10 @@ mc_trainer *mc_trainer_new(const mc_kernel *kernel, mc_network *network,
 void mc_trainer_free(mc_trainer *trainer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_trainer, mc_trainer_free)
 
+/* From now on, each step clips each parameter to plus or minus its bound. It borrows the bounds,
+ * which are laid out as the parameters, or are NULL. */
+void mc_trainer_bound(mc_trainer *trainer, const float *bounds);
+
 /* Runs epoch number `epoch`, from 0, at the schedule's learning rate. */
 void mc_trainer_epoch(mc_trainer *trainer, int epoch);
 

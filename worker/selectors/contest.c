@@ -15,7 +15,7 @@ mc_contest *mc_contest_new(const mc_study *study, int scenario, int replication,
     *contest =
         (mc_contest){entered, tools, mc_key_with_text(key, entered->name), mc_candidates_new()};
     mc_proposal proposal = {.inputs = entered->inputs,
-                            .train = study->scenario[scenario].shape.train,
+                            .scenario = &study->scenario[scenario],
                             .key = mc_key_with_text(contest->key, "candidates"),
                             .tools = tools,
                             .candidates = contest->candidates,
@@ -88,7 +88,8 @@ static void check_predictions(const mc_fit_request *request, mc_fit *fit)
         }
     mc_scale target = mc_scale_of(request->y, 1, request->train);
     mc_scale fitted = mc_scale_of(fit->predicted, 1, request->train);
-    if (!target.constant && (fitted.constant || fitted.spread <= flat * target.spread))
+    if (!fit->skipped_training_rows && !target.constant &&
+        (fitted.constant || fitted.spread <= flat * target.spread))
         mc_fit_give_up(fit, MC_COLLAPSED, "it predicts one value for every training row");
 }
 
@@ -127,8 +128,8 @@ static mc_outcome fit_and_score(const mc_contest *contest, const mc_sample *samp
             y[position] = sample->y[row];
     }
     mc_fit_request request = {
-        candidate,     train, test, method->inputs, x, y, fit_key(contest, candidate, held),
-        contest->tools};
+        candidate,      train,        test, method->inputs, x, y, fit_key(contest, candidate, held),
+        contest->tools, held.fold > 0};
     mc_estimator_of(method)->fit(&request, &outcome.fit);
     if (outcome.fit.status == MC_OK)
         check_predictions(&request, &outcome.fit);
@@ -136,7 +137,8 @@ static mc_outcome fit_and_score(const mc_contest *contest, const mc_sample *samp
         outcome.mse = mean_power(outcome.test_predicted, sample->y + held.first, test, true);
         outcome.mae = mean_power(outcome.test_predicted, sample->y + held.first, test, false);
         outcome.risk = mean_power(outcome.test_predicted, sample->mean + held.first, test, true);
-        outcome.train_mse = mean_power(outcome.fit.predicted, y, train, true);
+        if (!outcome.fit.skipped_training_rows)
+            outcome.train_mse = mean_power(outcome.fit.predicted, y, train, true);
     }
     return outcome;
 }

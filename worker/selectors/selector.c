@@ -82,7 +82,7 @@ mc_trial_row mc_selection_try(const mc_contest *contest, const mc_sample *sample
                           .round = round,
                           .candidate = candidate,
                           .widths = tried->widths,
-                          .settings = tried->variant->tuned};
+                          .settings = tried->settings};
     selector_of(contest)->score(contest, sample, tried, &trial);
     return trial;
 }

@@ -56,7 +56,7 @@ static void emit_fit(mc_job *job, const char *method, const mc_standing *standin
                        .status = mc_status_names[fit->status],
                        .message = fit->message,
                        .widths = standing->winner->widths,
-                       .settings = standing->winner->variant->tuned,
+                       .settings = standing->winner->settings,
                        .mse = outcome->mse,
                        .mae = outcome->mae,
                        .risk = outcome->risk,

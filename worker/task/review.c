@@ -69,13 +69,16 @@ char *mc_review_describe_scenario(mc_workspace *workspace, int scenario)
             continue;
         const GArray *candidates =
             mc_workspace_contest(workspace, (mc_cell){scenario, 1}, m)->candidates;
-        const char *widths = g_array_index(candidates, mc_candidate, 0).widths;
+        const mc_candidate *first = &g_array_index(candidates, mc_candidate, 0);
+        const char *widths = first->widths;
         if (candidates->len > 1 || *widths)
             g_string_append_printf(line, "%s%s ", line->len ? "; " : "", method->name);
         if (candidates->len > 1)
             g_string_append_printf(line, "%u candidates%s", candidates->len,
                                    *widths ? ", such as " : "");
         g_string_append(line, widths);
+        if (candidates->len == 1 && *widths && first->value_name)
+            g_string_append_printf(line, " with %s %.10g", first->value_name, first->value);
     }
     return g_string_free(line, FALSE);
 }

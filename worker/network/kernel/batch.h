@@ -77,6 +77,15 @@ static void gather(const mc_examples *examples, const int *order, float *columns
     }
 }
 
+/* Gathers the chunk from `first` on, and repeats the last example to fill it. */
+static void gather_in_order(const mc_examples *examples, int first, int order[MC_CHUNK],
+                            float *columns)
+{
+    for (int row = 0; row < MC_CHUNK; row++)
+        order[row] = MIN(first + row, examples->count - 1);
+    gather(examples, order, columns, MC_CHUNK);
+}
+
 /* One draw serves two rows, half a chunk apart. */
 static void drop(mc_lane_random *state, mc_dropout dropout, float *values, int units)
 {

@@ -6,6 +6,7 @@
 #include "worker/network/kernel/gradient.h"
 #include "worker/network/kernel/peak.h"
 #include "worker/network/kernel/products.h"
+#include "worker/network/kernel/smoothing.h"
 
 /* One chunk of a batch. */
 typedef struct {
@@ -120,9 +121,7 @@ static void predict(const mc_network *network, const mc_examples *examples, floa
 {
     for (int first = 0; first < examples->count; first += MC_CHUNK) {
         int order[MC_CHUNK];
-        for (int row = 0; row < MC_CHUNK; row++)
-            order[row] = MIN(first + row, examples->count - 1);
-        gather(examples, order, inputs, MC_CHUNK);
+        gather_in_order(examples, first, order, inputs);
         const float *from = inputs;
         for (int l = 0; l <= network->depth; l++) {
             float *to = activations + chunks(network->layer[l].unit_at);

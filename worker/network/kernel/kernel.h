@@ -36,6 +36,7 @@ typedef struct {
     mc_dropout dropout, input_dropout;
     mc_step step;
     float *moment[2], *gradient; /* laid out as the parameters */
+    const float *bounds;         /* the same, or NULL */
     float *bias_chains;          /* [unit][4] */
     float *inputs, *activations;
     float *delta[2], *regrouped[2]; /* of the even and the odd layers; see deltas.h */
@@ -52,6 +53,10 @@ typedef struct {
      */
     void (*predict)(const mc_network *network, const mc_examples *examples, float *inputs,
                     float *activations, float *predictions, float *awake);
+    /* For each asked row, the mean of the known targets, weighted by 2^(-sharpness * distance^2).
+     * `columns` has room for a chunk. */
+    void (*smooth)(const mc_examples *known, const mc_examples *asked, float sharpness,
+                   float *columns, float *predictions);
     /* Runs independent fused multiply-adds, and returns how many flops they were. */
     double (*peak)(int64_t rounds);
     const char *(*optimizer_name)(int index);

@@ -36,6 +36,11 @@ INLINE vec vec_where(ivec condition, vec v)
     return (vec)((ivec)v & condition);
 }
 
+INLINE vec vec_select(ivec condition, vec yes, vec no)
+{
+    return (vec)(((ivec)yes & condition) | ((ivec)no & ~condition));
+}
+
 /* In each quad: the sums of that quad of a, b, c and d. This is the one tree that joins chains. */
 INLINE vec vec_quad_sums(vec a, vec b, vec c, vec d)
 {

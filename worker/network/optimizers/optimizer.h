@@ -34,3 +34,14 @@ INLINE void update_along(direction_rule *rule, const mc_descent *descent, size_t
         vec_store(parameters + v * LANES, vec_fma(vec_splat(shared.rate), direction, kept));
     }
 }
+
+/* A NaN stays, to be noticed, unless the bound is 0. */
+INLINE void clip(float *parameters, const float *bounds, int vectors)
+{
+    ROLLED
+    for (ptrdiff_t v = 0; v < vectors; v++) {
+        vec bound = vec_load(bounds + v * LANES), value = vec_load(parameters + v * LANES);
+        value = vec_select(value > bound, bound, vec_select(value < -bound, -bound, value));
+        vec_store(parameters + v * LANES, vec_where(bound > 0, value));
+    }
+}

@@ -25,6 +25,8 @@ INLINE void update(const mc_descent *descent, size_t at, const vec *gradient, in
     default: update_along(rmsprop_direction, descent, at, gradient, vectors, *step); break;
         // clang-format on
     }
+    if (descent->bounds)
+        clip(descent->network->parameters + at, descent->bounds + at, vectors);
 }
 
 static const char *optimizer_name(int index)
