@@ -82,7 +82,7 @@ def test_sparse_takes_formulas_and_keeps_within_active():
     own, usual = fits[fits.method == "own"], fits[fits.method == "usual"]
     assert list(own.widths.unique()) == ["9-9", "13-13"]
     assert own.parameters.max() == ceil(70**-0.8 * 700)
-    assert usual.parameters.max() == ceil(8 * 70**0.2 * log(70))
+    assert usual.parameters.max() == ceil((70**0.2 + 14) * log(70))
     assert len(table("out.h5", "trials")) == 0
     other = write(changed(SMALL, {"data.bent.structure": ADDITIVE[:1], "methods": {
         "own": {"kind": "sparse", "depth": "inputs", "width": "z + 0.5", "active": "phi * 700"},

@@ -10,7 +10,7 @@
  * of reach; docs/rates.md says how these were chosen. */
 #define DEFAULT_DEPTH "log(train) / 3"
 #define DEFAULT_WIDTH "10 * train^0.15"
-#define DEFAULT_ACTIVE "8 * train * phi * log(train)"
+#define DEFAULT_ACTIVE "(train * phi + 14) * log(train)"
 
 /* Without a structure, `active` is chosen among this many, each twice the one before. */
 enum { ACTIVE_CANDIDATES = 6, FEWEST_ACTIVE = 40 };
