@@ -23,6 +23,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 if(NETCARLO_SANITIZE)
   add_compile_options(-fsanitize=${NETCARLO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${NETCARLO_SANITIZE})
+  add_compile_definitions(MC_SANITIZED)
 endif()
 
 foreach(part common worker coordinator)

@@ -46,6 +46,7 @@ done
 
 # USR1 lets the ranks finish in their own time. After TERM, mpirun would kill them within seconds.
 signal='' child=''
+# shellcheck disable=SC2317 # the traps call it
 stop() {
     signal=$1
     [ -z "$child" ] || kill -USR1 "$child" 2>/dev/null

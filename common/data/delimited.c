@@ -78,7 +78,7 @@ static void close_gaps(GString *line)
 /* False if a quote is never closed. */
 static bool scan_records(scanner *scan, const char *text, size_t length)
 {
-    g_autoptr(GPtrArray) fields = scan->fields = g_ptr_array_new_null_terminated(16, g_free, TRUE);
+    scan->fields = g_ptr_array_new_null_terminated(16, g_free, TRUE);
     g_autoptr(GString) line = g_string_new(NULL);
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
@@ -100,6 +100,7 @@ static bool scan_records(scanner *scan, const char *text, size_t length)
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     bool closed = csv_fini(&parser, end_field, end_record, scan) == 0;
     csv_free(&parser);
+    g_ptr_array_unref(scan->fields);
     return closed;
 }
 

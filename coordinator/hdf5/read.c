@@ -140,7 +140,8 @@ static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type)
     if (H5Sget_simple_extent_ndims(file) != 1 || H5Sget_simple_extent_dims(file, &rows, NULL) < 0)
         return false;
     g_autofree guint8 *chunk = g_malloc0(room * row_size);
-    g_autofree guint8 *last_scenario = reader->last_scenario = g_malloc(row_size);
+    g_autofree guint8 *last_scenario = g_malloc(row_size);
+    reader->last_scenario = last_scenario;
     for (hsize_t first = 0; first < rows; first += room) {
         hsize_t count = MIN(room, rows - first);
         g_auto(mc_handle) memory = H5Screate_simple(1, &count, NULL);

@@ -80,10 +80,11 @@ static bool write_table(mc_handle file, const mc_tables *tables, mc_table table)
     g_auto(mc_handle) space = H5Screate_simple(1, &rows, NULL);
     writer.dataset =
         H5Dcreate2(file, mc_schemas[table].name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
-    g_autofree guint8 *chunk = writer.chunk = g_malloc(writer.chunk_rows * writer.row_size);
+    writer.chunk = g_malloc(writer.chunk_rows * writer.row_size);
     if (rows > 0)
         mc_tables_visit(tables, table, write_row, &writer);
     flush(&writer);
+    g_free(writer.chunk);
     bool closed = H5Dclose(writer.dataset) >= 0;
     if (writer.failure > 0)
         errno = writer.failure;

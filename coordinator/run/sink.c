@@ -112,7 +112,8 @@ void mc_sink_free(mc_sink *sink)
     if (!sink)
         return;
     mc_sink_stop(sink);
-    g_autoptr(GError) failure = sink->failure;
+    if (sink->failure)
+        g_error_free(sink->failure);
     g_async_queue_unref(sink->deliveries);
     g_free(sink);
 }

@@ -40,8 +40,8 @@ mc_forecast mc_forecast_make(mc_results *scratch, const mc_kernel *kernel)
 {
     const mc_study *study = scratch->study;
     mc_forecast forecast = {.bytes = BYTES_OF_AN_EMPTY_FILE,
-                            .seconds_a_replication = g_new(double, study->scenarios)};
-    g_autofree double *seconds_a_search = g_new(double, study->searches);
+                            .seconds_a_replication = g_new0(double, study->scenarios)};
+    g_autofree double *seconds_a_search = g_new0(double, study->searches);
     double searches =
         pilot_cells(scratch, kernel, MC_SEARCH_CELL, study->searches, seconds_a_search);
     double scenarios =

@@ -69,11 +69,12 @@ static bool carry_trials(carrier *c, GError **error)
         if (trial->round < 1 || trial->candidate < 1 ||
             trial->candidate > c->match[m].stored->candidates)
             return refuse_stranger(trial->method, error);
-        g_autofree char *settings = c->match[m].regrown ? renumber(&c->match[m], trial) : NULL;
+        char *settings = c->match[m].regrown ? renumber(&c->match[m], trial) : NULL;
         if (to_retry(c, trial->status))
             c->superseded[m] = true;
         else
             mc_row_encode(c->kept, MC_TRIALS, trial);
+        g_free(settings);
     }
     return true;
 }

@@ -180,21 +180,20 @@ static gpointer write_view(gpointer context)
     return error;
 }
 
-static GError *join_writer(mc_store *store)
+static bool join_writer(mc_store *store, GError **error)
 {
-    GError *error = store->writer ? g_thread_join(g_steal_pointer(&store->writer)) : NULL;
+    GError *failure = store->writer ? g_thread_join(g_steal_pointer(&store->writer)) : NULL;
     g_clear_pointer(&store->view, mc_results_free);
-    return error;
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }
 
 bool mc_store_tend(mc_store *store, GError **error)
 {
     if (store->writer && store->written) {
-        GError *failure = join_writer(store);
         schedule_snapshot(store);
-        if (failure)
-            g_propagate_error(error, failure);
-        return !failure;
+        return join_writer(store, error);
     }
     if (!store->writer && store->results->additions > store->additions_saved &&
         mc_clock_wall() >= store->next_snapshot) {
@@ -214,7 +213,7 @@ double mc_store_snapshot_seconds(const mc_store *store)
 
 mc_tables *mc_store_finish(mc_store *store, GError **error)
 {
-    g_autoptr(GError) superseded = join_writer(store);
+    join_writer(store, NULL); /* the last snapshot supersedes it */
     if (!store->journal && !clear_old_journal(store, error))
         return NULL;
     mc_tables *tables = save(store, store->results, error);
@@ -227,7 +226,7 @@ void mc_store_free(mc_store *store)
 {
     if (!store)
         return;
-    g_autoptr(GError) too_late = join_writer(store);
+    join_writer(store, NULL);
     mc_journal_free(store->journal);
     mc_lock_free(store->lock);
     g_free(store->path);

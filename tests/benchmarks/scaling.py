@@ -80,12 +80,12 @@ def shipped(name: str) -> str:
 
 def ranks() -> None:
     short_grid = shipped("boston-grid").replace("500, 1000, 2000, 5000", "25, 50, 100, 250")
-    for name, study, options in [("paper", shipped("paper-inferred"), ["--replications=4"]),
-                                 ("Boston grid, a twentieth of the epochs", short_grid, [])]:
+    for name, study, replications in [("paper", shipped("paper-inferred"), 4),
+                                      ("Boston grid, a twentieth of the epochs", short_grid, 1)]:
         for _ in range(REPEATS):
             seconds, busy = [], []
             for count in (1, 2):
-                seconds.append(run(study, count, *options)[0])
+                seconds.append(run(study, count, f"--replications={replications}")[0])
                 busy.append(float(last_run()["cpu_seconds"]) / seconds[-1])
             # The ratio of busy cores leaves out how fast the machine happened to be in each run.
             print(f"{name}: {seconds[0]:.1f} s on one rank, {seconds[1]:.1f} s on two: "

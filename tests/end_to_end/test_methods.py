@@ -99,7 +99,7 @@ def test_the_winner_has_the_lowest_error_among_sound_candidates():
     trials, fit = table(run(study), "trials"), table("out.h5", "fits").iloc[0]
     assert list(trials.candidate) == list(range(1, 11)) and trials.widths.nunique() == 2
     assert [json.loads(text) for text in trials.settings[::2]] == [
-        *({"learning_rate": rate, "epochs": epochs} for rate in (0.001, 0.03) for epochs in (2, 20)),
+        *({"learning_rate": rate, "epochs": n} for rate in (0.001, 0.03) for n in (2, 20)),
         grid[1]]
     assert "ok" not in set(trials.status[8:])
     best = trials.loc[trials.query("status == 'ok'").cv_mse.idxmin()]

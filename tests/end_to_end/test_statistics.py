@@ -59,8 +59,8 @@ def test_summary(mixed):
 
 
 def test_comparisons(mixed):
-    fits, tests = table(mixed, "fits").set_index(["z", "method"]).sort_index(), table(mixed, "tests")
-    comparisons = table(mixed, "comparisons")
+    fits = table(mixed, "fits").set_index(["z", "method"]).sort_index()
+    tests, comparisons = table(mixed, "tests"), table(mixed, "comparisons")
     assert set(comparisons.verdict) == {"better", "worse", "undecided"}
     for row in comparisons.to_dict("records"):
         loss = {"squared": "mse", "absolute": "mae", "risk": "risk"}[row["loss"]]
@@ -86,8 +86,10 @@ def test_comparisons(mixed):
 
 
 def test_five_pairs_and_equal_methods_are_undecided():
-    study = changed(SMALL, {"replications": 5, "vary": None, "data.bent.mean": "9 * x1", "methods": {
-        "good": {"kind": "ols"}, "bad": {"kind": "ols", "inputs": "x2"}, "same": {"kind": "ols"}}})
+    methods = {"good": {"kind": "ols"}, "bad": {"kind": "ols", "inputs": "x2"},
+               "same": {"kind": "ols"}}
+    study = changed(SMALL, {"replications": 5, "vary": None, "data.bent.mean": "9 * x1",
+                            "methods": methods})
     few = table(run(study, "few.h5"), "comparisons")
     assert list(few.verdict) == ["undecided"] * 2 and list(few.win_rate) == [1, 0]
     enough = table(run(study, "enough.h5", "--replications", 6), "comparisons")

@@ -11,8 +11,8 @@ from pathlib import Path
 import h5py
 import pytest
 
-from harness import (SANITIZED, assert_same_tables, call, changed, csv, journal_records, mpirun, run,
-                     slow, start, table, wait_for, write)
+from harness import (SANITIZED, assert_same_tables, call, changed, csv, journal_records, mpirun,
+                     run, slow, start, table, wait_for, write)
 
 
 def check_stop(stderr, output):

@@ -1,5 +1,6 @@
 """Trouble with files gives a clear message or is recovered from, and damages nothing stored."""
 import os
+import re
 import resource
 import shutil
 import socket
@@ -47,7 +48,7 @@ def test_a_damaged_journal_is_recovered_from(damage, message):
 def test_readers_see_the_journal_and_repair_nothing():
     kill_midway(slow(), "out.h5", records=60)
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    assert not call("status", "out.h5").stdout.startswith(("running", "incomplete, and not running: 0"))
+    assert re.match("incomplete, and not running: [1-9]", call("status", "out.h5").stdout)
     assert "is incomplete" in call("summary", "out.h5").stderr
     assert before == {path: path.read_bytes() for path in Path().iterdir()}
 
@@ -160,13 +161,14 @@ def test_a_file_size_limit(kilobytes):
 def test_a_full_disk_and_a_read_only_folder():
     Path("disk").mkdir()
     write(BULKY)
-    done = subprocess.run(["unshare", "-m", "sh", "-c", """
+    script = """
         mount -t tmpfs -o size=300k none disk
         "$0" run study.yaml -o disk/out.h5; echo $?
         mount -o remount,ro disk
         "$0" run study.yaml -o disk/out.h5; echo $?
-        cp disk/* .""", NETCARLO], capture_output=True, text=True,
-        env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+        cp disk/* ."""
+    done = subprocess.run(["unshare", "-m", "sh", "-c", script, NETCARLO], capture_output=True,
+                          text=True, env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
     assert done.stdout.split() == ["1", "1"]
     assert "No space left on device" in done.stderr and "Read-only file system" in done.stderr
     assert "already" in call("run", "study.yaml", "-o", "out.h5").stderr

@@ -99,7 +99,7 @@ def test_mistakes(old, new, message):
     ("\ufeff" + GOOD).replace("\n", "\r\n").encode(),
     GOOD.encode("utf-16"),
     ("---\n# caf\u00e9\n" + GOOD + "search:\n...\n").encode(),
-    GOOD.replace("train: 20", 'train: "2e1"').replace("x1 * x2", ">\n      x1 *\n      x2").encode(),
+    GOOD.replace("train: 20", 'train: "2e1"').replace("x1 * x2", ">\n     x1 *\n     x2").encode(),
     GOOD.replace("epochs: 3", "&base {epochs: 3}").replace("$z}", "$z, <<: *base}").encode(),
 ], ids=["windows", "utf-16", "markers", "spellings", "merge"])
 def test_a_file_as_people_save_it(saved):

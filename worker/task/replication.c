@@ -107,6 +107,8 @@ static void emit_test(mc_job *job, const mc_comparison *comparison, const mc_sam
                      *baseline = &outcomes[comparison->baseline];
     int lags = comparison->lags == MC_LAGS_AUTO ? mc_accuracy_auto_lags(sample->test)
                                                 : MIN(comparison->lags, sample->test - 1);
+    g_assert(method->test_predicted &&
+             baseline->test_predicted); /* a missing test has both fitted */
     mc_accuracy test = {NAN, NAN, NAN};
     if (mc_status_has_loss(method->fit.status) && mc_status_has_loss(baseline->fit.status)) {
         g_autofree double *gain = g_new(double, sample->test);

@@ -64,6 +64,7 @@ static void round_widths(const mc_problem *problem, const double *real, mc_width
                 (chosen < 0 || move * (real[l] - widths->width[l]) >
                                    move * (real[chosen] - widths->width[chosen]) + 1e-4))
                 chosen = l;
+        g_assert(chosen >= 0); /* the problem is feasible */
         widths->width[chosen] += move;
     }
 }

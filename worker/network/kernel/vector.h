@@ -3,12 +3,18 @@
 
 #include "worker/network/kernel/kernel.h"
 
-/* Tiles are written with loops of constant length, so that their arrays become registers. */
+/* Tiles are written with loops of constant length, so that their arrays become registers. With a
+ * sanitizer's check on every access, unrolling them would take the compiler ten minutes. */
+#if defined(MC_SANITIZED)
+#define INLINE static inline
+#define UNROLLED
+#define ROLLED
+#elif defined(__clang__)
 #define INLINE static inline __attribute__((always_inline))
-#if defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #define ROLLED _Pragma("clang loop unroll(disable)")
 #else
+#define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 #define ROLLED _Pragma("GCC unroll 1")
 #endif
