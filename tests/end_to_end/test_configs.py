@@ -52,8 +52,10 @@ def test_the_papers_models_have_their_ols_errors(reading):
 
 
 def shrink(study):
-    """One replication, with next to no training."""
+    """One replication, with few rows and next to no training."""
     study["replications"] = 1
+    if "n" in study.get("vary", {}):
+        study["vary"]["n"] = [50, 100]
     if "methods" in study:
         study.setdefault("training", {})["epochs"] = 1
     for method in study.get("methods", {}).values():
