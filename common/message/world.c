@@ -79,8 +79,10 @@ static void reap_transfers(mc_world *world)
 void mc_world_pause(mc_world *world, bool active)
 {
     reap_transfers(world);
+    /* Growing this slowly, a pause is about 3% of the silence before it. */
     active = active || world->transfers->len > 0;
-    world->pause_us = active ? SHORTEST_PAUSE_US : MIN(2 * world->pause_us, LONGEST_PAUSE_US);
+    world->pause_us =
+        active ? SHORTEST_PAUSE_US : MIN(world->pause_us + world->pause_us / 32, LONGEST_PAUSE_US);
     g_usleep(world->pause_us);
 }
 

@@ -104,7 +104,8 @@ static bool bind_scenario(mc_study *study, mc_scenario *scenario, GError **error
     else if (!mc_scenario_bind_file(study, scenario, error))
         return false;
     for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (scenario->method[m] && !bind_method(scenario, scenario->method[m], error))
+        if (scenario->method[m] && !(bind_method(scenario, scenario->method[m], error) &&
+                                     mc_method_bind_files(study, scenario->method[m], error)))
             return false;
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         if (scenario->comparison[c] && !check_comparison(scenario, scenario->comparison[c], error))

@@ -14,6 +14,19 @@ const char *mc_study_checksum(const mc_study *study, const mc_node *path)
     return checksum ? checksum->text : "";
 }
 
+/* So that the stored study finds its files from anywhere. */
+static void note_folder(mc_study *study)
+{
+    g_autofree char *folder = g_utf8_make_valid(study->folder, -1);
+    mc_node_set(study->root, "folder", mc_node_string(study->root, folder));
+}
+
+static char *whole_path(const mc_study *study, const mc_node *path)
+{
+    return g_path_is_absolute(path->text) ? g_strdup(path->text)
+                                          : g_build_filename(study->folder, path->text, NULL);
+}
+
 static bool note_checksum(mc_study *study, const mc_node *path, GBytes *bytes, GError **error)
 {
     g_autofree char *actual = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
@@ -25,9 +38,7 @@ static bool note_checksum(mc_study *study, const mc_node *path, GBytes *bytes, G
     if (!mc_node_get(study->root, "checksums"))
         mc_node_set(study->root, "checksums", mc_node_at(path, MC_MAP));
     mc_node_set(mc_node_get(study->root, "checksums"), path->text, mc_node_string(path, actual));
-    /* So that the stored study finds its files from anywhere. */
-    g_autofree char *folder = g_utf8_make_valid(study->folder, -1);
-    mc_node_set(study->root, "folder", mc_node_string(path, folder));
+    note_folder(study);
     return true;
 }
 
@@ -36,9 +47,7 @@ GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error)
     GBytes *bytes = g_hash_table_lookup(study->files, path->text);
     if (bytes)
         return bytes;
-    g_autofree char *whole = g_path_is_absolute(path->text)
-                                 ? g_strdup(path->text)
-                                 : g_build_filename(study->folder, path->text, NULL);
+    g_autofree char *whole = whole_path(study, path);
     bytes = mc_file_read(whole, MC_MAX_DATA_BYTES, error);
     if (!bytes) {
         g_prefix_error(error, "%s", mc_node_place(path));
@@ -118,4 +127,17 @@ bool mc_scenario_bind_file(mc_study *study, mc_scenario *scenario, GError **erro
                           "%s has %d usable row%s, so %d test rows leave fewer than 2 to train on",
                           source->path->text, source->frame->rows, mc_plural(source->frame->rows),
                           shape->test);
+}
+
+bool mc_method_bind_files(mc_study *study, const mc_method *method, GError **error)
+{
+    if (method->possible_files)
+        note_folder(study);
+    for (int i = 0; method->possible_files && i < method->possible_files->count; i++) {
+        const mc_node *word = method->possible_files->item[i];
+        g_autofree char *whole = whole_path(study, word);
+        if (g_file_test(whole, G_FILE_TEST_IS_REGULAR) && !mc_study_file(study, word, error))
+            return false;
+    }
+    return true;
 }

@@ -98,6 +98,45 @@ bool mc_method_runs_in(const mc_node *node, const mc_names *sources, int source,
     return true;
 }
 
+/* Turns each `options.NAME` of a point of `tune` into a whole `options`. */
+static const mc_node *join_parts(const mc_method *method, const mc_node *tuned)
+{
+    mc_node *joined = mc_node_at(tuned, MC_MAP);
+    for (int i = 0; i < tuned->count; i++) {
+        g_auto(GStrv) path = g_strsplit(tuned->key[i]->text, ".", 2);
+        const mc_setting *setting =
+            path[1] ? mc_setting_find(method->estimator->settings, path[0]) : NULL;
+        if (!setting || !setting->has_parts) {
+            mc_node_append(joined, tuned->key[i], tuned->item[i]);
+            continue;
+        }
+        const mc_node *before = mc_node_get(joined, path[0]) ? mc_node_get(joined, path[0])
+                                                             : mc_node_get(method->node, path[0]);
+        mc_node *whole = before ? mc_node_copy(before) : mc_node_at(tuned, MC_MAP);
+        if (whole->kind == MC_MAP)
+            mc_node_set(whole, path[1], tuned->item[i]);
+        mc_node_set(joined, path[0], whole);
+    }
+    return joined;
+}
+
+static void note_files(mc_method *method, const mc_node *overrides)
+{
+    for (const mc_setting *s = mc_setting_first(method->estimator->settings); s;
+         s = mc_setting_first(s + 1)) {
+        const mc_node *words =
+            s->names_files
+                ? mc_node_get(mc_node_get(overrides, s->key) ? overrides : method->node, s->key)
+                : NULL;
+        if (words && !method->possible_files)
+            method->possible_files = mc_node_at(words, MC_LIST);
+        /* A program with an absolute path is the system's, like one on the PATH. */
+        for (int i = 0; words && i < words->count; i++)
+            if (i > 0 || !g_path_is_absolute(words->item[i]->text))
+                mc_node_append(method->possible_files, NULL, words->item[i]);
+    }
+}
+
 static bool read_variant(mc_method *method, const mc_node *tuned, mc_variant *variant,
                          GError **error)
 {
@@ -105,9 +144,11 @@ static bool read_variant(mc_method *method, const mc_node *tuned, mc_variant *va
     mc_document *document = tuned->document;
     void *settings = mc_document_alloc(document, 1, estimator->settings_size);
     g_autoptr(GString) facts = g_string_new(NULL);
-    if (!mc_settings_check_keys(estimator->settings, tuned, "`tune`", error) ||
-        !mc_settings_read(estimator->settings, method->node, tuned, settings, facts, error))
+    const mc_node *overrides = join_parts(method, tuned);
+    if (!mc_settings_check_keys(estimator->settings, overrides, "`tune`", error) ||
+        !mc_settings_read(estimator->settings, method->node, overrides, settings, facts, error))
         return false;
+    note_files(method, overrides);
     *variant = (mc_variant){
         settings, mc_node_json(tuned), mc_document_keep(document, facts->str),
         method->candidates + 1,

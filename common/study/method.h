@@ -22,8 +22,9 @@ typedef struct {
     const char *facts; /* what its variants share */
     int variants, candidates;
     const mc_variant *variant;
-    mc_node *input_names; /* NULL for all */
-    int inputs;           /* these two are set by mc_study_bind */
+    mc_node *possible_files; /* the words of its commands, or NULL if it runs none */
+    mc_node *input_names;    /* NULL for all */
+    int inputs;              /* these two are set by mc_study_bind */
     const int *column;
 } mc_method;
 

@@ -137,7 +137,7 @@ static void state_fact(const mc_setting *setting, const mc_node *value, GString 
     if (mc_node_number(value, &number))
         canonical = mc_text_from_number(number + 0);
     const char *text = *canonical.text ? canonical.text : value->text;
-    if (setting->counts_candidates || g_strcmp0(text, setting->fallback) == 0)
+    if (setting->changes_no_result || g_strcmp0(text, setting->fallback) == 0)
         return;
     bool one_line = value->kind == MC_SCALAR && !strchr(text, '\n');
     g_string_append_printf(facts, "%s: %s\n", setting->key, one_line ? text : mc_node_json(value));

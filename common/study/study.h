@@ -80,6 +80,8 @@ const char *mc_study_checksum(const mc_study *study, const mc_node *path);
 /* For mc_study_bind. */
 bool mc_scenario_bind_file(mc_study *study, mc_scenario *scenario, GError **error);
 
+bool mc_method_bind_files(mc_study *study, const mc_method *method, GError **error);
+
 /* For mc_study_parse. */
 bool mc_study_make_scenarios(mc_study *study, GError **error);
 

@@ -29,8 +29,10 @@ static int match_method(carrier *c, const char *name, GError **error)
         return -1;
     }
     if (!c->match[was].stored &&
-        !mc_changes_match_method(c->stored->method[was], is < 0 ? NULL : c->now->method[is],
-                                 &c->match[was], error))
+        !(mc_changes_match_method(c->stored->method[was], is < 0 ? NULL : c->now->method[is],
+                                  &c->match[was], error) &&
+          mc_changes_check_commands(c->part->study, c->stored->method[was], c->whole->study,
+                                    error)))
         return -1;
     return was;
 }

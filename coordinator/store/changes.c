@@ -71,10 +71,11 @@ static int locate(const mc_scenario *stored, const mc_study *now, GError **error
 }
 
 static bool check_file(const mc_study *stored, const mc_node *was, const mc_study *now,
-                       const mc_node *is, const char *source, const char *key, GError **error)
+                       const mc_node *is, const char *section, const char *name, const char *key,
+                       GError **error)
 {
     return strcmp(mc_study_checksum(stored, was), mc_study_checksum(now, is)) == 0 ||
-           mc_refuse(error, "data.%s.%s, %s, has other contents now", source, key, is->text);
+           mc_refuse(error, "%s.%s.%s, %s, has other contents now", section, name, key, is->text);
 }
 
 int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_study *now,
@@ -93,11 +94,11 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
         return -1;
     if (!was->file)
         return found;
-    bool same =
-        check_file(stored, was->file->path, now, is->file->path, was->name, "file", error) &&
-        (was->file->split.kind != MC_SPLIT_LISTED ||
-         check_file(stored, was->file->split.node, now, is->file->split.node, was->name,
-                    "split.rows", error));
+    bool same = check_file(stored, was->file->path, now, is->file->path, "data", was->name, "file",
+                           error) &&
+                (was->file->split.kind != MC_SPLIT_LISTED ||
+                 check_file(stored, was->file->split.node, now, is->file->split.node, "data",
+                            was->name, "split.rows", error));
     return same ? found : -1;
 }
 
@@ -155,4 +156,16 @@ bool mc_changes_check_comparison(const mc_comparison *stored, const mc_compariso
     if (!now)
         return mc_refuse(error, "compare no longer has \"%s\"", stored->name);
     return check_facts("compare", now->name, stored->facts, now->facts, error);
+}
+
+bool mc_changes_check_commands(const mc_study *stored, const mc_method *method, const mc_study *now,
+                               GError **error)
+{
+    for (int i = 0; method->possible_files && i < method->possible_files->count; i++) {
+        const mc_node *word = method->possible_files->item[i];
+        if (*mc_study_checksum(stored, word) &&
+            !check_file(stored, word, now, word, "methods", method->name, "command", error))
+            return false;
+    }
+    return true;
 }

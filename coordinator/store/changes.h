@@ -19,6 +19,10 @@ typedef struct {
 bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
                              GError **error);
 
+/* Checks the files that a stored method's commands name. */
+bool mc_changes_check_commands(const mc_study *stored, const mc_method *method, const mc_study *now,
+                               GError **error);
+
 bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
                                  GError **error);
 

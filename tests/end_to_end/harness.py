@@ -149,3 +149,10 @@ def kill_midway(study, output, records=20):
     process.kill()
     process.communicate()
     assert process.returncode == -9
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False

@@ -9,8 +9,8 @@ import h5py
 import pandas as pd
 import pytest
 
-from harness import (NETCARLO, SMALL, assert_same_tables, attribute, call, changed, kill_midway,
-                     mpirun, run, slow, table, write)
+from harness import (NETCARLO, SANITIZED, SMALL, assert_same_tables, attribute, call, changed,
+                     kill_midway, mpirun, run, slow, table, write)
 
 
 def assert_h5diff_is_silent(first, second):
@@ -28,6 +28,13 @@ def test_ranks(ranks):
     launch = table("mpi.h5", "provenance/runs").iloc[0]
     assert (launch.ranks, launch.threads) == (ranks, ranks)
     assert sorted(path.name for path in Path().iterdir()) == ["mpi.h5", "plain.h5", "study.yaml"]
+
+
+@pytest.mark.skipif(SANITIZED, reason="64 sanitized ranks need too much memory")
+def test_64_ranks_of_which_the_first_only_coordinates():
+    study = changed(SMALL, {"replications": 100})
+    assert_same_tables(run(study, "mpi.h5", launcher=mpirun(64)), run(study, "plain.h5"))
+    assert table("mpi.h5", "provenance/runs").threads[0] == 63
 
 
 def test_threads():

@@ -11,8 +11,8 @@ from pathlib import Path
 import h5py
 import pytest
 
-from harness import (SANITIZED, assert_same_tables, call, changed, csv, journal_records, mpirun,
-                     run, slow, start, table, wait_for, write)
+from harness import (SANITIZED, assert_same_tables, call, changed, csv, is_alive, journal_records,
+                     mpirun, run, slow, start, table, wait_for, write)
 
 
 def check_stop(stderr, output):
@@ -52,13 +52,6 @@ def test_a_stop_interrupts_a_long_fit():
 def children(process):
     tasks = Path(f"/proc/{process.pid}/task").glob("*/children")
     return sorted(int(pid) for task in tasks for pid in task.read_text().split())
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 def stored_rows(path):

@@ -3,11 +3,15 @@
 #include "common/base/text.h"
 
 extern const mc_estimator mc_estimator_ols, mc_estimator_network, mc_estimator_sparse,
-    mc_estimator_kernel, mc_estimator_splines;
+    mc_estimator_kernel, mc_estimator_splines, mc_estimator_external;
 
-static const mc_estimator *const estimators[] = {&mc_estimator_ols,     &mc_estimator_network,
-                                                 &mc_estimator_sparse,  &mc_estimator_kernel,
-                                                 &mc_estimator_splines, NULL};
+static const mc_estimator *const estimators[] = {&mc_estimator_ols,
+                                                 &mc_estimator_network,
+                                                 &mc_estimator_sparse,
+                                                 &mc_estimator_kernel,
+                                                 &mc_estimator_splines,
+                                                 &mc_estimator_external,
+                                                 NULL};
 
 const mc_member *mc_estimator_at(int index)
 {

@@ -44,7 +44,9 @@ typedef struct {
     const double *y; /* of the training rows */
     mc_key key;
     const mc_tools *tools;
-    bool is_trial; /* then the training rows need no predictions, if they are dear */
+    bool is_trial;               /* then the training rows need no predictions, if they are dear */
+    const mc_scenario *scenario; /* for the names */
+    const int *column;           /* of each input, among the scenario's */
 } mc_fit_request;
 
 typedef struct {

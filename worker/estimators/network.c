@@ -53,7 +53,7 @@ static const mc_setting table[] = {
     {"bound", mc_read_name, FIELD(search.bound), "montufar", .choice_at = mc_bound_name_at},
     {"solver", mc_read_name, FIELD(search.solver), "exact", .choice_at = mc_solver_name_at},
     {"candidates", mc_read_integer, FIELD(candidates), "10", .least = 1, .most = MC_MAX_CANDIDATES,
-     .counts_candidates = true},
+     .changes_no_result = true},
     {"draw", mc_read_choice, FIELD(draw), "uniform", .choices = draws},
     {.more = mc_training_settings},
 };

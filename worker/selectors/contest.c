@@ -12,8 +12,8 @@ mc_contest *mc_contest_new(const mc_study *study, int scenario, int replication,
     const mc_estimator *estimator = mc_estimator_of(entered);
     mc_key key = mc_key_with_text(mc_replication_key(study, scenario, replication), "method");
     g_autoptr(mc_contest) contest = g_new(mc_contest, 1);
-    *contest =
-        (mc_contest){entered, tools, mc_key_with_text(key, entered->name), mc_candidates_new()};
+    *contest = (mc_contest){entered, tools, mc_key_with_text(key, entered->name),
+                            mc_candidates_new(), &study->scenario[scenario]};
     mc_proposal proposal = {.inputs = entered->inputs,
                             .scenario = &study->scenario[scenario],
                             .key = mc_key_with_text(contest->key, "candidates"),
@@ -87,10 +87,13 @@ static void check_predictions(const mc_fit_request *request, mc_fit *fit)
             return;
         }
     mc_scale target = mc_scale_of(request->y, 1, request->train);
-    mc_scale fitted = mc_scale_of(fit->predicted, 1, request->train);
-    if (!fit->skipped_training_rows && !target.constant &&
-        (fitted.constant || fitted.spread <= flat * target.spread))
-        mc_fit_give_up(fit, MC_COLLAPSED, "it predicts one value for every training row");
+    bool by_test = fit->skipped_training_rows;
+    mc_scale fitted = mc_scale_of(fit->predicted + (by_test ? request->train : 0), 1,
+                                  by_test ? request->test : request->train);
+    bool can_tell = !by_test || (!request->is_trial && request->test > 1);
+    if (can_tell && !target.constant && (fitted.constant || fitted.spread <= flat * target.spread))
+        mc_fit_give_up(fit, MC_COLLAPSED, "it predicts one value for every %s row",
+                       by_test ? "test" : "training");
 }
 
 static double mean_power(const double *a, const double *b, int count, bool squared)
@@ -127,9 +130,17 @@ static mc_outcome fit_and_score(const mc_contest *contest, const mc_sample *samp
         if (position < train)
             y[position] = sample->y[row];
     }
-    mc_fit_request request = {
-        candidate,      train,        test, method->inputs, x, y, fit_key(contest, candidate, held),
-        contest->tools, held.fold > 0};
+    mc_fit_request request = {candidate,
+                              train,
+                              test,
+                              method->inputs,
+                              x,
+                              y,
+                              fit_key(contest, candidate, held),
+                              contest->tools,
+                              held.fold > 0,
+                              contest->scenario,
+                              method->column};
     mc_estimator_of(method)->fit(&request, &outcome.fit);
     if (outcome.fit.status == MC_OK)
         check_predictions(&request, &outcome.fit);

@@ -9,6 +9,7 @@ typedef struct {
     const mc_tools *tools;
     mc_key key;
     GArray *candidates; /* of mc_candidate, by rising number */
+    const mc_scenario *scenario;
 } mc_contest;
 
 /* `warnings`, if given, gains text to free. It fails only for a study that was not reviewed. */

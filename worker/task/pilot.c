@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-/* Includes the time that the fits say they skipped. */
-static double pilot_clock(const mc_workspace *workspace)
-{
-    return mc_clock_thread() + *workspace->tools.skipped_seconds;
-}
-
 /* Picks the i-th of `sampled` among `count`. Golden-ratio steps fall in with no grid's period. */
 static int spread(int i, int sampled, int count)
 {
@@ -26,11 +20,11 @@ static double sample_round(mc_workspace *workspace, mc_cell cell, int m, int rou
     const mc_sample *sample = mc_workspace_sample(workspace, cell);
     int count = (int)missing->len, sampled = MIN(count, most);
     g_autofree mc_trial_row *tried = g_new(mc_trial_row, sampled);
-    double start = pilot_clock(workspace);
+    double start = mc_tools_clock(&workspace->tools);
     for (int i = 0; i < sampled; i++)
         tried[i] = mc_selection_try(contest, sample, round,
                                     g_array_index(missing, int, spread(i, sampled, count)));
-    double seconds = (pilot_clock(workspace) - start) * count / sampled;
+    double seconds = (mc_tools_clock(&workspace->tools) - start) * count / sampled;
     for (int i = 0; i < count; i++) {
         tried[i % sampled].candidate = g_array_index(missing, int, i);
         mc_rows_add(workspace->rows, MC_TRIALS, &tried[i % sampled]);
@@ -69,13 +63,14 @@ static double pilot_replication(mc_job *job, int most)
         if (workspace->study->scenario[cell.index].method[m])
             mc_workspace_contest(workspace, warm_up, m);
 
-    double start = pilot_clock(workspace);
+    double start = mc_tools_clock(&workspace->tools);
     mc_workspace_sample(workspace, cell);
-    double seconds = pilot_clock(workspace) - start + sample_trials(workspace, cell, most);
+    double seconds =
+        mc_tools_clock(&workspace->tools) - start + sample_trials(workspace, cell, most);
     mc_rows_encode(workspace->rows, job->output);
-    start = pilot_clock(workspace);
+    start = mc_tools_clock(&workspace->tools);
     mc_job_final(job);
-    return seconds + pilot_clock(workspace) - start;
+    return seconds + mc_tools_clock(&workspace->tools) - start;
 }
 
 static double pilot_search(mc_job *job, int most)

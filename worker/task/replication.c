@@ -1,5 +1,4 @@
 /* The tasks of a replication: a trial on its own, and the final that completes it. */
-#include "common/base/clock.h"
 #include "worker/selectors/selector.h"
 #include "worker/statistics/accuracy.h"
 #include "worker/task/task.h"
@@ -20,9 +19,9 @@ static void run_trial(mc_job *job, int method, int round, int candidate)
 {
     const mc_sample *sample = mc_workspace_sample(job->workspace, job->task->cell);
     const mc_contest *contest = mc_workspace_contest(job->workspace, job->task->cell, method);
-    double start = mc_clock_thread();
+    double start = mc_tools_clock(&job->workspace->tools);
     mc_trial_row trial = mc_selection_try(contest, sample, round, candidate);
-    job->receipt.trial_seconds += mc_clock_thread() - start;
+    job->receipt.trial_seconds += mc_tools_clock(&job->workspace->tools) - start;
     job->receipt.trials++;
     emit(job, MC_TRIALS, &trial);
     mc_rows_add(job->workspace->rows, MC_TRIALS, &trial);

@@ -1,13 +1,11 @@
 #include "worker/task/task.h"
 
-#include "common/base/clock.h"
-
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored)
 {
     static void (*const kinds[])(mc_job *) = {[MC_TASK_SEARCH] = mc_job_search,
                                               [MC_TASK_TRIAL] = mc_job_trial,
                                               [MC_TASK_FINAL] = mc_job_final};
-    double start = mc_clock_thread();
+    double start = mc_tools_clock(&workspace->tools);
     mc_rows_clear(workspace->rows);
     if (!mc_rows_decode(workspace->rows, stored, task->stored_bytes))
         g_error("a task came with broken rows");
@@ -19,7 +17,7 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
     if (*workspace->tools.cancelled)
         return NULL;
 
-    job.receipt.seconds = mc_clock_thread() - start;
+    job.receipt.seconds = mc_tools_clock(&workspace->tools) - start;
     GByteArray *message = g_byte_array_sized_new(output->len + 64);
     g_byte_array_append(message, (const guint8 *)&job.receipt, sizeof job.receipt);
     mc_record_append(message, &(mc_record){task->cell, prior, output->data, output->len});

@@ -1,5 +1,7 @@
 #include "worker/task/workspace.h"
 
+#include "worker/external/child.h"
+
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                                const atomic_bool *cancelled)
 {
@@ -8,7 +10,11 @@ mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
     *workspace = (mc_workspace){
         .study = study,
         .tools = {kernel, cancelled ? cancelled : &never,
-                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)},
+                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                  .folder = study->folder,
+                  .children = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                    (GDestroyNotify)mc_child_free),
+                  .seconds_elsewhere = &workspace->seconds_elsewhere},
         .sampler = mc_sampler_new(study),
         .rows = mc_rows_new(),
         .contest = g_new0(mc_contest *, mc_names_count(study->methods)),
@@ -32,6 +38,7 @@ void mc_workspace_free(mc_workspace *workspace)
         return;
     move_to(workspace, (mc_cell){-1, -1});
     g_hash_table_unref(workspace->tools.optima);
+    g_hash_table_unref(workspace->tools.children);
     mc_sampler_free(workspace->sampler);
     mc_rows_free(workspace->rows);
     g_free(workspace->contest);

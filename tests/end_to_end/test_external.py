@@ -1,0 +1,130 @@
+"""Users' own estimators, and the examples that read results."""
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from harness import (ROOT, SMALL, assert_same_tables, call, changed, is_alive, mpirun, run, start,
+                     table, wait_for, write)
+
+# Least squares, unless its options say how to misbehave on odd seeds.
+SCRIPT = """\
+import json, os, subprocess, sys, time
+import numpy as np
+helper = subprocess.Popen(["sleep", "1000"]) if "helper" in sys.argv else None
+with open("pids", "a") as pids:
+    print(os.getpid(), helper.pid if helper else "", file=pids)
+for line in sys.stdin:
+    request = json.loads(line)
+    assert 0 <= request["seed"] < 2**31 and "OMPI_COMM_WORLD_SIZE" not in os.environ
+    assert open(request["train"]).readline() == "x1,x2,y\\n"
+    train, test = (np.loadtxt(request[key], delimiter=",", skiprows=1) for key in ("train", "test"))
+    ones = lambda rows: np.column_stack([np.ones(len(rows)), rows])
+    answer = ones(test) @ np.linalg.lstsq(ones(train[:, :-1]), train[:, -1], rcond=None)[0]
+    answer = list(answer + request["options"].get("shift", 0))
+    print("chatter" * 20000, file=sys.stderr)
+    exec(request["options"].get("then", "") if request["seed"] % 2 else "")
+    print(*answer, flush=True)
+"""
+
+
+def study(*arguments, replications=6, **settings):
+    Path("mine.py").write_text(SCRIPT)
+    return changed(SMALL, {"replications": replications, "vary": None, "methods": {
+        "mine": {"kind": "external", "command": [sys.executable, "mine.py", *arguments],
+                 **settings}, "ols": {"kind": "ols"}}})
+
+
+def children():
+    return [int(pid) for pid in Path("pids").read_text().split()]
+
+
+def test_it_sees_the_same_draws_and_folds_under_mpirun_too():
+    tuned = changed(study("helper", options={"unused": "a \"b\""}, tune={"options.shift": [5, 0]}),
+                    {"methods.ols.folds": 3})
+    fits = table(run(tuned, "out.h5", "--threads", 1), "fits")
+    mine, ols = fits[::2], fits[1::2]
+    np.testing.assert_allclose(mine[["mse", "cv_mse"]], ols[["mse", "cv_mse"]], rtol=1e-10)
+    assert [json.loads(text) for text in mine.settings] == [{"options.shift": 0}] * 6
+    assert len(children()) == 2
+    assert_same_tables("out.h5", run(tuned, "mpi.h5", launcher=mpirun(3)))
+    wait_for(lambda: not any(map(is_alive, children())), seconds=10)
+
+
+@pytest.mark.parametrize("then, message", [
+    ("1 / 0", "the command exited with status 1: ZeroDivisionError: division by zero"),
+    ("os.abort()", "the command was killed by signal 6"),
+    ("time.sleep(1000)", "no answer within the timeout of 3 s"),
+    ("print('Loading', 3)", 'print all else to standard error: "Loading"'),
+    ("answer.pop()", "the answer has 29 numbers for 30 test rows"),
+    ("answer[4] = np.nan", "prediction 5 is nan"),
+    ("while True: print(1, end=' ')", "the answer goes on past"),
+])
+def test_misbehaviour_gives_failed_rows_that_say_why(then, message):
+    timeout = 3 if "sleep" in then else 100
+    run(study("helper", replications=8, options={"then": then}, timeout=timeout))
+    fits = table("out.h5", "fits")[::2]
+    failed = fits[fits.status == "failed"]
+    assert set(fits.status) == {"ok", "failed"}
+    assert all(message in text for text in failed.message), list(failed.message)
+    wait_for(lambda: not any(map(is_alive, children())), seconds=10)
+
+
+def test_failed_rows_can_be_retried():
+    flaky = study(options={"then": "assert os.path.exists('mended')"})
+    assert table(run(flaky), "summary").failed[0] > 0
+    Path("mended").touch()
+    run(changed(flaky, {"methods.mine.timeout": 999}), "out.h5", "--retry-failed")
+    assert table("out.h5", "summary").failed[0] == 0
+    assert_same_tables("out.h5", run(flaky, "fresh.h5"))
+
+
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_no_child_outlives_a_stopped_run(stop):
+    process = start("run", write(study(replications=99, options={
+        "then": "open('hung', 'w'); time.sleep(1000)"})))
+    wait_for(Path("hung").exists)
+    getattr(process, stop)()
+    process.communicate()
+    wait_for(lambda: not any(map(is_alive, children())), seconds=10)
+
+
+def test_the_script_is_checksummed_and_readers_never_run_it():
+    run(study())
+    Path("pids").unlink()
+    for command in (["summary"], ["status"], ["merge", "-o", "merged.h5"]):
+        call(*command, "out.h5")
+    Path("mine.py").write_text(SCRIPT + "# edited\n")
+    refusal = call("run", "study.yaml", "-o", "out.h5", "--replications", 7, status=2)
+    assert "methods.mine.command, mine.py, has other contents now" in refusal.stderr
+    assert not Path("pids").exists()
+
+
+@pytest.mark.parametrize("command, message", [("python3 mine.py", "must be a list of words"),
+                                              (["python3 mine.py"], "is not a program")])
+def test_a_wrong_command_is_refused(command, message):
+    assert message in call("run", write(study(command=command)), status=2).stderr
+
+
+def test_the_shipped_examples_learn():
+    call("run", ROOT / "configs" / "external.yaml", "--replications", 1)
+    fits = table("external.h5", "fits")
+    assert set(fits.status) == {"ok"} and (fits.mse < 12).all()  # the target's variance is 25
+
+
+@pytest.mark.parametrize("command", [[sys.executable, "read_results.py"],
+                                     ["Rscript", "read_results.R"]], ids=["Python", "R"])
+def test_the_reading_examples_redo_the_summary(command):
+    summary = table(run(changed(SMALL, {"methods.é_ü": {"kind": "ols"}})), "summary")
+    printed = subprocess.check_output([command[0], ROOT / "docs/examples" / command[1], "out.h5"],
+                                      encoding="utf-8", env={**os.environ, "LC_ALL": "C.UTF-8"})
+    both = summary.merge(pd.read_csv(io.StringIO(printed)), on=["data", "z", "method"])
+    assert len(both) == len(summary) == 8
+    np.testing.assert_allclose(both[["mse_mean_x", "mse_mcse_x"]],
+                               both[["mse_mean_y", "mse_mcse_y"]], rtol=1e-12)
