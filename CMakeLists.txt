@@ -48,7 +48,7 @@ target_link_libraries(common PUBLIC PkgConfig::glib PkgConfig::gsl m
 add_library(worker STATIC ${worker_sources})
 target_link_libraries(worker PUBLIC common PkgConfig::gmp PRIVATE PkgConfig::nlopt)
 add_library(coordinator STATIC ${coordinator_sources})
-target_link_libraries(coordinator PUBLIC worker PRIVATE HDF5::HDF5)
+target_link_libraries(coordinator PUBLIC worker PRIVATE HDF5::HDF5 PkgConfig::gio)
 
 add_executable(netcarlo coordinator/main.c)
 target_link_libraries(netcarlo PRIVATE coordinator)

@@ -13,6 +13,7 @@ macro(require_module target module debian)
 endmacro()
 
 require_module(glib glib-2.0>=2.74 libglib2.0-dev)
+require_module(gio gio-2.0 libglib2.0-dev)
 require_module(gsl gsl>=2.5 libgsl-dev)
 require_module(yaml yaml-0.1 libyaml-dev)
 require_module(muparser muparser>=2.3.3 libmuparser-dev)

@@ -102,12 +102,12 @@ static bool refuse_function(const scanner *s, const char *name)
 static bool scan_name(scanner *s)
 {
     int length = (int)name_length(s->next);
-    const char *name = mc_document_printf(s->formula->document, "%.*s", length, s->next);
-    const char *after = s->next + length + strspn(s->next + length, " \t\r\n");
-    const mc_function *function = mc_function_find(name);
-    mc_mention mention = {name, offset(s), *after == '('};
     if (length > MC_MAX_NAME_BYTES)
         return refuse(s, "this name is too long");
+    const char *after = s->next + length + strspn(s->next + length, " \t\r\n");
+    mc_mention mention = {.at = offset(s), .called = *after == '('};
+    const char *name = memcpy(mention.name, s->next, (size_t)length);
+    const mc_function *function = mc_function_find(name);
     if (mention.called && !function)
         return refuse_function(s, name);
     if (!mention.called && function)

@@ -40,6 +40,15 @@ double mc_estimate_median(double *values, int count)
     return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
 }
 
+mc_interval mc_interval_for_rate(mc_rate rate, int count)
+{
+    double p = rate.rate, n = rate.mcse > 0 ? p * (1 - p) / (rate.mcse * rate.mcse) : count;
+    double z = gsl_cdf_ugaussian_Pinv(0.975), pull = z * z / n;
+    double margin = z * sqrt((p * (1 - p) + pull / 4) / n);
+    return (mc_interval){(p + pull / 2 - margin) / (1 + pull),
+                         (p + pull / 2 + margin) / (1 + pull)};
+}
+
 mc_interval mc_interval_for_median(const double *sorted, int count)
 {
     if (count < FEWEST_PAIRS)
@@ -68,4 +77,32 @@ mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
     double margin =
         gsl_cdf_tdist_Pinv(0.975, count - 1) * mean.mcse * sqrt(1 + count * test_over_train);
     return (mc_interval){exp(mean.mean - margin), exp(mean.mean + margin)};
+}
+
+double mc_pairs_for_a_verdict(const mc_comparison_row *comparison, const mc_shape *shape)
+{
+    double level = gsl_cdf_ugaussian_Pinv(0.975), power = gsl_cdf_ugaussian_Pinv(0.8),
+           pairs = comparison->pairs;
+    if (shape->sampling == MC_FIXED_SPLIT || comparison->ratio_median == 1)
+        return INFINITY;
+    if (shape->sampling == MC_FRESH_SAMPLES) { /* the median's interval is the sign test's */
+        double share = comparison->win.rate;
+        return MAX(FEWEST_PAIRS,
+                   ceil(pow((level / 2 + power * sqrt(share * (1 - share))) / (share - 0.5), 2)));
+    }
+    if (isnan(comparison->ratio_low))
+        return pairs < FEWEST_PAIRS ? FEWEST_PAIRS : INFINITY;
+    /* More splits shrink only the first term of 1 / pairs + test / train. */
+    double overlap = (double)shape->test / shape->train;
+    double center = log(comparison->ratio_high * comparison->ratio_low) / 2,
+           margin = log(comparison->ratio_high) - center;
+    double spread = margin / gsl_cdf_tdist_Pinv(0.975, pairs - 1) / sqrt(1 / pairs + overlap);
+    double room = fabs(center) / spread - level * sqrt(overlap);
+    return room > 0 ? ceil(pow((level + power) / room, 2)) : INFINITY;
+}
+
+double mc_round_to_two_digits(double value)
+{
+    double unit = fmax(1, pow(10, floor(log10(value)) - 1));
+    return unit * round(value / unit);
 }

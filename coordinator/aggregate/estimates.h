@@ -2,6 +2,7 @@
  * (2019). What cannot be estimated is NaN. */
 #pragma once
 
+#include "common/study/study.h"
 #include "common/table/schema.h"
 
 typedef struct {
@@ -20,6 +21,10 @@ typedef struct {
     double low, high;
 } mc_interval;
 
+/* Wilson's 95% interval, which has a width at 0 and 1 too. There the rate does not tell how many
+ * it is out of, and `count` is used. */
+mc_interval mc_interval_for_rate(mc_rate rate, int count);
+
 /* The distribution-free interval for the median of sorted values: two order statistics that cover
  * it with at least 95%. That takes 6 values. */
 mc_interval mc_interval_for_median(const double *sorted, int count);
@@ -29,3 +34,10 @@ mc_interval mc_interval_for_median(const double *sorted, int count);
  */
 mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
                                              double test_over_train);
+
+/* How many pairs in all would give an 80% chance of a verdict, if the pairs so far are typical.
+ * Infinite if no number would. */
+double mc_pairs_for_a_verdict(const mc_comparison_row *comparison, const mc_shape *shape);
+
+/* For rough figures of 1 and more. */
+double mc_round_to_two_digits(double value);

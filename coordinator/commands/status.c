@@ -1,13 +1,11 @@
 #include "common/base/text.h"
 #include "coordinator/commands/command.h"
-#include "coordinator/output/cells.h"
+#include "coordinator/output/failures.h"
 #include "coordinator/run/progress.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
 
 #include <stdio.h>
-
-enum { MOST_CAUSES = 5 };
 
 static void print_scenarios(const mc_tables *tables)
 {
@@ -33,44 +31,6 @@ static void print_scenarios(const mc_tables *tables)
     }
     putchar('\n');
     mc_sheet_finish(sheet);
-}
-
-typedef struct {
-    const mc_study *study;
-    GHashTable *causes;
-    mc_sheet *sheet;
-} failures;
-
-static void note_failure(mc_cell cell, const void *row, void *context)
-{
-    failures *found = context;
-    const mc_fit_row *fit = row;
-    if (mc_status_from_name(fit->status) != MC_FIT_FAILED ||
-        g_hash_table_size(found->causes) == MOST_CAUSES ||
-        !g_hash_table_add(found->causes, g_strdup(fit->message)))
-        return;
-    if (!found->sheet) {
-        found->sheet = mc_sheet_new(MC_FORMAT_TEXT);
-        mc_sheet_scenario_columns(found->sheet, found->study);
-        mc_sheet_number_column(found->sheet, "replication");
-        mc_sheet_text_column(found->sheet, "method");
-        mc_sheet_text_column(found->sheet, "cause");
-    }
-    mc_sheet_scenario(found->sheet, &found->study->scenario[cell.index]);
-    mc_sheet_printf(found->sheet, "%d", cell.replication);
-    mc_sheet_put(found->sheet, fit->method);
-    mc_sheet_put(found->sheet, fit->message);
-}
-
-static void print_failures(const mc_tables *tables)
-{
-    g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    failures found = {tables->results->study, causes, NULL};
-    mc_tables_visit_rows(tables, MC_FITS, note_failure, &found);
-    if (!found.sheet)
-        return;
-    puts("\nThe first failures of each kind; `run --retry-failed` tries them all again:");
-    mc_sheet_finish(found.sheet);
 }
 
 static bool status(const mc_command *command, char **arguments, GError **error)
@@ -101,7 +61,7 @@ static bool status(const mc_command *command, char **arguments, GError **error)
                last->shard, last->ranks, mc_plural(last->ranks));
     if (results->study->scenarios)
         print_scenarios(tables);
-    print_failures(tables);
+    mc_print_failures(tables, MC_FORMAT_TEXT);
     return true;
 }
 

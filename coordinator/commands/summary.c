@@ -1,6 +1,7 @@
 #include "common/base/text.h"
 #include "coordinator/commands/command.h"
 #include "coordinator/output/overview.h"
+#include "coordinator/output/wide.h"
 #include "coordinator/run/progress.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
@@ -22,10 +23,15 @@ static bool find_table(const char *name, mc_table *table, GError **error)
 
 static bool summary(const mc_command *command, char **arguments, GError **error)
 {
-    char *table_name = NULL, *format_name = NULL;
+    char *table_name = NULL, *format_name = NULL, *replication_text = NULL;
+    gboolean wide = FALSE;
     const GOptionEntry options[] = {
         MC_OPTION("table", 0, &table_name, "Print this table in full, such as fits or tests",
                   "NAME"),
+        MC_FLAG("wide", &wide,
+                "A row for each scenario and columns for each method, as in a paper"),
+        MC_OPTION("replication", 0, &replication_text,
+                  "The wide tables of one replication, with its tests", "R"),
         MC_OPTION("format", 0, &format_name, "text (the default), csv, markdown or latex",
                   "FORMAT"),
         {0},
@@ -36,8 +42,14 @@ static bool summary(const mc_command *command, char **arguments, GError **error)
     if (!operands || !mc_format_parse(format_name, &format, error) ||
         (table_name && !find_table(table_name, &table, error)))
         return false;
+    if (table_name && (wide || replication_text))
+        return mc_refuse(
+            error,
+            "--table prints a table as it is stored, so it takes no --wide or --replication");
     g_autoptr(mc_results) results = mc_store_read(operands[0], &mc_worker_catalogue, error);
-    if (!results)
+    int replication = MC_ALL_REPLICATIONS;
+    if (!results || !mc_command_integer("--replication", replication_text, 1,
+                                        results->study->replications, &replication, error))
         return false;
     g_autoptr(mc_tables) tables = mc_tables_new(results);
     if (tables->cells_done < tables->cells)
@@ -45,6 +57,8 @@ static bool summary(const mc_command *command, char **arguments, GError **error)
                 operands[0], tables->cells_done, tables->cells, mc_progress_unit(results->study));
     if (table_name)
         mc_print_table(tables, table, format);
+    else if (wide || replication)
+        mc_print_wide(tables, replication, format);
     else
         mc_print_overview(tables, format);
     return true;

@@ -137,8 +137,8 @@ static void put_architecture(mc_sheet *sheet, const mc_problem *problem, const m
     g_autofree char *at_most = regions_of(ceiling, widths, problem->inputs);
     mc_sheet_printf(sheet, "%d", widths->depth);
     mc_sheet_put(sheet, name);
-    mc_sheet_regions(sheet, regions);
-    mc_sheet_regions(sheet, at_most);
+    mc_sheet_put(sheet, mc_regions_text(regions).text);
+    mc_sheet_put(sheet, mc_regions_text(at_most).text);
     mc_sheet_printf(sheet, "%" G_GINT64_FORMAT, mc_widths_parameters(widths, problem->inputs));
     mc_sheet_put(sheet, remark);
 }

@@ -1,7 +1,5 @@
 #include "coordinator/output/cells.h"
 
-#include "common/base/text.h"
-
 #include <string.h>
 
 mc_sheet *mc_sheet_for_heading(const mc_heading *heading, mc_format format)
@@ -61,16 +59,19 @@ void mc_sheet_scenario(mc_sheet *sheet, const mc_scenario *scenario)
         mc_sheet_put(sheet, mc_vary_point_label(&scenario->point, v));
 }
 
-void mc_sheet_regions(mc_sheet *sheet, const char *digits)
+mc_short_text mc_regions_text(const char *digits)
 {
     enum { MOST_DIGITS = 27 };
+    mc_short_text count;
     size_t length = strlen(digits);
     if (length <= MOST_DIGITS) {
-        mc_sheet_put(sheet, length ? digits : "-");
-        return;
+        g_strlcpy(count.text, length ? digits : "-", sizeof count.text);
+        return count;
     }
     g_autofree char *leading = g_strndup(digits, 15);
     double mantissa = g_ascii_strtod(leading, NULL) / 1e14;
     bool carries = mantissa >= 9.999995;
-    mc_sheet_printf(sheet, "%.5fe%zu", carries ? 1 : mantissa, length - 1 + carries);
+    g_snprintf(count.text, sizeof count.text, "%.5fe%zu", carries ? 1 : mantissa,
+               length - 1 + carries);
+    return count;
 }

@@ -1,6 +1,7 @@
 /* Puts the results' own kinds of things into sheets. */
 #pragma once
 
+#include "common/base/text.h"
 #include "coordinator/aggregate/tables.h"
 #include "coordinator/output/sheet.h"
 
@@ -16,4 +17,4 @@ void mc_sheet_scenario_columns(mc_sheet *sheet, const mc_study *study);
 void mc_sheet_scenario(mc_sheet *sheet, const mc_scenario *scenario);
 
 /* A count of regions: exact if it is short, and else like 1.56614e34. */
-void mc_sheet_regions(mc_sheet *sheet, const char *digits);
+mc_short_text mc_regions_text(const char *digits);

@@ -68,3 +68,9 @@ void mc_escape_latex(GString *out, const char *text)
             g_string_append(out, "{}");
     }
 }
+
+void mc_escape_html(GString *out, const char *text)
+{
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_string_append(out, escaped);
+}

@@ -1,6 +1,7 @@
 #include "coordinator/output/overview.h"
 
 #include "common/base/text.h"
+#include "coordinator/aggregate/estimates.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 typedef struct {
     mc_sheet *sheet;
     const mc_study *study;
-    bool any_unsound, any_risk, any_other_loss;
+    bool any_unsound, any_risk, any_other_loss, any_advice;
     bool sampling[MC_FIXED_SPLIT + 1];
     int listed;
 } page;
@@ -92,7 +93,7 @@ static void put_percentage(mc_sheet *sheet, double rate)
 
 static void put_comparison(mc_cell cell, const void *data, void *context)
 {
-    const page *p = context;
+    page *p = context;
     const mc_comparison_row *row = data;
     mc_sheet_scenario(p->sheet, &p->study->scenario[cell.index]);
     mc_sheet_put(p->sheet, row->comparison);
@@ -106,7 +107,13 @@ static void put_comparison(mc_cell cell, const void *data, void *context)
         mc_sheet_printf(p->sheet, "%#.3g to %#.3g", row->ratio_low, row->ratio_high);
     put_percentage(p->sheet, row->win.rate);
     put_percentage(p->sheet, row->reject[1].rate);
-    mc_sheet_put(p->sheet, row->verdict);
+    double more = mc_pairs_for_a_verdict(row, &p->study->scenario[cell.index].shape) - row->pairs;
+    bool advice = strcmp(row->verdict, "undecided") == 0 && row->pairs > 0 && isfinite(more);
+    p->any_advice = p->any_advice || advice;
+    if (advice)
+        mc_sheet_printf(p->sheet, "undecided (%.0f more)", mc_round_to_two_digits(fmax(more, 1)));
+    else
+        mc_sheet_put(p->sheet, row->verdict);
 }
 
 static void print_comparisons(const mc_tables *tables, mc_format format, page *p)
@@ -129,6 +136,9 @@ static void print_comparisons(const mc_tables *tables, mc_format format, page *p
         "second's: below 1, "
         "the first is better. The verdict is undecided if the interval holds 1, or with fewer than "
         "6 pairs. ",
+        p->any_advice ? "In brackets is a rough count of the further replications that would "
+                        "likely decide it, if those so far are typical. "
+                      : "",
         p->sampling[MC_FRESH_SPLITS] ? "Splits of one file overlap, so their interval is Nadeau "
                                        "and Bengio's, around the geometric mean. "
                                      : "",
@@ -199,7 +209,7 @@ static void put_architecture(G_GNUC_UNUSED mc_cell cell, const void *data, void 
     mc_sheet_put(p->sheet, row->solver);
     mc_sheet_put(p->sheet, row->goal);
     mc_sheet_put(p->sheet, *row->widths ? row->widths : "infeasible");
-    mc_sheet_regions(p->sheet, row->regions);
+    mc_sheet_put(p->sheet, mc_regions_text(row->regions).text);
 }
 
 static void print_architectures(const mc_tables *tables, mc_format format, page *p)

@@ -26,6 +26,7 @@ static const struct {
     [MC_FORMAT_CSV] = {"csv", "", ",", ""},
     [MC_FORMAT_MARKDOWN] = {"markdown", "| ", " | ", " |"},
     [MC_FORMAT_LATEX] = {"latex", "", " & ", " \\\\"},
+    [MC_FORMAT_HTML] = {"html", "<tr>", "", ""},
 };
 
 bool mc_format_parse(const char *name, mc_format *format, GError **error)
@@ -44,6 +45,8 @@ static void escape(mc_format format, GString *out, const char *text, bool is_num
         mc_escape_markdown(out, text);
     else if (format == MC_FORMAT_LATEX)
         mc_escape_latex(out, text);
+    else if (format == MC_FORMAT_HTML)
+        mc_escape_html(out, text);
     else
         mc_escape_terminal(out, text);
 }
@@ -73,12 +76,15 @@ static int display_width(const char *text)
 /* Prints the row that starts at `cell`, and returns the next. */
 static const char *print_row(const mc_sheet *sheet, const char *cell)
 {
+    const char *tag = cell == sheet->cells->str ? "th" : "td";
     g_autoptr(GString) line = g_string_new(layouts[sheet->format].before);
     for (guint c = 0; c < sheet->columns->len; c++, cell += strlen(cell) + 1) {
         const column *shape = column_at(sheet, c);
         int gap = sheet->format == MC_FORMAT_CSV ? 0 : shape->width - display_width(cell);
         g_string_append(line, c ? layouts[sheet->format].between : "");
-        if (gap == 0)
+        if (sheet->format == MC_FORMAT_HTML)
+            g_string_append_printf(line, "<%s%s>%s", tag, shape->numeric ? " class=n" : "", cell);
+        else if (gap == 0)
             g_string_append(line, cell);
         else
             g_string_append_printf(line, "%*s%s%*s", shape->numeric ? gap : 0, "", cell,
@@ -189,12 +195,16 @@ void mc_sheet_finish(mc_sheet *sheet)
             putchar(column_at(sheet, c)->numeric ? 'r' : 'l');
         puts("}\n\\toprule");
     }
+    if (sheet->format == MC_FORMAT_HTML)
+        puts("<div class=sheet><table>");
     const char *row = print_row(sheet, sheet->cells->str);
     print_rule(sheet);
     while (row < sheet->cells->str + sheet->cells->len)
         row = print_row(sheet, row);
     if (sheet->format == MC_FORMAT_LATEX)
         puts("\\bottomrule\n\\end{tabular}");
+    if (sheet->format == MC_FORMAT_HTML)
+        puts("</table></div>");
     g_array_unref(sheet->columns);
     g_string_free(sheet->cells, TRUE);
     g_free(sheet);
@@ -206,6 +216,8 @@ void mc_print_heading(mc_format format, const char *text)
     escape(format, escaped, text, false);
     if (format == MC_FORMAT_LATEX)
         printf("\\noindent\\textbf{%s}\n\n", escaped->str);
+    else if (format == MC_FORMAT_HTML)
+        printf("<h3>%s</h3>\n", escaped->str);
     else if (format != MC_FORMAT_CSV)
         printf("%s%s\n\n", format == MC_FORMAT_MARKDOWN ? "### " : "", escaped->str);
 }
@@ -225,5 +237,5 @@ void mc_print_paragraph(mc_format format, const char *text)
             line = g_steal_pointer(&last_space);
         }
     }
-    printf("\n%s\n", escaped->str);
+    printf(format == MC_FORMAT_HTML ? "<p>%s</p>\n" : "\n%s\n", escaped->str);
 }

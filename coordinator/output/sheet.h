@@ -3,7 +3,13 @@
 
 #include "common/base/error.h"
 
-typedef enum { MC_FORMAT_TEXT, MC_FORMAT_CSV, MC_FORMAT_MARKDOWN, MC_FORMAT_LATEX } mc_format;
+typedef enum {
+    MC_FORMAT_TEXT,
+    MC_FORMAT_CSV,
+    MC_FORMAT_MARKDOWN,
+    MC_FORMAT_LATEX,
+    MC_FORMAT_HTML /* only for the report */
+} mc_format;
 
 /* NULL stands for text. */
 bool mc_format_parse(const char *name, mc_format *format, GError **error);

@@ -75,3 +75,32 @@ def test_names_stay_text():
     assert csv("summary", "out.h5", "--table", "fits", "--format", "csv").method[0] == "'" + name
     assert '"é" \\<b\\>\\|a_b\\\\%' in call("summary", "out.h5", "--format", "markdown").stdout
     assert "a\\_b\\textbackslash{}\\%" in call("summary", "out.h5", "--format", "latex").stdout
+
+
+def words(text):
+    return [line.split() for line in text.splitlines()]
+
+
+def test_wide_tables():
+    run(changed(SMALL, {"search": {"inputs": 4, "size": 60, "depth": [2, 3, 20]}}))
+    fits, tests = table("out.h5", "fits"), table("out.h5", "tests")
+    across = words(call("summary", "out.h5", "--wide").stdout)
+    assert ["regions", "99519049", "2420312500", "-"] in across
+    assert ["bent", "8", "4-4"] in [line[:3] for line in across]
+
+    for (z, replication), rows in fits.groupby(["z", "replication"]):
+        expected = ["bent", f"{z:g}", *(f"{mse:#.5g}" for mse in rows.mse)]
+        for test in tests[(tests.z == z) & (tests.replication == replication)].itertuples():
+            stars = "*" * sum(test.p_value < level for level in (0.1, 0.05, 0.01))
+            expected += [f"{test.statistic:.2f}{stars}",
+                         f"{test.p_value:.4f}" if test.p_value >= 1e-4 else "<0.0001"]
+        assert expected in words(call("summary", "out.h5", "--replication", replication).stdout)
+    assert (tests.p_value < 0.01).any()
+    assert "from 1 to 4" in call("summary", "out.h5", "--replication", 5, status=2).stderr
+
+
+def test_wide_csv_has_every_bit():
+    run(changed(SMALL, {"methods": {"a": {"kind": "ols"}, "b": {"kind": "ols", "inputs": "x1"}}}))
+    wide = csv("summary", "out.h5", "--wide", "--format", "csv")
+    summary = table("out.h5", "summary")
+    assert list(wide["b mcse"]) == list(summary.mse_mcse[summary.method == "b"])

@@ -46,8 +46,38 @@ START_TEST(resampled_ratios_get_nadeau_and_bengios_interval)
 }
 END_TEST
 
+START_TEST(the_pairs_for_a_verdict_are_the_sign_tests_sample_size)
+{
+    /* The textbook's (1.96 / 2 + 0.8416 sqrt(0.24))^2 / 0.1^2. */
+    mc_comparison_row row = {.pairs = 20, .ratio_median = 0.9, .win = {0.6}};
+    ck_assert_double_eq(mc_pairs_for_a_verdict(&row, &(mc_shape){.sampling = MC_FRESH_SAMPLES}),
+                        194);
+    ck_assert_double_infinite(
+        mc_pairs_for_a_verdict(&row, &(mc_shape){.sampling = MC_FIXED_SPLIT}));
+    /* The ratios above have a mean log of -0.188 and a deviation of 0.200; 1.96 * 0.5 of that is
+     * more. */
+    row = (mc_comparison_row){
+        .pairs = 7, .ratio_median = 0.85, .ratio_low = 0.6097, .ratio_high = 1.1266};
+    ck_assert_double_infinite(
+        mc_pairs_for_a_verdict(&row, &(mc_shape){1, 400, 100, MC_FRESH_SPLITS}));
+}
+END_TEST
+
+START_TEST(a_rates_interval_is_wilsons)
+{
+    /* statsmodels' proportion_confint(method="wilson"). */
+    mc_interval some = mc_interval_for_rate(mc_estimate_rate(3, 30), 99);
+    ck_assert_double_eq_tol(some.low, 0.0345998887473342, 1e-12);
+    ck_assert_double_eq_tol(some.high, 0.2562108257918409, 1e-12);
+    ck_assert_double_eq_tol(mc_interval_for_rate(mc_estimate_rate(0, 30), 30).high,
+                            0.1135133931739688, 1e-12);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_rates_interval_is_wilsons);
+    tcase_add_test(tests, the_pairs_for_a_verdict_are_the_sign_tests_sample_size);
     tcase_add_loop_test(tests, the_medians_interval_takes_rs_ranks, 0, G_N_ELEMENTS(ranks));
     tcase_add_test(tests, missing_losses_leave_means_and_sink_medians);
     tcase_add_test(tests, resampled_ratios_get_nadeau_and_bengios_interval);

@@ -1,0 +1,253 @@
+#include "coordinator/output/wide.h"
+
+#include "common/base/limits.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The searches that differ only in their depth. */
+typedef struct {
+    mc_names *problems;
+    GStringChunk *text;
+    GHashTable *cells; /* "problem/depth/what" to its text */
+    bool has_depth[MC_MAX_DEPTH + 1];
+} search_grid;
+
+static void place_search(G_GNUC_UNUSED mc_cell cell, const void *data, void *context)
+{
+    search_grid *grid = context;
+    const mc_architecture_row *row = data;
+    if (strcmp(row->goal, "all") == 0)
+        return;
+    int depth = row->free_depth ? MC_FREE_DEPTH : CLAMP(row->depth, 1, MC_MAX_DEPTH);
+    g_autofree char *limit =
+        row->free_depth ? g_strdup_printf(", up to %d layers", row->max_depth) : g_strdup("");
+    g_autofree char *problem =
+        g_strdup_printf("%d inputs, %d units, %s %s, %s%s", row->inputs, row->size, row->goal,
+                        row->bound, row->solver, limit);
+    mc_names_add(grid->problems, g_string_chunk_insert_const(grid->text, problem));
+    grid->has_depth[depth] = true;
+    g_hash_table_insert(grid->cells, g_strdup_printf("%s/%d/0", problem, depth),
+                        g_string_chunk_insert(grid->text, row->widths));
+    g_hash_table_insert(grid->cells, g_strdup_printf("%s/%d/1", problem, depth),
+                        g_string_chunk_insert(grid->text, row->regions));
+}
+
+static void print_searches(const mc_tables *tables, mc_format format)
+{
+    g_autoptr(mc_names) problems = mc_names_new();
+    g_autoptr(GStringChunk) text = g_string_chunk_new(4096);
+    g_autoptr(GHashTable) cells = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    search_grid grid = {problems, text, cells};
+    mc_tables_visit_rows(tables, MC_ARCHITECTURES, place_search, &grid);
+    mc_print_heading(format, "Architectures and their regions, by depth");
+    mc_sheet *sheet = mc_sheet_new(format);
+    mc_sheet_text_column(sheet, "problem");
+    mc_sheet_text_column(sheet, "of");
+    for (int depth = 0; depth <= MC_MAX_DEPTH; depth++) {
+        g_autofree char *title = depth ? g_strdup_printf("depth %d", depth) : g_strdup("any depth");
+        if (grid.has_depth[depth])
+            mc_sheet_number_column(sheet, title);
+    }
+    for (int line = 0; line < 2 * mc_names_count(problems); line++) {
+        const char *problem = mc_names_list(problems)[line / 2];
+        mc_sheet_put(sheet, line % 2 && format != MC_FORMAT_CSV ? "" : problem);
+        mc_sheet_put(sheet, line % 2 ? "regions" : "widths");
+        for (int depth = 0; depth <= MC_MAX_DEPTH; depth++) {
+            if (!grid.has_depth[depth])
+                continue;
+            g_autofree char *key = g_strdup_printf("%s/%d/%d", problem, depth, line % 2);
+            const char *value = g_hash_table_lookup(cells, key);
+            if (value && line % 2 && format != MC_FORMAT_CSV)
+                mc_sheet_put(sheet, mc_regions_text(value).text);
+            else
+                mc_sheet_put(sheet, value ? value : "");
+        }
+    }
+    mc_sheet_finish(sheet);
+}
+
+static void add_columns(mc_sheet *sheet, const mc_names *names, const char *first,
+                        const char *second)
+{
+    for (const char *const *name = mc_names_list(names); *name; name++)
+        for (int i = 0; i < (second ? 2 : 1); i++) {
+            g_autofree char *title = g_strconcat(*name, i ? second : first, NULL);
+            mc_sheet_number_column(sheet, title);
+        }
+}
+
+static void put_blanks(mc_sheet *sheet, int count)
+{
+    while (count-- > 0)
+        mc_sheet_put(sheet, "");
+}
+
+static void put_aggregates(mc_sheet *sheet, const mc_study *study, const mc_rows *rows, bool csv)
+{
+    for (const char *const *name = mc_names_list(study->methods); *name; name++) {
+        const mc_summary_row *row = mc_rows_of(rows, MC_SUMMARY, *name, NULL);
+        if (!row) {
+            put_blanks(sheet, 2 + csv);
+            continue;
+        }
+        const mc_loss_summary *mse = &row->loss[MC_LOSS_SQUARED];
+        if (csv) {
+            mc_sheet_number(sheet, mse->mean, 0);
+            mc_sheet_number(sheet, mse->mcse, 0);
+        } else {
+            mc_sheet_estimate(sheet, mse->mean, mse->mcse);
+        }
+        mc_sheet_number(sheet, mse->median, 4);
+    }
+    for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
+        const mc_comparison_row *row = mc_rows_of(rows, MC_COMPARISONS, *name, NULL);
+        if (row)
+            mc_sheet_number(sheet, row->ratio_median, 3);
+        put_blanks(sheet, !row);
+        mc_sheet_put(sheet, row ? row->verdict : "");
+    }
+}
+
+static void put_replication(mc_sheet *sheet, const mc_study *study, const mc_rows *rows, bool csv)
+{
+    for (const char *const *name = mc_names_list(study->methods); *name; name++) {
+        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, *name, NULL);
+        if (fit && (csv || !isnan(fit->mse)))
+            mc_sheet_number(sheet, fit->mse, 5);
+        else
+            mc_sheet_put(sheet, fit ? fit->status : "");
+    }
+    for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
+        const mc_test_row *test = mc_rows_of(rows, MC_TESTS, *name, NULL);
+        if (!test || isnan(test->p_value)) {
+            put_blanks(sheet, 2);
+        } else if (csv) {
+            mc_sheet_number(sheet, test->statistic, 0);
+            mc_sheet_number(sheet, test->p_value, 0);
+        } else {
+            int stars = (test->p_value < 0.1) + (test->p_value < 0.05) + (test->p_value < 0.01);
+            mc_sheet_printf(sheet, "%.2f%.*s", test->statistic, stars, "***");
+            mc_sheet_printf(sheet, "%s%.4f", test->p_value < 1e-4 ? "<" : "",
+                            fmax(test->p_value, 1e-4));
+        }
+    }
+}
+
+static int count_unsound(const mc_tables *tables)
+{
+    int count = 0;
+    for (int s = 0; s < tables->results->study->scenarios; s++)
+        for (int m = 0; m < mc_rows_count(tables->aggregates[s], MC_SUMMARY); m++) {
+            const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
+            count += row->collapsed + row->diverged + row->failed;
+        }
+    return count;
+}
+
+static void print_errors(const mc_tables *tables, int replication, mc_format format)
+{
+    const mc_study *study = tables->results->study;
+    bool csv = format == MC_FORMAT_CSV;
+    g_autofree char *title = replication
+                                 ? g_strdup_printf("Test MSE in replication %d", replication)
+                                 : g_strdup("Test MSE");
+    mc_print_heading(format, title);
+    mc_sheet *sheet = mc_sheet_new(format);
+    mc_sheet_scenario_columns(sheet, study);
+    static const char *const across[2][4] = {{" mean (s.e.)", " median"},
+                                             {" mean", " mcse", " median"}};
+    for (const char *const *name = mc_names_list(study->methods); *name; name++)
+        for (const char *const *what = replication ? (const char *const[]){"", NULL} : across[csv];
+             *what; what++) {
+            g_autofree char *column = g_strconcat(*name, *what, NULL);
+            mc_sheet_number_column(sheet, column);
+        }
+    add_columns(sheet, study->comparisons, replication ? ": T" : ": ratio",
+                replication ? ": p" : ": verdict");
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int s = 0; s < study->scenarios; s++) {
+        mc_sheet_scenario(sheet, &study->scenario[s]);
+        if (replication) {
+            mc_results_read(tables->results, (mc_cell){s, replication}, rows);
+            put_replication(sheet, study, rows, csv);
+        } else {
+            put_aggregates(sheet, study, tables->aggregates[s], csv);
+        }
+    }
+    mc_sheet_finish(sheet);
+    g_autofree char *legend = g_strdup_printf(
+        "%s Over all replications, %d fits collapsed, diverged or failed.",
+        replication ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
+                      "1%. They compare two fitted "
+                      "models in one draw, not two methods."
+                    : "The ratio is the median of the first method's loss over the second's.",
+        count_unsound(tables));
+    mc_print_paragraph(format, legend);
+}
+
+/* The commonest, with its share unless it is the only one. Ties go to the first to get there. */
+static void put_widths(mc_sheet *sheet, const mc_results *results, int s, const char *method,
+                       int replication)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    g_autoptr(GString) commonest = g_string_new(NULL);
+    int most = 0, fits = 0, last = replication ? replication : mc_results_last_replication(results);
+    for (int r = MAX(replication, 1); r <= last; r++) {
+        mc_results_read(results, (mc_cell){s, r}, rows);
+        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
+        if (!fit)
+            continue;
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, fit->widths)) + 1;
+        g_hash_table_insert(counts, g_strdup(fit->widths), GINT_TO_POINTER(count));
+        if (count > most)
+            g_string_assign(commonest, fit->widths);
+        most = MAX(most, count);
+        fits++;
+    }
+    if (most < fits)
+        g_string_append_printf(commonest, " (%d of %d)", most, fits);
+    mc_sheet_put(sheet, commonest->str);
+}
+
+static void note_network(G_GNUC_UNUSED mc_cell cell, const void *row, void *networks)
+{
+    const mc_fit_row *fit = row;
+    if (*fit->widths)
+        mc_names_add(networks, fit->method);
+}
+
+static void print_widths(const mc_tables *tables, int replication, mc_format format)
+{
+    const mc_study *study = tables->results->study;
+    g_autoptr(mc_names) networks = mc_names_new();
+    mc_tables_visit_rows(tables, MC_FITS, note_network, networks);
+    if (mc_names_count(networks) == 0)
+        return;
+    putchar('\n');
+    mc_print_heading(format, replication ? "The widths" : "The widths chosen most often");
+    mc_sheet *sheet = mc_sheet_new(format);
+    mc_sheet_scenario_columns(sheet, study);
+    add_columns(sheet, networks, "", NULL);
+    for (int s = 0; s < study->scenarios; s++) {
+        mc_sheet_scenario(sheet, &study->scenario[s]);
+        for (const char *const *name = mc_names_list(networks); *name; name++)
+            put_widths(sheet, tables->results, s, *name, replication);
+    }
+    mc_sheet_finish(sheet);
+}
+
+void mc_print_wide(const mc_tables *tables, int replication, mc_format format)
+{
+    const mc_study *study = tables->results->study;
+    if (study->searches)
+        print_searches(tables, format);
+    if (study->searches && study->scenarios)
+        putchar('\n');
+    if (study->scenarios) {
+        print_errors(tables, replication, format);
+        print_widths(tables, replication, format);
+    }
+}
