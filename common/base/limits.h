@@ -14,6 +14,7 @@ enum {
     MC_MAX_DATA_BYTES = 1 << 30,
     MC_MAX_SIZE = 20000, /* hidden units */
     MC_MAX_DEPTH = 1000,
+    MC_MAX_ENSEMBLE = 1000,
     MC_MAX_SCENARIOS = 10000,
     MC_MAX_METHODS = 1000,
     MC_MAX_CANDIDATES = 100000,

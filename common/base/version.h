@@ -3,6 +3,8 @@
 enum {
     /* The layout of results files and journals. Every earlier layout must stay readable. */
     MC_FORMAT_VERSION = 1,
+    /* The same for models. */
+    MC_MODEL_FORMAT_VERSION = 1,
     /* Raised by any change to the numbers that a study gives. */
     MC_NUMERICS_VERSION = 1,
 };

@@ -107,7 +107,7 @@ static bool scan_records(scanner *scan, const char *text, size_t length)
 /* What the start of the file looks like with one delimiter. */
 typedef struct {
     const char *anchor;
-    int records;
+    int least_columns, records;
     int header_line; /* of the last record with the anchor; 0 for none */
     guint header_fields;
     bool confirmed;
@@ -135,7 +135,7 @@ static bool probe_record(scanner *scan)
         p->widest_filled = scan->filled;
     }
     /* A title may mention the anchor too, so the header is confirmed by a row of numbers. */
-    bool anchored = scan->filled >= 2 && g_strv_contains(fields, p->anchor);
+    bool anchored = scan->filled >= p->least_columns && g_strv_contains(fields, p->anchor);
     if (p->header_line && has_number(scan->fields) &&
         !(anchored && scan->fields->len > p->header_fields + 1)) {
         p->confirmed =
@@ -150,11 +150,12 @@ static bool probe_record(scanner *scan)
     return ++p->records < RECORDS_TO_PROBE;
 }
 
-static bool refuse_header(const char *path, const char *anchor, char **names, GError **error)
+static bool refuse_header(const char *path, const char *anchor, int least_columns, char **names,
+                          GError **error)
 {
     if (!names)
         return mc_refuse(error, "%s is empty", path);
-    if (!names[1])
+    if (!names[1] && least_columns > 1)
         return mc_refuse(
             error,
             "%s has only one column; separate columns with commas, semicolons, tabs or spaces",
@@ -175,12 +176,12 @@ static bool refuse_header(const char *path, const char *anchor, char **names, GE
 }
 
 static bool find_header(mc_delimited *file, const char *text, size_t length, const char *anchor,
-                        GError **error)
+                        int least_columns, GError **error)
 {
     g_auto(GStrv) names = NULL;
     int most_names = 0;
     for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
-        probe p = {.anchor = anchor};
+        probe p = {anchor, least_columns};
         scan_records(&(scanner){.delimiter = *delimiter, .handle = probe_record, .context = &p},
                      text, length);
         if (p.confirmed || (p.header_line && !file->header_line)) {
@@ -196,7 +197,7 @@ static bool find_header(mc_delimited *file, const char *text, size_t length, con
         if (p.confirmed)
             break;
     }
-    return file->header_line || refuse_header(file->path, anchor, names, error);
+    return file->header_line || refuse_header(file->path, anchor, least_columns, names, error);
 }
 
 typedef struct {
@@ -285,7 +286,7 @@ static bool check_row_names(const mc_delimited *file, GError **error)
 }
 
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *anchor,
-                                 GError **error)
+                                 int least_columns, GError **error)
 {
     g_autoptr(mc_delimited) file = g_new(mc_delimited, 1);
     *file = (mc_delimited){.path = g_strdup(path),
@@ -294,7 +295,7 @@ mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *an
                            .line = g_array_new(FALSE, FALSE, sizeof(guint32))};
     size_t length = 0;
     const char *text = mc_text_of_file(path, bytes, &length, error);
-    if (!text || !find_header(file, text, length, anchor, error))
+    if (!text || !find_header(file, text, length, anchor, least_columns, error))
         return NULL;
     loader load = {.file = file};
     scanner scan = {.delimiter = file->delimiter, .handle = load_record, .context = &load};

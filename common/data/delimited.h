@@ -17,7 +17,7 @@ typedef struct {
 /* The header is the first row that has the column `anchor` and fits the row after it, which settles
  * the delimiter and passes over any title. Empty rows do not count. */
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *anchor,
-                                 GError **error);
+                                 int least_columns, GError **error);
 void mc_delimited_free(mc_delimited *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_delimited, mc_delimited_free)
 

@@ -12,6 +12,23 @@ typedef struct {
 } mc_frame_request;
 
 typedef struct {
+    const char *name;
+    const char *
+        *levels; /* NULL for numbers; else NULL-terminated, and all but the first get a dummy */
+} mc_frame_column;
+
+/* How columns become inputs. */
+typedef struct {
+    int columns;
+    mc_frame_column *column;
+} mc_encoding;
+
+static inline int mc_frame_column_inputs(const mc_frame_column *column)
+{
+    return column->levels ? (int)g_strv_length((char **)column->levels) - 1 : 1;
+}
+
+typedef struct {
     int rows, inputs;
     int rows_in_file; /* the dropped ones too */
     double *x;        /* [row][input] */
@@ -19,8 +36,14 @@ typedef struct {
     int *number;         /* of each row in the file, from 1 */
     const char **name;   /* NULL-terminated; a dummy is "column=level" */
     const char **origin; /* the column that each input comes from */
+    mc_encoding encoding;
 } mc_frame;
 
 /* The frame is allocated from the document. */
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error);
+
+/* New rows for a model, without a target. The request says only how to read the cells. */
+const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,
+                              const mc_encoding *encoding, const mc_frame_request *request,
+                              GError **error);

@@ -78,7 +78,7 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
 /* The rows of one replication travel as one record. */
 static bool check_record_size(const mc_study *study, const mc_scenario *scenario, GError **error)
 {
-    enum { PREDICTION_BYTES = 22, TRIAL_BYTES = 60 }; /* besides their text */
+    enum { PREDICTION_BYTES = 22, TRIAL_BYTES = 92 }; /* besides their text */
     double bytes = 0;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         const mc_method *method = scenario->method[m];

@@ -35,7 +35,7 @@ static const char *const missing[] = {"refuse", "drop", NULL};
 
 #define FIELD(name) offsetof(mc_file_source, name)
 
-static const mc_setting columns[] = {
+const mc_setting mc_column_settings[] = {
     {"target", mc_read_text, FIELD(request.target), .required = true},
     {"inputs", mc_read_node, FIELD(request.inputs)},
     {"categorical", mc_read_node, FIELD(request.categorical)},
@@ -47,14 +47,14 @@ static const mc_setting columns[] = {
 const mc_setting mc_file_source_settings[] = {
     {"file", read_path, FIELD(path), .required = true},
     {"split", read_split, FIELD(split), .required = true},
-    {.more = columns},
+    {.more = mc_column_settings},
 };
 
 bool mc_file_source_read(mc_file_source *source, const mc_node *node, GString *facts,
                          GError **error)
 {
     if (!mc_settings_read(mc_file_source_settings, node, NULL, source, NULL, error) ||
-        !mc_settings_read(columns, node, NULL, source, facts, error))
+        !mc_settings_read(mc_column_settings, node, NULL, source, facts, error))
         return false;
     if (source->request.inputs && source->request.inputs->kind == MC_MAP)
         return mc_node_refuse(source->request.inputs, error,

@@ -19,7 +19,8 @@ typedef struct {
     const mc_listed_splits *listed;
 } mc_file_source;
 
-extern const mc_setting mc_file_source_settings[];
+/* The second are those of the first that fill `request`. */
+extern const mc_setting mc_file_source_settings[], mc_column_settings[];
 
 /* `facts` leave the paths out: files are told apart by their checksums. */
 bool mc_file_source_read(mc_file_source *source, const mc_node *node, GString *facts,

@@ -5,6 +5,8 @@
 
 enum { MC_FREE_DEPTH = 0 };
 
+#define MC_USUAL_MAX_DEPTH 10
+
 typedef struct {
     int inputs, size;
     int depth;     /* hidden layers, or MC_FREE_DEPTH */

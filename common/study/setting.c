@@ -41,6 +41,14 @@ bool mc_read_number(const mc_setting *setting, const mc_node *value, void *field
                           strchr(value->text, ',') ? "; write decimals with a point" : "");
 }
 
+bool mc_read_seed(G_GNUC_UNUSED const mc_setting *setting, const mc_node *value, void *field,
+                  GError **error)
+{
+    return g_ascii_string_to_unsigned(value->text, 10, 0, G_MAXUINT64, field, NULL) ||
+           mc_node_refuse(value, error, "seed must be a whole number from 0 to 2^64 - 1, not %s",
+                          mc_node_describe(value));
+}
+
 bool mc_read_flag(const mc_setting *setting, const mc_node *value, void *field, GError **error)
 {
     *(bool *)field =

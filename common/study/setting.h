@@ -31,6 +31,7 @@ struct mc_setting {
 
 mc_setting_reader mc_read_integer; /* int */
 mc_setting_reader mc_read_number;  /* double */
+mc_setting_reader mc_read_seed;    /* guint64 */
 mc_setting_reader mc_read_flag;    /* bool */
 mc_setting_reader mc_read_text;    /* const char * */
 mc_setting_reader mc_read_choice;  /* int: the index of the choice */

@@ -17,14 +17,6 @@ static bool read_study_name(const mc_setting *setting, const mc_node *value, voi
     return mc_name_check_label(value, error) && mc_read_text(setting, value, field, error);
 }
 
-static bool read_seed(G_GNUC_UNUSED const mc_setting *setting, const mc_node *value, void *field,
-                      GError **error)
-{
-    return g_ascii_string_to_unsigned(value->text, 10, 0, G_MAXUINT64, field, NULL) ||
-           mc_node_refuse(value, error, "seed must be a whole number from 0 to 2^64 - 1, not %s",
-                          mc_node_describe(value));
-}
-
 static bool read_predictions(const mc_setting *setting, const mc_node *value, void *field,
                              GError **error)
 {
@@ -38,7 +30,7 @@ static bool read_predictions(const mc_setting *setting, const mc_node *value, vo
 static const mc_setting scalars[] = {
     {"name", read_study_name, offsetof(mc_study, name)},
     {"folder", mc_read_text, offsetof(mc_study, folder)},
-    {"seed", read_seed, offsetof(mc_study, seed), "1"},
+    {"seed", mc_read_seed, offsetof(mc_study, seed), "1"},
     {"replications", mc_read_integer, offsetof(mc_study, replications), "1", .least = 1,
      .most = MC_MAX_REPLICATIONS},
     {"predictions", read_predictions, offsetof(mc_study, predictions), "1",

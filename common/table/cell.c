@@ -36,3 +36,14 @@ bool mc_cell_is_complete(const mc_study *study, mc_cell cell, const mc_rows *row
             return false;
     return true;
 }
+
+mc_cell_count mc_count_cells(const mc_study *study, gint64 some, gint64 all)
+{
+    mc_cell_count count;
+    g_snprintf(count.text, sizeof count.text, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s",
+               some, all,
+               study->scenarios == 0 ? "searches"
+               : study->searches     ? "searches and replications"
+                                     : "replications");
+    return count;
+}

@@ -33,3 +33,10 @@ bool mc_cell_lacks_predictions(const mc_study *study, mc_cell cell, const mc_row
 bool mc_cell_needs_fit(const mc_study *study, mc_cell cell, const mc_rows *rows, int m);
 
 bool mc_cell_is_complete(const mc_study *study, mc_cell cell, const mc_rows *rows);
+
+/* Such as "12 of 600 replications". */
+typedef struct {
+    char text[80];
+} mc_cell_count;
+
+mc_cell_count mc_count_cells(const mc_study *study, gint64 some, gint64 all);

@@ -25,8 +25,9 @@ static const mc_column fits[] = {
 
 #define ROW mc_trial_row
 static const mc_column trials[] = {
-    KEY(method),      KEY(round),     KEY(candidate), COLUMN(status), COLUMN(widths),
-    COLUMN(settings), COLUMN(cv_mse), COLUMN(cv_mae), COLUMN(flops),
+    KEY(method),           KEY(round),       KEY(candidate), COLUMN(status),      COLUMN(widths),
+    COLUMN(settings),      COLUMN(cv_mse),   COLUMN(cv_mae), COLUMN(epoch_share), COLUMN(log_det),
+    COLUMN(ntk_condition), COLUMN(patterns), COLUMN(flops),
 };
 #undef ROW
 

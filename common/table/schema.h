@@ -75,7 +75,7 @@ typedef struct {
     const char *method;
     int round, candidate;
     const char *status, *widths, *settings;
-    double cv_mse, cv_mae, flops;
+    double cv_mse, cv_mae, epoch_share, log_det, ntk_condition, patterns, flops;
 } mc_trial_row;
 
 typedef struct {

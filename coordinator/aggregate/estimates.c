@@ -8,8 +8,6 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-enum { FEWEST_PAIRS = 6 };
-
 mc_mean mc_estimate_mean(const double *values, int count)
 {
     g_autofree double *known = g_new(double, count + 1);
@@ -51,7 +49,7 @@ mc_interval mc_interval_for_rate(mc_rate rate, int count)
 
 mc_interval mc_interval_for_median(const double *sorted, int count)
 {
-    if (count < FEWEST_PAIRS)
+    if (count < MC_FEWEST_PAIRS)
         return (mc_interval){NAN, NAN};
     /* The most values that can be left out at each end: P(Binomial(count, 1/2) <= that) <= 2.5%.
      * Six standard deviations out, the tail is too small to matter. */
@@ -66,7 +64,7 @@ mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
                                              double test_over_train)
 {
     g_autofree double *logs = g_new(double, count + 1);
-    bool usable = count >= FEWEST_PAIRS;
+    bool usable = count >= MC_FEWEST_PAIRS;
     for (int i = 0; i < count; i++) {
         logs[i] = log(ratios[i]);
         usable = usable && isfinite(logs[i]);
@@ -87,11 +85,11 @@ double mc_pairs_for_a_verdict(const mc_comparison_row *comparison, const mc_shap
         return INFINITY;
     if (shape->sampling == MC_FRESH_SAMPLES) { /* the median's interval is the sign test's */
         double share = comparison->win.rate;
-        return MAX(FEWEST_PAIRS,
+        return MAX(MC_FEWEST_PAIRS,
                    ceil(pow((level / 2 + power * sqrt(share * (1 - share))) / (share - 0.5), 2)));
     }
     if (isnan(comparison->ratio_low))
-        return pairs < FEWEST_PAIRS ? FEWEST_PAIRS : INFINITY;
+        return pairs < MC_FEWEST_PAIRS ? MC_FEWEST_PAIRS : INFINITY;
     /* More splits shrink only the first term of 1 / pairs + test / train. */
     double overlap = (double)shape->test / shape->train;
     double center = log(comparison->ratio_high * comparison->ratio_low) / 2,

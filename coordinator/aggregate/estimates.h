@@ -5,6 +5,8 @@
 #include "common/study/study.h"
 #include "common/table/schema.h"
 
+enum { MC_FEWEST_PAIRS = 6 }; /* for an interval */
+
 typedef struct {
     double mean, mcse;
 } mc_mean;

@@ -18,6 +18,11 @@ mc_tables *mc_tables_new(const mc_results *results);
 void mc_tables_free(mc_tables *tables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_tables, mc_tables_free)
 
+static inline mc_cell_count mc_tables_count_done(const mc_tables *tables)
+{
+    return mc_count_cells(tables->results->study, tables->cells_done, tables->cells);
+}
+
 /* What a column takes in a row of the file, so that no text is cut. */
 size_t mc_tables_column_bytes(const mc_tables *tables, const mc_heading *heading, int column);
 

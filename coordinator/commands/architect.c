@@ -1,43 +1,36 @@
-#include "common/base/text.h"
 #include "coordinator/commands/command.h"
+#include "coordinator/commands/flags.h"
 #include "coordinator/output/architectures.h"
 #include "worker/architecture/solver.h"
 
 #include <string.h>
 
-/* The flags are the keys of a study's `search`, and are read by the same table. */
-static const struct {
-    const char *flag, *key, *help, *value;
-} flags[] = {
-    {"inputs", "inputs", "The number of inputs", "D"},
-    {"size", "size", "The number of hidden units", "Z"},
-    {"depth", "depth", "The number of hidden layers (default: the best)", "L"},
-    {"max-depth", "max_depth", "The most layers to try (default: 10)", "L"},
-    {"bound", "bound", "The bound on the number of regions (default: montufar)", "NAME"},
-    {"solver", "solver", "How to optimise it (default: exact)", "NAME"},
-    {"goal", "goal", "max (the default), min, or all to list every architecture", "GOAL"},
+static const mc_key_flag search_flags[] = {
+    {"inputs", "The number of inputs", "D"},
+    {"size", "The number of hidden units", "Z"},
+    {"depth", "The number of hidden layers (default: the best)", "L"},
+    {"max_depth", "The most layers to try (default: 10)", "L"},
+    {"bound", "The bound on the number of regions (default: montufar)", "NAME"},
+    {"solver", "How to optimise it (default: exact)", "NAME"},
+    {"goal", "max (the default), min, or all to list every architecture", "GOAL"},
+    {0},
 };
 
-enum { FLAGS = G_N_ELEMENTS(flags) };
-
-static bool read_search(mc_document *document, char *const *values, const mc_widths *given,
-                        mc_search *search, GError **error)
+static bool imply(mc_node *map, const char *key, int value, GError **error)
 {
-    mc_node *map = mc_node_new(document, MC_MAP, 0, 0);
-    if (given->depth) {
-        mc_node_set(map, "size",
-                    mc_node_scalar(map, mc_document_printf(document, "%d", mc_widths_size(given))));
-        mc_node_set(map, "depth",
-                    mc_node_scalar(map, mc_document_printf(document, "%d", given->depth)));
-    }
-    for (int i = 0; i < FLAGS; i++) {
-        const mc_node *implied = mc_node_get(map, flags[i].key);
-        if (values[i] && implied && strcmp(values[i], implied->text) != 0)
-            return mc_refuse(error, "--widths has %s %s, not %s", flags[i].key, implied->text,
-                             values[i]);
-        if (values[i])
-            mc_node_set(map, flags[i].key, mc_node_scalar(map, values[i]));
-    }
+    const char *text = mc_document_printf(map->document, "%d", value);
+    const mc_node *given = mc_node_get(map, key);
+    if (given && strcmp(given->text, text) != 0)
+        return mc_refuse(error, "--widths has %s %s, not %s", key, text, given->text);
+    mc_node_set(map, key, mc_node_scalar(map, text));
+    return true;
+}
+
+static bool read_search(mc_node *map, const mc_widths *given, mc_search *search, GError **error)
+{
+    if (given->depth && !(imply(map, "size", mc_widths_size(given), error) &&
+                          imply(map, "depth", given->depth, error)))
+        return false;
     if (!mc_node_get(map, "inputs") || !mc_node_get(map, "size"))
         return mc_refuse(
             error, "usage: netcarlo architect --inputs D --size Z, or --inputs D --widths 8,8,14");
@@ -47,18 +40,18 @@ static bool read_search(mc_document *document, char *const *values, const mc_wid
 
 static bool architect(const mc_command *command, char **arguments, GError **error)
 {
-    char *values[FLAGS] = {NULL}, *widths_text = NULL, *format_name = NULL;
-    GOptionEntry options[FLAGS + 3] = {
-        [FLAGS] = MC_OPTION("widths", 0, &widths_text,
-                            "Rate this architecture instead, such as 8,8,14", "LIST"),
-        MC_OPTION("format", 0, &format_name, "text (the default), csv, markdown or latex",
-                  "FORMAT"),
+    char *widths_text = NULL, *format_name = NULL;
+    const GOptionEntry options[] = {
+        MC_OPTION("widths", 0, &widths_text, "Rate this architecture instead, such as 8,8,14",
+                  "LIST"),
+        MC_FORMAT_OPTION(&format_name),
+        {0},
     };
-    for (int i = 0; i < FLAGS; i++)
-        options[i] =
-            (GOptionEntry)MC_OPTION(flags[i].flag, 0, &values[i], flags[i].help, flags[i].value);
+    g_autoptr(mc_document) document = mc_document_new("");
+    g_autoptr(mc_flags) flags = mc_flags_new(document, options);
+    mc_flags_add(flags, search_flags);
     mc_format format = MC_FORMAT_TEXT;
-    if (!mc_command_parse(command, options, arguments, error) ||
+    if (!mc_command_parse(command, mc_flags_options(flags), arguments, error) ||
         !mc_format_parse(format_name, &format, error))
         return false;
     mc_widths given = {0};
@@ -67,9 +60,8 @@ static bool architect(const mc_command *command, char **arguments, GError **erro
             error,
             "--widths must look like 8,8,14, with at most %d layers and %d units, not \"%s\"",
             MC_MAX_DEPTH, MC_MAX_SIZE, widths_text);
-    g_autoptr(mc_document) document = mc_document_new("");
     mc_search search = {0};
-    if (!read_search(document, values, &given, &search, error))
+    if (!read_search(mc_flags_given(flags), &given, &search, error))
         return false;
     if (widths_text)
         return mc_print_rating(&search, &given, format, error);

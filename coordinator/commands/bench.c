@@ -56,8 +56,7 @@ static bool bench(const mc_command *command, char **arguments, GError **error)
     const GOptionEntry options[] = {
         MC_OPTION("workload", 0, &chosen, "One workload, or all (default: S, M and B)", "NAME"),
         MC_OPTION("seconds", 0, &seconds_text, "Processor time for each (default: 1)", "S"),
-        MC_OPTION("format", 0, &format_name, "text (the default), csv, markdown or latex",
-                  "FORMAT"),
+        MC_FORMAT_OPTION(&format_name),
         {0},
     };
     mc_format format = MC_FORMAT_TEXT;

@@ -23,6 +23,9 @@ struct mc_command {
         name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                          \
     }
 
+#define MC_FORMAT_OPTION(target)                                                                   \
+    MC_OPTION("format", 0, target, "text (the default), csv, markdown or latex", "FORMAT")
+
 /* Returns the operands, or NULL with an error. With --help it prints the help and exits. */
 char **mc_command_parse(const mc_command *command, const GOptionEntry *options, char **arguments,
                         GError **error);

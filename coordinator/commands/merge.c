@@ -1,5 +1,4 @@
 #include "coordinator/commands/command.h"
-#include "coordinator/run/progress.h"
 #include "coordinator/run/provenance.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
@@ -73,8 +72,7 @@ static bool merge(const mc_command *command, char **arguments, GError **error)
     if (!tables)
         return false;
     mc_provenance_check_libm(whole);
-    mc_note("wrote %s with %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s%s", output,
-            tables->cells_done, tables->cells, mc_progress_unit(whole->study),
+    mc_note("wrote %s with %s%s", output, mc_tables_count_done(tables).text,
             tables->cells_done < tables->cells
                 ? "; `netcarlo run` with this file as -o computes the rest"
                 : "");

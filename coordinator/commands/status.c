@@ -1,7 +1,6 @@
 #include "common/base/text.h"
 #include "coordinator/commands/command.h"
 #include "coordinator/output/failures.h"
-#include "coordinator/run/progress.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
 
@@ -47,8 +46,7 @@ static bool status(const mc_command *command, char **arguments, GError **error)
     else
         fputs(tables->cells_done == tables->cells ? "complete" : "incomplete, and not running",
               stdout);
-    printf(": %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s are done\n", tables->cells_done,
-           tables->cells, mc_progress_unit(results->study));
+    printf(": %s are done\n", mc_tables_count_done(tables).text);
     printf("%" G_GINT64_FORMAT " fits, %" G_GINT64_FORMAT " trials and %" G_GINT64_FORMAT
            " tests are stored\n",
            tables->rows[MC_FITS], tables->rows[MC_TRIALS], tables->rows[MC_TESTS]);

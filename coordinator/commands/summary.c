@@ -2,7 +2,6 @@
 #include "coordinator/commands/command.h"
 #include "coordinator/output/overview.h"
 #include "coordinator/output/wide.h"
-#include "coordinator/run/progress.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
 
@@ -32,8 +31,7 @@ static bool summary(const mc_command *command, char **arguments, GError **error)
                 "A row for each scenario and columns for each method, as in a paper"),
         MC_OPTION("replication", 0, &replication_text,
                   "The wide tables of one replication, with its tests", "R"),
-        MC_OPTION("format", 0, &format_name, "text (the default), csv, markdown or latex",
-                  "FORMAT"),
+        MC_FORMAT_OPTION(&format_name),
         {0},
     };
     char **operands = mc_command_parse(command, options, arguments, error);
@@ -53,8 +51,7 @@ static bool summary(const mc_command *command, char **arguments, GError **error)
         return false;
     g_autoptr(mc_tables) tables = mc_tables_new(results);
     if (tables->cells_done < tables->cells)
-        mc_note("%s is incomplete: it has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s",
-                operands[0], tables->cells_done, tables->cells, mc_progress_unit(results->study));
+        mc_note("%s is incomplete: it has %s", operands[0], mc_tables_count_done(tables).text);
     if (table_name)
         mc_print_table(tables, table, format);
     else if (wide || replication)

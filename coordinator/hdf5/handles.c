@@ -2,6 +2,9 @@
 
 #include "coordinator/hdf5/snapshot.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 static mc_handle file_access(void)
 {
     H5dont_atexit(); /* or a file that failed to close on a full disk crashes the exit */
@@ -23,6 +26,31 @@ mc_handle mc_hdf5_open(const char *path)
 {
     g_auto(mc_handle) access = file_access();
     return H5Fopen(path, H5F_ACC_RDONLY, access);
+}
+
+int mc_hdf5_format_version(mc_handle file, const mc_file_format *format)
+{
+    int version = 0;
+    bool marked = mc_hdf5_get_integer(file, format->version_attribute, &version) &&
+                  (!format->other_attribute || H5Aexists(file, format->other_attribute) > 0);
+    return marked ? MAX(version, 0) : 0;
+}
+
+bool mc_hdf5_check_format(mc_handle file, const char *path, const mc_file_format *format,
+                          GError **error)
+{
+    int version = mc_hdf5_format_version(file, format);
+    if (access(path, R_OK) != 0)
+        return mc_refuse(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (file < 0 && H5Fis_hdf5(path) > 0)
+        return mc_refuse(
+            error, "%s is a damaged HDF5 file, perhaps cut short; restore it from a copy", path);
+    if (version == 0)
+        return mc_refuse(error, "%s is not a netcarlo %s", path, format->name);
+    return version <= format->version ||
+           mc_refuse(error,
+                     "%s has format version %d, and this netcarlo reads up to %d; use a newer one",
+                     path, version, format->version);
 }
 
 const char *mc_snapshot_library(void)

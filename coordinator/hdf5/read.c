@@ -4,9 +4,7 @@
 #include "coordinator/hdf5/handles.h"
 #include "coordinator/hdf5/snapshot.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { CHUNK_BYTES = 1 << 20, LONGEST_TEXT = 16 << 20 };
 
@@ -173,32 +171,14 @@ static bool read_table(mc_handle file, mc_results *results, mc_table table)
     return type >= 0 && read_rows(&reader, dataset, type);
 }
 
-static bool is_ours(mc_handle file, int *format_version)
-{
-    return mc_hdf5_get_integer(file, "format_version", format_version) &&
-           H5Aexists(file, "numerics_version") > 0 && H5Aexists(file, "study") > 0;
-}
+/* Other programs have a format_version too. */
+static const mc_file_format format = {"results file", "format_version", MC_FORMAT_VERSION,
+                                      "numerics_version"};
 
 bool mc_snapshot_is_ours(const char *path)
 {
     g_auto(mc_handle) file = mc_hdf5_open(path);
-    return is_ours(file, &(int){0});
-}
-
-static bool check_format(mc_handle file, const char *path, GError **error)
-{
-    int version = 0;
-    if (access(path, R_OK) != 0)
-        return mc_refuse(error, "cannot read %s: %s", path, g_strerror(errno));
-    if (file < 0 && H5Fis_hdf5(path) > 0)
-        return mc_refuse(
-            error, "%s is a damaged HDF5 file, perhaps cut short; restore it from a copy", path);
-    if (!is_ours(file, &version))
-        return mc_refuse(error, "%s is not a netcarlo results file", path);
-    return version <= MC_FORMAT_VERSION ||
-           mc_refuse(error,
-                     "%s has format version %d, and this netcarlo reads up to %d; use a newer one",
-                     path, version, MC_FORMAT_VERSION);
+    return mc_hdf5_format_version(file, &format) > 0;
 }
 
 static mc_results *refuse_damage(const char *path, const char *part, GError **error)
@@ -210,7 +190,7 @@ static mc_results *refuse_damage(const char *path, const char *part, GError **er
 mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error)
 {
     g_auto(mc_handle) file = mc_hdf5_open(path);
-    if (!check_format(file, path, error))
+    if (!mc_hdf5_check_format(file, path, &format, error))
         return NULL;
     g_auto(mc_handle) provenance = H5Gopen2(file, "provenance", H5P_DEFAULT);
     g_autofree char *text = mc_hdf5_get_text(file, "study");

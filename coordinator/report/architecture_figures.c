@@ -31,7 +31,7 @@ static bool add_candidates(mc_plot *plot, const mc_results *results, int s)
             const mc_method *method = m < 0 ? NULL : results->study->scenario[s].method[m];
             mc_widths widths;
             if (!method || method->input_names || method->candidates < 2 ||
-                !mc_widths_from_text(trial->widths, &widths) ||
+                trial->epoch_share != 1 || !mc_widths_from_text(trial->widths, &widths) ||
                 !mc_bound_applies(mc_bounds[0], &widths, inputs))
                 continue;
             mc_bound_value(regions.z, mc_bounds[0], &widths, inputs);

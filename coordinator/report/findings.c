@@ -3,7 +3,6 @@
 #include "common/base/text.h"
 #include "coordinator/aggregate/estimates.h"
 #include "coordinator/output/cells.h"
-#include "coordinator/run/progress.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +10,7 @@
 /* A comparison over all its scenarios. */
 typedef struct {
     const mc_comparison_row *last;
-    int scenarios, better, worse;
+    int scenarios, better, worse, most_pairs;
     double least, most;
     bool all_fixed;
     GArray *cost_ratios;
@@ -27,6 +26,7 @@ static void add_scenario(record *r, const mc_tables *tables, int s, const mc_com
         g_array_append_val(r->cost_ratios, cost_ratio);
     r->last = row;
     r->scenarios++;
+    r->most_pairs = MAX(r->most_pairs, row->pairs);
     r->better += strcmp(row->verdict, "better") == 0;
     r->worse += strcmp(row->verdict, "worse") == 0;
     r->least = fmin(r->least, row->ratio_median);
@@ -41,22 +41,25 @@ static void append_verdicts(GString *text, const record *r)
     int undecided = r->scenarios - r->better - r->worse;
     if (r->all_fixed)
         g_string_printf(text, "One fixed split cannot decide between %s and %s.", method, baseline);
+    else if (r->most_pairs < MC_FEWEST_PAIRS)
+        g_string_printf(text, "There are too few replications to decide between %s and %s.", method,
+                        baseline);
     else if (undecided == r->scenarios)
         g_string_printf(text, "The study does not decide between %s and %s%s.", method, baseline,
                         r->scenarios > 1 ? " in any scenario" : "");
     else if (r->better == r->scenarios || r->worse == r->scenarios)
         g_string_printf(text, "%s is %s accurate than %s%s.", method, r->better ? "more" : "less",
                         baseline, r->scenarios > 1 ? " in every scenario" : "");
-    else if (r->better == 0 || r->worse == 0)
-        g_string_printf(text, "%s is %s accurate than %s in %d of %d scenarios; %d %s undecided.",
-                        method, r->better ? "more" : "less", baseline, r->better + r->worse,
-                        r->scenarios, undecided, undecided == 1 ? "is" : "are");
-    else
-        g_string_printf(text,
-                        "%s is more accurate than %s in %d of %d scenarios, and less accurate in "
-                        "%d; %d %s undecided.",
-                        method, baseline, r->better, r->scenarios, r->worse, undecided,
-                        undecided == 1 ? "is" : "are");
+    if (text->len > 0)
+        return;
+    g_string_printf(text, "%s is %s accurate than %s in %d of %d scenarios", method,
+                    r->better ? "more" : "less", baseline, r->better ? r->better : r->worse,
+                    r->scenarios);
+    if (r->better && r->worse)
+        g_string_append_printf(text, ", and less accurate in %d", r->worse);
+    if (undecided)
+        g_string_append_printf(text, "; %d %s undecided", undecided, undecided == 1 ? "is" : "are");
+    g_string_append_c(text, '.');
 }
 
 static mc_short_text roughly(double ratio)
@@ -182,9 +185,9 @@ GPtrArray *mc_findings(const mc_tables *tables)
     GPtrArray *findings = g_ptr_array_new_with_free_func(g_free);
     if (tables->cells_done < tables->cells)
         g_ptr_array_add(
-            findings, g_strdup_printf("This study is not finished: it has %" G_GINT64_FORMAT
-                                      " of %" G_GINT64_FORMAT " %s. All below may still change.",
-                                      tables->cells_done, tables->cells, mc_progress_unit(study)));
+            findings,
+            g_strdup_printf("This study is not finished: it has %s. All below may still change.",
+                            mc_tables_count_done(tables).text));
     for (const char *const *name = mc_names_list(study->comparisons); *name; name++)
         add_comparison(findings, tables, *name);
     if (tables->rows[MC_COMPARISONS] >= 20)

@@ -61,18 +61,21 @@ static void set_deadline(mc_coordinator *coordinator)
     coordinator->deadline_name = job_stop < own_stop ? "Slurm's time limit" : "the time limit";
 }
 
+static mc_cell_count count_done(const mc_coordinator *coordinator, mc_outlook outlook)
+{
+    return mc_count_cells(coordinator->results->study, outlook.cells - outlook.cells_left,
+                          outlook.cells);
+}
+
 static void announce(const mc_coordinator *coordinator, mc_outlook outlook, int ranks, int threads)
 {
-    const char *unit = mc_progress_unit(coordinator->results->study);
     if (outlook.cells_left < outlook.cells)
-        mc_note("%s has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s already",
-                coordinator->settings->output, outlook.cells - outlook.cells_left, outlook.cells,
-                unit);
+        mc_note("%s has %s already", coordinator->settings->output,
+                count_done(coordinator, outlook).text);
     if (outlook.cells_left > 0)
-        mc_note("computing %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
-                " %s on %d rank%s with %d thread%s in all",
-                outlook.cells_left, outlook.cells, unit, ranks, mc_plural(ranks), threads,
-                mc_plural(threads));
+        mc_note("computing %s on %d rank%s with %d thread%s in all",
+                mc_count_cells(coordinator->results->study, outlook.cells_left, outlook.cells).text,
+                ranks, mc_plural(ranks), threads, mc_plural(threads));
 }
 
 mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
@@ -98,7 +101,8 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
     coordinator->dispatcher = mc_dispatcher_new(world, ranks, coordinator->scheduler);
     mc_outlook outlook = mc_scheduler_outlook(coordinator->scheduler);
     announce(coordinator, outlook, count, threads);
-    coordinator->progress = mc_progress_start(outlook);
+    coordinator->progress =
+        mc_progress_start(1 - (double)outlook.cells_left / (double)MAX(outlook.cells, 1));
     return g_steal_pointer(&coordinator);
 }
 
@@ -167,8 +171,12 @@ bool mc_coordinator_step(mc_coordinator *coordinator)
     mc_provenance_update(coordinator->results, mc_clock_wall() - coordinator->settings->started,
                          outlook);
     if (mc_progress_is_due(&coordinator->progress))
-        mc_progress_show(&coordinator->progress, outlook,
-                         mc_progress_unit(coordinator->results->study));
+        mc_progress_show(&coordinator->progress,
+                         outlook.seconds_spent > 0
+                             ? outlook.seconds_spent /
+                                   (outlook.seconds_spent + outlook.seconds_left)
+                             : 0,
+                         count_done(coordinator, outlook).text);
     return active;
 }
 
@@ -198,11 +206,8 @@ mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
     if (unsaved)
         end_early(coordinator, unsaved);
     const GError *ending = coordinator->ending;
-    mc_error_set(error, ending->code,
-                 "%s%s. %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s are done, and kept in %s%s",
+    mc_error_set(error, ending->code, "%s%s. %s are done, and kept in %s%s",
                  ending->code == MC_STOPPED ? "stopped by " : "", ending->message,
-                 outlook.cells - outlook.cells_left, outlook.cells,
-                 mc_progress_unit(coordinator->results->study), output,
-                 tables ? "" : " and its journal");
+                 count_done(coordinator, outlook).text, output, tables ? "" : " and its journal");
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* Progress on standard error: a bar on a terminal, and ever rarer lines in a log. */
 #pragma once
 
-#include "coordinator/schedule/backlog.h"
+#include <stdbool.h>
 
 typedef struct {
     bool terminal, drawn;
@@ -9,14 +9,12 @@ typedef struct {
     double share_before; /* that earlier runs had done */
 } mc_progress;
 
-mc_progress mc_progress_start(mc_outlook outlook);
+mc_progress mc_progress_start(double share_before);
 bool mc_progress_is_due(const mc_progress *progress);
 
-/* `unit` is what a cell is called. */
-void mc_progress_show(mc_progress *progress, mc_outlook outlook, const char *unit);
+/* `share` is of the work that was left at the start, or 0 if it is unknown. `counts` follows the
+ * percentage. */
+void mc_progress_show(mc_progress *progress, double share, const char *counts);
 
 /* Clears the bar, before anything else is printed. */
 void mc_progress_hide(mc_progress *progress);
-
-/* What to call several of a study's cells. */
-const char *mc_progress_unit(const mc_study *study);

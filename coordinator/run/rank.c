@@ -1,21 +1,13 @@
 #include "coordinator/run/rank.h"
 
 #include "common/base/limits.h"
+#include "common/base/machine.h"
 #include "coordinator/run/provenance.h"
 #include "worker/serve/server.h"
 #include "worker/task/catalogue.h"
 
-#include <sched.h>
-
 /* In a larger world, the lost core matters less than prompt answers. */
 enum { MOST_RANKS_FOR_RANK_0_TO_COMPUTE = 32 };
-
-int mc_rank_processors(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                               : (int)g_get_num_processors();
-}
 
 static int count_threads(const mc_world *world, int asked)
 {
@@ -27,14 +19,14 @@ static int count_threads(const mc_world *world, int asked)
         return asked;
     if (slurm && g_ascii_string_to_signed(slurm, 10, 1, MC_MAX_THREADS, &granted, NULL))
         return (int)granted;
-    return mc_world_launched(world) ? 1 : mc_rank_processors();
+    return mc_world_launched(world) ? 1 : mc_machine_processors();
 }
 
 static void warn_of_pinning(const mc_world *world, int threads)
 {
-    if (mc_world_launched(world) && mc_world_rank(world) == 0 && threads > mc_rank_processors())
+    if (mc_world_launched(world) && mc_world_rank(world) == 0 && threads > mc_machine_processors())
         mc_note("warning: %d threads share %d processor%s; give mpirun --bind-to none", threads,
-                mc_rank_processors(), mc_rank_processors() == 1 ? "" : "s");
+                mc_machine_processors(), mc_machine_processors() == 1 ? "" : "s");
 }
 
 /* What a rank brings to the run. */

@@ -8,6 +8,3 @@
  * for all. `threads` is 0 for the default. */
 mc_tables *mc_rank_run(mc_world *world, mc_results *results, const mc_run_settings *settings,
                        int threads, GError **error);
-
-/* How many processors this process may use. */
-int mc_rank_processors(void);

@@ -63,6 +63,7 @@ static char *renumber(const mc_method_match *match, mc_trial_row *trial)
 
 static bool carry_trials(carrier *c, GError **error)
 {
+    int method = -1, last_round = 0; /* a later one's entrants rest on rows that will change */
     for (int i = 0; i < mc_rows_count(c->rows, MC_TRIALS); i++) {
         mc_trial_row *trial = mc_rows_at(c->rows, MC_TRIALS, i);
         int m = match_method(c, trial->method, error);
@@ -71,11 +72,16 @@ static bool carry_trials(carrier *c, GError **error)
         if (trial->round < 1 || trial->candidate < 1 ||
             trial->candidate > c->match[m].stored->candidates)
             return refuse_stranger(trial->method, error);
+        if (m != method)
+            last_round = c->match[m].regrown ? 1 : G_MAXINT;
+        method = m;
         char *settings = c->match[m].regrown ? renumber(&c->match[m], trial) : NULL;
-        if (to_retry(c, trial->status))
+        if (to_retry(c, trial->status)) {
             c->superseded[m] = true;
-        else
+            last_round = MIN(last_round, trial->round);
+        } else if (trial->round <= last_round) {
             mc_row_encode(c->kept, MC_TRIALS, trial);
+        }
         g_free(settings);
     }
     return true;

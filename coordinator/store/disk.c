@@ -6,6 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool mc_disk_holds_something(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode));
+}
+
 char *mc_disk_draft_path(const char *path)
 {
     return g_strconcat(path, ".tmp", NULL);

@@ -3,6 +3,9 @@
 
 #include "common/base/error.h"
 
+/* An empty file, as from mktemp, holds nothing to lose. */
+bool mc_disk_holds_something(const char *path);
+
 /* Where to write the next version of a file. Only the holder of the lock may. */
 char *mc_disk_draft_path(const char *path);
 

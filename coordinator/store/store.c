@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const double share_for_snapshots = 0.05, least_seconds_between = 2;
@@ -38,13 +37,6 @@ static char *follow_link(const char *path)
     return g_strdup(real ? real : path);
 }
 
-/* An empty file, as from mktemp, holds nothing to lose. */
-static bool holds_something(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode));
-}
-
 /* `*results` stays NULL if nothing is stored and the file is not `required`. */
 static bool load(const char *path, const mc_catalogue *catalogue, bool required,
                  mc_results **results, bool *foreign_journal, GError **error)
@@ -53,7 +45,7 @@ static bool load(const char *path, const mc_catalogue *catalogue, bool required,
     g_autofree char *journal_path = mc_journal_path(path);
     g_autoptr(GError) unmapped = NULL;
     g_autoptr(GMappedFile) journal = g_mapped_file_new(journal_path, FALSE, &unmapped);
-    if ((required || holds_something(path)) &&
+    if ((required || mc_disk_holds_something(path)) &&
         !(*results = mc_snapshot_read(path, catalogue, error)))
         return false;
     if (!journal)
@@ -120,7 +112,8 @@ mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, m
     if (!(store->lock = mc_lock_take(store->path, error)))
         return NULL;
     /* Even --overwrite spares a file that is not ours, and take_over says why. */
-    bool replace = overwrite && (!holds_something(store->path) || mc_snapshot_is_ours(store->path));
+    bool replace =
+        overwrite && (!mc_disk_holds_something(store->path) || mc_snapshot_is_ours(store->path));
     return replace || take_over(store, how, error) ? g_steal_pointer(&store) : NULL;
 }
 

@@ -197,7 +197,7 @@ def test_one_host_listens_on_loopback_only():
                                           status=2).stderr
 
 
-@pytest.mark.parametrize("folder", sorted((ROOT / "tests" / "formats").iterdir()),
+@pytest.mark.parametrize("folder", sorted((ROOT / "tests" / "formats").glob("results-*")),
                          ids=lambda folder: folder.name)
 def test_files_of_every_format_version_open_whole(folder):
     """Each folder has a killed run's files, and its rows as that release printed them."""

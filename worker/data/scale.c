@@ -23,11 +23,11 @@ mc_scale mc_scale_of(const double *values, int stride, int count)
     return (mc_scale){center, range * sqrt(squares / count), false};
 }
 
-mc_scale *mc_scales_of(const double *x, const double *y, int rows, int inputs)
+mc_scale *mc_scales_of(mc_data data)
 {
-    mc_scale *scale = g_new(mc_scale, inputs + 1);
-    for (int i = 0; i < inputs; i++)
-        scale[i] = mc_scale_of(x + i, inputs, rows);
-    scale[inputs] = mc_scale_of(y, 1, rows);
+    mc_scale *scale = g_new(mc_scale, data.inputs + 1);
+    for (int i = 0; i < data.inputs; i++)
+        scale[i] = mc_scale_of(data.x + i, data.inputs, data.rows);
+    scale[data.inputs] = mc_scale_of(data.y, 1, data.rows);
     return scale;
 }

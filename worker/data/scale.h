@@ -1,6 +1,8 @@
 /* Standardisation. */
 #pragma once
 
+#include "worker/data/data.h"
+
 #include <stdbool.h>
 
 typedef struct {
@@ -13,8 +15,14 @@ static const mc_scale mc_unit_scale = {0, 1, false};
 /* The mean and the standard deviation, with divisor `count`, of every `stride`-th value. */
 mc_scale mc_scale_of(const double *values, int stride, int count);
 
-/* Those of each input in x[row][input], and then that of y. Release with g_free. */
-mc_scale *mc_scales_of(const double *x, const double *y, int rows, int inputs);
+/* Those of each input, and then that of the target. Release with g_free. */
+mc_scale *mc_scales_of(mc_data data);
+
+/* Whether values vary by no more than single precision's rounding of something with this spread. */
+static inline bool mc_scale_is_flat(mc_scale scale, double spread)
+{
+    return scale.constant || scale.spread <= 1e-6 * spread;
+}
 
 static inline double mc_scale_apply(mc_scale scale, double value)
 {

@@ -2,16 +2,14 @@
 
 #include "common/base/text.h"
 
-extern const mc_estimator mc_estimator_ols, mc_estimator_network, mc_estimator_sparse,
-    mc_estimator_kernel, mc_estimator_splines, mc_estimator_external;
+#include <math.h>
 
-static const mc_estimator *const estimators[] = {&mc_estimator_ols,
-                                                 &mc_estimator_network,
-                                                 &mc_estimator_sparse,
-                                                 &mc_estimator_kernel,
-                                                 &mc_estimator_splines,
-                                                 &mc_estimator_external,
-                                                 NULL};
+extern const mc_estimator mc_estimator_sparse, mc_estimator_kernel, mc_estimator_splines,
+    mc_estimator_external;
+
+static const mc_estimator *const estimators[] = {
+    &mc_estimator_ols,     &mc_estimator_network, &mc_estimator_sparse,   &mc_estimator_kernel,
+    &mc_estimator_splines, &mc_estimator_auto,    &mc_estimator_external, NULL};
 
 const mc_member *mc_estimator_at(int index)
 {
@@ -71,4 +69,64 @@ void mc_fit_give_up(mc_fit *fit, mc_status status, const char *format, ...)
     g_autofree char *clipped = mc_text_clip(message, MC_MAX_MESSAGE_BYTES);
     g_strlcpy(fit->message, clipped, sizeof fit->message);
     fit->status = status;
+}
+
+void mc_fit_note_left_out(mc_fit *fit, int unsound, int members)
+{
+    if (unsound > 0)
+        g_snprintf(fit->message, sizeof fit->message, "left out %d of %d networks as unsound",
+                   unsound, members);
+}
+
+bool mc_estimator_propose(const mc_estimator *estimator, mc_proposal *proposal, GError **error)
+{
+    if (estimator->propose)
+        return estimator->propose(proposal, error);
+    mc_proposal_add(proposal, "");
+    return true;
+}
+
+mc_fit mc_fit_start(const mc_fit_request *request)
+{
+    double *room = g_new0(double, (size_t)request->train.rows + request->test.rows);
+    return (mc_fit){.fitted = room, .predicted = room + request->train.rows, .parameters = NAN};
+}
+
+void mc_fit_clear(mc_fit *fit)
+{
+    g_clear_pointer(&fit->fitted, g_free);
+    g_clear_pointer(&fit->model, mc_model_free);
+}
+
+static void check_predictions(const mc_fit_request *request, mc_fit *fit)
+{
+    int train = request->train.rows, test = request->test.rows;
+    for (int row = 0; row < train + test; row++)
+        if (!(fabs(fit->fitted[row]) <= 1e20 * MC_MAX_MAGNITUDE)) {
+            mc_fit_give_up(fit, MC_DIVERGED, "a prediction is not finite");
+            return;
+        }
+    mc_scale target = mc_scale_of(request->train.y, 1, train);
+    bool by_test = fit->skipped_training_rows;
+    mc_scale own =
+        by_test ? mc_scale_of(fit->predicted, 1, test) : mc_scale_of(fit->fitted, 1, train);
+    bool can_tell = !by_test || (!request->is_trial && test > 1);
+    if (can_tell && !target.constant && mc_scale_is_flat(own, target.spread))
+        mc_fit_give_up(fit, MC_COLLAPSED, "it predicts one value for every %s row",
+                       by_test ? "test" : "training");
+}
+
+mc_fit mc_estimator_fit(const mc_estimator *estimator, const mc_fit_request *request)
+{
+    mc_fit fit = mc_fit_start(request);
+    estimator->fit(request, &fit);
+    if (fit.model) {
+        mc_model_predict(fit.model, request->tools->kernel, request->train, fit.fitted);
+        mc_model_predict(fit.model, request->tools->kernel, request->test, fit.predicted);
+        fit.flops +=
+            mc_model_flops_to_predict(fit.model) * (request->train.rows + request->test.rows);
+    }
+    if (fit.status == MC_OK)
+        check_predictions(request, &fit);
+    return fit;
 }

@@ -68,11 +68,11 @@ static void write_name(FILE *file, const char *name, char after)
     fprintf(file, name[strcspn(name, ",\"\r\n")] ? "\"%s\"%c" : "%s%c", quoted->str, after);
 }
 
-/* A file in memory: it needs no folder, and is gone however the run ends. `y` may be NULL. */
-static FILE *write_rows(const mc_fit_request *request, const double *x, const double *y, int rows,
-                        GError **error)
+/* A file in memory: it needs no folder, and is gone however the run ends. */
+static FILE *write_rows(const mc_fit_request *request, mc_data data, GError **error)
 {
-    int descriptor = memfd_create("rows.csv", MFD_CLOEXEC), inputs = request->inputs;
+    const double *x = data.x, *y = data.y;
+    int descriptor = memfd_create("rows.csv", MFD_CLOEXEC), inputs = data.inputs;
     g_autoptr(FILE) file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     const mc_file_source *source = request->scenario->source->file;
     for (int i = 0; file && i < inputs; i++)
@@ -80,7 +80,7 @@ static FILE *write_rows(const mc_fit_request *request, const double *x, const do
                    i < inputs - 1 || y ? ',' : '\n');
     if (file && y)
         write_name(file, source ? source->request.target : "y", '\n');
-    for (size_t row = 0; file && row < (size_t)rows; row++) {
+    for (size_t row = 0; file && row < (size_t)data.rows; row++) {
         for (int i = 0; i < inputs; i++)
             fprintf(file, "%.17g%c", x[row * inputs + i], i < inputs - 1 || y ? ',' : '\n');
         if (y)
@@ -136,9 +136,8 @@ static bool read_answer(const char *answer, int expected, double *predicted, GEr
 static bool ask(const mc_fit_request *request, const settings *s, mc_child *child,
                 double *predicted, GError **error)
 {
-    const double *test_x = request->x + (size_t)request->train * request->inputs;
-    g_autoptr(FILE) train = write_rows(request, request->x, request->y, request->train, error);
-    g_autoptr(FILE) test = train ? write_rows(request, test_x, NULL, request->test, error) : NULL;
+    g_autoptr(FILE) train = write_rows(request, request->train, error);
+    g_autoptr(FILE) test = train ? write_rows(request, request->test, error) : NULL;
     if (!train || !test)
         return false;
     mc_stream stream;
@@ -148,10 +147,10 @@ static bool ask(const mc_fit_request *request, const settings *s, mc_child *chil
                         "%d, \"options\": %s}\n",
                         getpid(), fileno(train), getpid(), fileno(test),
                         (int)(mc_stream_bits(&stream) >> 33), s->options ? s->options : "{}");
-    mc_patience patience = {s->timeout, 400 * (size_t)request->test + 1000,
+    mc_patience patience = {s->timeout, 400 * (size_t)request->test.rows + 1000,
                             request->tools->cancelled};
     g_autofree char *answer = mc_child_ask(child, question, patience, error);
-    return answer && read_answer(answer, request->test, predicted, error);
+    return answer && read_answer(answer, request->test.rows, predicted, error);
 }
 
 static gboolean is_child(G_GNUC_UNUSED gpointer name, gpointer child, gpointer wanted)
@@ -168,11 +167,11 @@ static void fit(const mc_fit_request *request, mc_fit *result)
     /* A pilot does not count the start, which a run pays only once. */
     if (child && request->tools->skipped_seconds &&
         g_hash_table_size(request->tools->children) > running)
-        ask(request, s, child, result->predicted + request->train, &error);
+        ask(request, s, child, result->predicted, &error);
     double start = mc_clock_wall();
     result->skipped_training_rows = true;
     result->flops = NAN;
-    if (error || !ask(request, s, child, result->predicted + request->train, &error)) {
+    if (error || !ask(request, s, child, result->predicted, &error)) {
         mc_fit_give_up(result, MC_FIT_FAILED, "%s", error->message);
         g_hash_table_foreach_remove(request->tools->children, is_child,
                                     child); /* the next fit starts it again */

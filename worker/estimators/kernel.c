@@ -3,7 +3,6 @@
 #include "common/base/clock.h"
 #include "worker/estimators/estimator.h"
 #include "worker/network/kernel/denormals.h"
-#include "worker/network/model.h"
 
 #include <math.h>
 
@@ -44,44 +43,43 @@ static bool propose(mc_proposal *proposal, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static void predict(const mc_fit_request *request, const mc_scale *scale, const mc_examples *known,
-                    int first, double *predicted)
+/* Returns the flops. */
+static double predict(const mc_fit_request *request, const mc_scale *scale,
+                      const mc_examples *known, mc_data data, double *predicted)
 {
     enum { ROWS_AT_A_TIME = 256 }; /* between looks at the clock and at cancellation */
     const mc_tools *tools = request->tools;
-    int inputs = request->inputs, rows = request->train + request->test;
     double bandwidth = request->candidate->value, start = mc_clock_thread();
     float *columns = mc_floats_new((size_t)known->stride * MC_CHUNK), means[ROWS_AT_A_TIME];
-    for (int row = first; row < rows && !*tools->cancelled; row += ROWS_AT_A_TIME) {
-        int count = MIN(ROWS_AT_A_TIME, rows - row);
+    for (int row = 0; row < data.rows && !*tools->cancelled; row += ROWS_AT_A_TIME) {
+        int count = MIN(ROWS_AT_A_TIME, data.rows - row);
         g_autoptr(mc_examples) asked =
-            mc_standardised_examples(scale, inputs, request->x + (size_t)row * inputs, NULL, count);
+            mc_standardised_examples(scale, mc_data_slice(data, row, count));
         uint64_t mode = mc_denormals_flush();
         tools->kernel->smooth(known, asked, (float)(0.5 / G_LN2 / (bandwidth * bandwidth)), columns,
                               means);
         mc_denormals_restore(mode);
         for (int i = 0; i < count; i++)
-            predicted[row + i] = mc_scale_undo(scale[inputs], means[i]);
+            predicted[row + i] = mc_scale_undo(scale[data.inputs], means[i]);
         if (tools->skipped_seconds) {
-            *tools->skipped_seconds += (mc_clock_thread() - start) * (rows - row - count) / count;
+            *tools->skipped_seconds +=
+                (mc_clock_thread() - start) * (data.rows - row - count) / count;
             break;
         }
     }
     g_aligned_free(columns);
+    /* Three for each input, and some 20 for the weight and the sums. */
+    return (3.0 * data.inputs + 20) * known->count * data.rows;
 }
 
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
-    g_autofree mc_scale *scale =
-        mc_scales_of(request->x, request->y, request->train, request->inputs);
-    g_autoptr(mc_examples) known =
-        mc_standardised_examples(scale, request->inputs, request->x, request->y, request->train);
+    g_autofree mc_scale *scale = mc_scales_of(request->train);
+    g_autoptr(mc_examples) known = mc_standardised_examples(scale, request->train);
+    result->flops = predict(request, scale, known, request->test, result->predicted);
     result->skipped_training_rows = request->is_trial;
-    int first = request->is_trial ? request->train : 0;
-    predict(request, scale, known, first, result->predicted);
-    /* Three for each input, and some 20 for the weight and the sums. */
-    result->flops =
-        (3.0 * request->inputs + 20) * request->train * (request->train + request->test - first);
+    if (!request->is_trial)
+        result->flops += predict(request, scale, known, request->train, result->fitted);
 }
 
 const mc_estimator mc_estimator_kernel = {

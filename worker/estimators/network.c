@@ -13,7 +13,7 @@ typedef struct {
     mc_training training;
     architecture architecture;
     mc_search search; /* less its inputs and its goal */
-    int candidates;
+    int candidates, ensemble;
     int draw; /* mc_draw */
 } settings;
 
@@ -49,12 +49,14 @@ static const mc_setting table[] = {
     {"size", mc_read_integer, FIELD(search.size), .least = 1, .most = MC_MAX_SIZE},
     {"depth", mc_read_integer, FIELD(search.depth), "optimal", .least = 1, .most = MC_MAX_DEPTH,
      .zero_word = "optimal"},
-    {"max_depth", mc_read_integer, FIELD(search.max_depth), "10", .least = 1, .most = MC_MAX_DEPTH},
+    {"max_depth", mc_read_integer, FIELD(search.max_depth), G_STRINGIFY(MC_USUAL_MAX_DEPTH),
+     .least = 1, .most = MC_MAX_DEPTH},
     {"bound", mc_read_name, FIELD(search.bound), "montufar", .choice_at = mc_bound_name_at},
     {"solver", mc_read_name, FIELD(search.solver), "exact", .choice_at = mc_solver_name_at},
     {"candidates", mc_read_integer, FIELD(candidates), "10", .least = 1, .most = MC_MAX_CANDIDATES,
      .changes_no_result = true},
     {"draw", mc_read_choice, FIELD(draw), "uniform", .choices = draws},
+    {"ensemble", mc_read_integer, FIELD(ensemble), "1", .least = 1, .most = MC_MAX_ENSEMBLE},
     {.more = mc_training_settings},
 };
 
@@ -64,8 +66,8 @@ static int count_candidates(const void *chosen, G_GNUC_UNUSED const mc_structure
     return s->architecture.kind == RANDOM ? s->candidates : 1;
 }
 
-static bool find_optimum(const mc_tools *tools, const mc_search *search, mc_widths *widths,
-                         GError **error)
+bool mc_find_optimum(const mc_tools *tools, const mc_search *search, mc_widths *widths,
+                     GError **error)
 {
     g_autofree char *label = mc_search_label(search);
     const char *known = g_hash_table_lookup(tools->optima, label);
@@ -84,14 +86,14 @@ static bool find_optimum(const mc_tools *tools, const mc_search *search, mc_widt
 static bool find_optimum_and_warn(mc_proposal *proposal, mc_search search, mc_widths *widths,
                                   GError **error)
 {
-    if (!find_optimum(proposal->tools, &search, widths, error))
+    if (!mc_find_optimum(proposal->tools, &search, widths, error))
         return false;
     if (!proposal->warnings || search.depth != MC_FREE_DEPTH || widths->depth < search.max_depth ||
         search.max_depth == MC_MAX_DEPTH)
         return true;
     mc_widths deeper;
     search.max_depth++;
-    if (find_optimum(proposal->tools, &search, &deeper, NULL) && deeper.depth > widths->depth)
+    if (mc_find_optimum(proposal->tools, &search, &deeper, NULL) && deeper.depth > widths->depth)
         mc_proposal_warn(proposal,
                          "max_depth %d binds: at size %d a deeper network has a higher bound",
                          widths->depth, search.size);
@@ -154,40 +156,14 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
-void mc_fit_network(const mc_fit_request *request, const mc_training *training,
-                    const mc_sparsity *sparsity, mc_fit *result)
-{
-    const mc_kernel *kernel = request->tools->kernel;
-    mc_widths widths;
-    mc_widths_from_text(request->candidate->widths, &widths);
-    g_autoptr(mc_model) model = mc_model_new(&widths, training, request->x, request->y,
-                                             request->train, request->inputs, request->key);
-    g_autoptr(mc_examples) train = mc_standardised_examples(model->scale, model->inputs, request->x,
-                                                            request->y, request->train);
-    bool diverged = false;
-    int epochs =
-        mc_model_train(model, request->tools, train, training, sparsity, request->key, &diverged);
-    result->flops = mc_network_flops_to_train(model->network) * request->train * epochs;
-    if (diverged) {
-        mc_fit_give_up(result, MC_DIVERGED,
-                       "the weights overflowed by epoch %d; try a lower learning_rate", epochs);
-        return;
-    }
-    g_autoptr(mc_examples) test = mc_standardised_examples(
-        model->scale, model->inputs, request->x + (size_t)request->train * request->inputs, NULL,
-        request->test);
-    mc_model_predict(model, kernel, train, result->predicted, &result->dead_units);
-    mc_model_predict(model, kernel, test, result->predicted + request->train, NULL);
-    result->parameters = mc_network_nonzero_parameters(model->network);
-    result->flops += mc_network_flops_to_predict(model->network) * (request->train + request->test);
-}
-
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
-    mc_fit_network(request, request->candidate->variant->settings, NULL, result);
+    const settings *s = request->candidate->variant->settings;
+    mc_fit_networks(request, s->ensemble, NULL, result);
 }
 
 const mc_estimator mc_estimator_network = {
     .member = {"network", table, sizeof(settings), count_candidates},
     .propose = propose,
-    .fit = fit};
+    .fit = fit,
+    .trains_by_keys = true};

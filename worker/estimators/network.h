@@ -1,8 +1,14 @@
+/* What the estimators that make networks share. */
 #pragma once
 
 #include "worker/estimators/estimator.h"
-#include "worker/network/model.h"
+#include "worker/network/pruning.h"
 
-/* Trains and predicts with the candidate's widths. `sparsity` is NULL for a dense network. */
-void mc_fit_network(const mc_fit_request *request, const mc_training *training,
-                    const mc_sparsity *sparsity, mc_fit *result);
+/* The best architecture for the search. The thread remembers it. */
+bool mc_find_optimum(const mc_tools *tools, const mc_search *search, mc_widths *widths,
+                     GError **error);
+
+/* Trains so many networks by the candidate's widths and training keys, and averages the sound ones.
+ * `sparsity` is NULL for dense ones. */
+void mc_fit_networks(const mc_fit_request *request, int count, const mc_sparsity *sparsity,
+                     mc_fit *result);

@@ -130,11 +130,11 @@ static bool propose(mc_proposal *proposal, GError **error)
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
     const settings *s = request->candidate->variant->settings;
-    mc_fit_network(request, &s->training, &(mc_sparsity){(int)request->candidate->value, s->limit},
-                   result);
+    mc_fit_networks(request, 1, &(mc_sparsity){(int)request->candidate->value, s->limit}, result);
 }
 
 const mc_estimator mc_estimator_sparse = {
     .member = {"sparse", table, sizeof(settings), count_candidates, .reads_structure = true},
     .propose = propose,
-    .fit = fit};
+    .fit = fit,
+    .trains_by_keys = true};

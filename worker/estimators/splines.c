@@ -1,16 +1,12 @@
 /* An additive model: least squares on cubic B-splines of each input, with knots at its quantiles.
  * Beyond the training range an input counts as at its end. */
-#include "worker/data/scale.h"
+#include "common/base/gsl.h"
 #include "worker/estimators/estimator.h"
 
 #include <gsl/gsl_bspline.h>
-#include <gsl/gsl_linalg.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_matrix, gsl_matrix_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_vector, gsl_vector_free)
 
 enum { ORDER = 4, CHOOSE_KNOTS = -1, MOST_COEFFICIENTS = 4000, MOST_TO_CHOOSE = 1000 };
 
@@ -70,12 +66,12 @@ static void clear_term(gpointer data)
  */
 static size_t make_terms(const mc_fit_request *request, int knots, GArray *terms)
 {
-    size_t train = (size_t)request->train, coefficients = 0;
+    size_t train = (size_t)request->train.rows, coefficients = 0;
     g_autofree double *sorted = g_new(double, train);
     g_autofree double *breaks = g_new0(double, knots + 2);
-    for (int input = 0; input < request->inputs; input++) {
+    for (int input = 0; input < request->train.inputs; input++) {
         for (size_t row = 0; row < train; row++)
-            sorted[row] = request->x[row * request->inputs + input];
+            sorted[row] = request->train.x[row * request->train.inputs + input];
         gsl_sort(sorted, 1, train);
         term made = {input, coefficients, sorted[0], sorted[train - 1], NULL};
         if (made.least == made.most)
@@ -120,18 +116,33 @@ static bool solve(const mc_fit_request *request, const GArray *terms, mc_scale t
     g_autoptr(gsl_matrix) gram = gsl_matrix_calloc(count, count);
     g_autofree size_t *column = g_new0(size_t, entries);
     g_autofree double *value = g_new0(double, entries);
-    for (size_t row = 0; row < (size_t)request->train && !*request->tools->cancelled; row++) {
-        expand_row(terms, request->x + row * request->inputs, column, value);
-        double y = mc_scale_apply(target, request->y[row]);
+    for (size_t row = 0; row < (size_t)request->train.rows && !*request->tools->cancelled; row++) {
+        expand_row(terms, request->train.x + row * request->train.inputs, column, value);
+        double y = mc_scale_apply(target, request->train.y[row]);
         for (size_t i = 0; i < entries; i++) {
             coefficients->data[column[i]] += value[i] * y;
             for (size_t j = 0; j <= i; j++)
                 gram->data[column[i] * count + column[j]] += value[i] * value[j];
         }
     }
-    gsl_matrix_add_diagonal(gram, 1e-12 * request->train);
+    gsl_matrix_add_diagonal(gram, 1e-12 * request->train.rows);
     return gsl_linalg_cholesky_decomp1(gram) == GSL_SUCCESS &&
            gsl_linalg_cholesky_svx(gram, coefficients) == GSL_SUCCESS;
+}
+
+static void predict(const GArray *terms, const gsl_vector *coefficients, mc_scale target,
+                    mc_data data, double *predicted)
+{
+    size_t entries = (size_t)ORDER * terms->len;
+    g_autofree size_t *column = g_new0(size_t, entries + 1);
+    g_autofree double *value = g_new0(double, entries + 1);
+    for (size_t row = 0; row < (size_t)data.rows; row++) {
+        expand_row(terms, data.x + row * data.inputs, column, value);
+        double sum = 0;
+        for (size_t i = 0; i < entries; i++)
+            sum += value[i] * coefficients->data[column[i]];
+        predicted[row] = mc_scale_undo(target, sum);
+    }
 }
 
 static void fit(const mc_fit_request *request, mc_fit *result)
@@ -140,25 +151,18 @@ static void fit(const mc_fit_request *request, mc_fit *result)
     g_array_set_clear_func(terms, clear_term);
     size_t count = make_terms(request, (int)request->candidate->value, terms),
            entries = (size_t)ORDER * terms->len;
-    mc_scale target = mc_scale_of(request->y, 1, request->train);
+    mc_scale target = mc_scale_of(request->train.y, 1, request->train.rows);
     g_autoptr(gsl_vector) coefficients = gsl_vector_calloc(MAX(count, 1));
     if (count > 0 && !solve(request, terms, target, coefficients)) {
         mc_fit_give_up(result, MC_FIT_FAILED,
                        "the splines' normal equations cannot be solved; use fewer knots");
         return;
     }
-    g_autofree size_t *column = g_new0(size_t, entries + 1);
-    g_autofree double *value = g_new0(double, entries + 1);
-    size_t rows = (size_t)request->train + request->test;
-    for (size_t row = 0; row < rows; row++) {
-        expand_row(terms, request->x + row * request->inputs, column, value);
-        double sum = 0;
-        for (size_t i = 0; i < entries; i++)
-            sum += value[i] * coefficients->data[column[i]];
-        result->predicted[row] = mc_scale_undo(target, sum);
-    }
+    predict(terms, coefficients, target, request->train, result->fitted);
+    predict(terms, coefficients, target, request->test, result->predicted);
+    size_t rows = (size_t)request->train.rows + request->test.rows;
     result->parameters = (double)(count - terms->len + 1);
-    result->flops = (double)(request->train * entries * (entries + 3) + 2 * rows * entries) +
+    result->flops = (double)(request->train.rows * entries * (entries + 3) + 2 * rows * entries) +
                     pow((double)count, 3) / 3;
 }
 

@@ -1,79 +1,111 @@
 #include "worker/network/model.h"
 
-#include "common/base/clock.h"
+#include <math.h>
 
-mc_model *mc_model_new(const mc_widths *widths, const mc_training *training, const double *x,
-                       const double *y, int rows, int inputs, mc_key key)
+mc_model *mc_model_new(int inputs, mc_scale *scale)
 {
     mc_model *model = g_new(mc_model, 1);
-    *model = (mc_model){inputs, mc_scales_of(x, y, rows, inputs), mc_network_new(inputs, widths)};
-    for (int i = 0; i <= inputs; i++)
-        if (i < inputs ? training->standardize == MC_STANDARDIZE_NONE
-                       : training->standardize != MC_STANDARDIZE_BOTH)
-            model->scale[i] = mc_unit_scale;
-    mc_network_initialise(model->network, training->init, key);
+    *model = (mc_model){inputs, scale, g_new0(double, inputs),
+                        g_ptr_array_new_with_free_func((GDestroyNotify)mc_network_free),
+                        g_array_new(FALSE, FALSE, sizeof(double))};
     return model;
+}
+
+mc_model *mc_model_for(mc_data train, mc_standardize standardize)
+{
+    mc_scale *scale = mc_scales_of(train);
+    for (int i = 0; i <= train.inputs; i++)
+        if (i < train.inputs ? standardize == MC_STANDARDIZE_NONE
+                             : standardize != MC_STANDARDIZE_BOTH)
+            scale[i] = mc_unit_scale;
+    return mc_model_new(train.inputs, scale);
 }
 
 void mc_model_free(mc_model *model)
 {
     if (!model)
         return;
-    mc_network_free(model->network);
+    g_ptr_array_unref(model->networks);
+    g_array_unref(model->shares);
+    g_free(model->slopes);
     g_free(model->scale);
     g_free(model);
 }
 
-mc_examples *mc_standardised_examples(const mc_scale *scale, int inputs, const double *x,
-                                      const double *y, int rows)
+void mc_model_add(mc_model *model, mc_network *network, double share)
 {
-    mc_examples *examples = mc_examples_new(rows, inputs);
-    for (int row = 0; row < rows; row++) {
+    g_ptr_array_add(model->networks, network);
+    g_array_append_val(model->shares, share);
+}
+
+mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data)
+{
+    int inputs = data.inputs;
+    mc_examples *examples = mc_examples_new(data.rows, inputs);
+    for (int row = 0; row < data.rows; row++) {
         float *values = mc_examples_row(examples, row);
         /* An input that never varied in training taught nothing, so its weights are noise. */
         for (int i = 0; i < inputs; i++)
             if (!scale[i].constant)
-                values[i] = (float)mc_scale_apply(scale[i], x[(size_t)row * inputs + i]);
-        values[inputs] = y ? (float)mc_scale_apply(scale[inputs], y[row]) : 0;
+                values[i] = (float)mc_scale_apply(scale[i], data.x[(size_t)row * inputs + i]);
+        values[inputs] = data.y ? (float)mc_scale_apply(scale[inputs], data.y[row]) : 0;
     }
     return examples;
 }
 
-int mc_model_train(mc_model *model, const mc_tools *tools, const mc_examples *examples,
-                   const mc_training *training, const mc_sparsity *sparsity, mc_key key,
-                   bool *diverged)
+static void add_networks(const mc_model *model, const mc_kernel *kernel, mc_data data, double *sums)
 {
-    enum { EPOCHS_A_CHECK = 32 };
-    g_autoptr(mc_trainer) trainer =
-        mc_trainer_new(tools->kernel, model->network, examples, training, key);
-    float *bounds = sparsity ? mc_pruning_start(model->network, *sparsity) : NULL;
-    mc_trainer_bound(trainer, bounds);
-    static const double pilot_seconds = 0.02;
-    double start = tools->skipped_seconds ? mc_clock_thread() : 0;
-    int epochs = 0;
-    for (*diverged = false; epochs < training->epochs && !*diverged && !*tools->cancelled;) {
-        if (sparsity)
-            mc_pruning_advance(model->network, *sparsity, bounds, epochs, training->epochs);
-        mc_trainer_epoch(trainer, epochs++);
-        if (epochs % EPOCHS_A_CHECK == 0 || epochs == training->epochs)
-            *diverged = !mc_trainer_is_finite(trainer);
-        double spent = tools->skipped_seconds ? mc_clock_thread() - start : 0;
-        if (tools->skipped_seconds && !*diverged &&
-            (epochs == EPOCHS_A_CHECK || spent > pilot_seconds)) {
-            *tools->skipped_seconds += spent / epochs * (training->epochs - epochs);
-            break;
-        }
+    g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, data);
+    g_autofree float *outputs = g_new(float, data.rows);
+    for (guint k = 0; k < model->networks->len; k++) {
+        mc_network_predict(kernel, model->networks->pdata[k], examples, outputs, NULL);
+        for (int row = 0; row < data.rows; row++)
+            sums[row] += g_array_index(model->shares, double, k) * outputs[row];
     }
-    g_aligned_free(bounds);
-    return epochs;
+    /* Such inputs overflow single precision, and a ReLU would turn the NaN into a harmless 0. */
+    for (int row = 0; row < data.rows; row++)
+        for (int i = 0; i < data.inputs; i++)
+            if (fabsf(mc_examples_row(examples, row)[i]) > 1e30F)
+                sums[row] = NAN;
 }
 
-void mc_model_predict(const mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
-                      double *predicted, int *dead_units)
+void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
+                      double *predicted)
 {
-    g_autofree float *outputs = g_new(float, examples->count);
-    mc_network_predict(kernel, model->network, examples, outputs, dead_units);
+    for (size_t row = 0; row < (size_t)data.rows; row++) {
+        predicted[row] = 0;
+        for (int i = 0; i < data.inputs; i++)
+            if (model->slopes[i] != 0)
+                predicted[row] += model->slopes[i] *
+                                  mc_scale_apply(model->scale[i], data.x[row * data.inputs + i]);
+    }
+    if (model->networks->len > 0)
+        add_networks(model, kernel, data, predicted);
     mc_scale target = model->scale[model->inputs];
-    for (int row = 0; row < examples->count; row++)
-        predicted[row] = target.constant ? target.center : mc_scale_undo(target, outputs[row]);
+    for (int row = 0; row < data.rows; row++)
+        predicted[row] = target.constant ? target.center : mc_scale_undo(target, predicted[row]);
+}
+
+static int count_slopes(const mc_model *model)
+{
+    int count = 0;
+    for (int i = 0; i < model->inputs; i++)
+        count += model->slopes[i] != 0;
+    return count;
+}
+
+double mc_model_parameters(const mc_model *model)
+{
+    double count = count_slopes(model);
+    for (guint k = 0; k < model->networks->len; k++)
+        count += mc_network_nonzero_parameters(model->networks->pdata[k]);
+    return count;
+}
+
+double mc_model_flops_to_predict(const mc_model *model)
+{
+    double flops = 2 * count_slopes(model);
+    for (guint k = 0; k < model->networks->len; k++)
+        flops += mc_network_flops_to_predict(model->networks->pdata[k]);
+    return flops;
 }

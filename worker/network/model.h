@@ -1,33 +1,35 @@
-/* A network together with the standardisation of its data: doubles in, doubles out. */
+/* A fitted model, from doubles to doubles. In standardised units it is a linear part plus a
+ * weighted sum of networks that have the same widths. Either may be absent. */
 #pragma once
 
 #include "worker/data/scale.h"
-#include "worker/network/pruning.h"
-#include "worker/network/tools.h"
 #include "worker/network/trainer.h"
 
 typedef struct {
     int inputs;
     mc_scale *scale; /* of each input, then of the target */
-    mc_network *network;
+    double *slopes;
+    GPtrArray *networks;
+    GArray *shares; /* a double for each network */
 } mc_model;
 
-/* Takes the scales from the training rows, and draws the first weights. `x` is [row][input]. */
-mc_model *mc_model_new(const mc_widths *widths, const mc_training *training, const double *x,
-                       const double *y, int rows, int inputs, mc_key key);
+/* Takes the scales over. It starts out predicting the target's center. */
+mc_model *mc_model_new(int inputs, mc_scale *scale);
+mc_model *mc_model_for(mc_data train, mc_standardize standardize);
 void mc_model_free(mc_model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_model, mc_model_free)
 
-/* Standardised rows. `y` may be NULL. */
-mc_examples *mc_standardised_examples(const mc_scale *scale, int inputs, const double *x,
-                                      const double *y, int rows);
+/* Takes the network over. */
+void mc_model_add(mc_model *model, mc_network *network, double share);
 
-/* Returns the epochs that it ran: fewer than asked if it diverged or was cancelled. `sparsity` may
- * be NULL. */
-int mc_model_train(mc_model *model, const mc_tools *tools, const mc_examples *examples,
-                   const mc_training *training, const mc_sparsity *sparsity, mc_key key,
-                   bool *diverged);
+void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
+                      double *predicted);
 
-/* `dead_units` may be NULL. */
-void mc_model_predict(const mc_model *model, const mc_kernel *kernel, const mc_examples *examples,
-                      double *predicted, int *dead_units);
+/* Those that are not zero. */
+double mc_model_parameters(const mc_model *model);
+
+/* For one row. */
+double mc_model_flops_to_predict(const mc_model *model);
+
+/* Standardised rows. Without targets, theirs are 0. */
+mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data);

@@ -135,6 +135,7 @@ void mc_trainer_epoch(mc_trainer *trainer, int epoch)
     double rate = training->learning_rate;
     if (training->schedule == MC_SCHEDULE_COSINE)
         rate *= (1 + cos(G_PI * epoch / training->epochs)) / 2;
+    rate *= fmin(1, (epoch + 1) / (training->warmup * training->epochs + 1));
     /* Rounding to single precision all but hides the last bit, in which libms differ. */
     trainer->descent.step.learning_rate = (float)rate;
     uint64_t mode = mc_denormals_flush();

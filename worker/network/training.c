@@ -34,6 +34,7 @@ const mc_setting mc_training_settings[] = {
     {"learning_rate", mc_read_number, FIELD(learning_rate), "0.01", .above_least = true,
      .most = INFINITY},
     {"schedule", mc_read_choice, FIELD(schedule), "cosine", .choices = schedules},
+    {"warmup", mc_read_number, FIELD(warmup), "0", .most = 1},
     {"weight_decay", mc_read_number, FIELD(weight_decay), "0.03", .most = INFINITY},
     {"momentum", mc_read_number, FIELD(momentum), "0.9", .most = 1, .below_most = true},
     {"epochs", mc_read_integer, FIELD(epochs), "500", .least = 1, .most = 1e8},

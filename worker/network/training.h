@@ -17,6 +17,7 @@ typedef struct {
     int optimizer; /* an index for mc_kernel_optimizer_name */
     double learning_rate, weight_decay, momentum;
     int schedule; /* mc_schedule */
+    double warmup;
     int epochs, batch;
     double dropout, input_dropout;
     mc_init init;

@@ -21,9 +21,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_contest, mc_contest_free)
 /* NULL if there is none with that number. */
 const mc_candidate *mc_contest_candidate(const mc_contest *contest, int number);
 
+/* The sample's first `rows`, in the columns that the method sees. */
+mc_division mc_contest_divide(const mc_contest *contest, const mc_sample *sample, int rows,
+                              mc_fold held);
+
 typedef struct {
     mc_fit fit;
-    const double *test_predicted; /* within fit.predicted */
     double mse, mae, risk, train_mse;
 } mc_outcome;
 
@@ -34,6 +37,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_outcome, mc_outcome_clear)
 mc_outcome mc_contest_fit(const mc_contest *contest, const mc_sample *sample,
                           const mc_candidate *candidate);
 
-/* Fills in the trial's status, errors and flops by k-fold cross-validation on the training rows. */
+/* Fills in the trial's status, errors and flops by k-fold cross-validation on the training rows,
+ * for its share of the epochs. */
 void mc_contest_cross_validate(const mc_contest *contest, const mc_sample *sample,
                                const mc_candidate *candidate, mc_trial_row *trial);

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
-extern const mc_selector mc_selector_kfold;
+extern const mc_selector mc_selector_kfold, mc_selector_halving, mc_selector_naswot,
+    mc_selector_tenas;
 
-static const mc_selector *const selectors[] = {&mc_selector_kfold, NULL};
+static const mc_selector *const selectors[] = {&mc_selector_kfold, &mc_selector_halving,
+                                               &mc_selector_naswot, &mc_selector_tenas, NULL};
 
 const mc_member *mc_selector_at(int index)
 {
@@ -16,16 +18,51 @@ static const mc_selector *selector_of(const mc_contest *contest)
     return (const mc_selector *)contest->method->selector;
 }
 
+bool mc_selection_check(const mc_contest *contest, GError **error)
+{
+    return !selector_of(contest)->needs_networks ||
+           mc_estimator_of(contest->method)->trains_by_keys ||
+           mc_refuse(
+               error,
+               "`select: %s` chooses among networks, and this method is of kind %s; use kfold",
+               contest->method->selector->name, contest->method->estimator->name);
+}
+
+void mc_round_enter_all(const mc_contest *contest, mc_round last, GArray *numbers)
+{
+    for (guint i = 0; last.number == 0 && i < contest->candidates->len; i++)
+        g_array_append_val(numbers, g_array_index(contest->candidates, mc_candidate, i).number);
+}
+
+static int compare_trials(const mc_trial_row *a, double a_loss, const mc_trial_row *b,
+                          double b_loss)
+{
+    int by_status = (int)mc_status_from_name(a->status) - (int)mc_status_from_name(b->status);
+    int by_loss = (a_loss > b_loss) - (a_loss < b_loss);
+    return by_status ? by_status : by_loss ? by_loss : a->candidate - b->candidate;
+}
+
+int mc_trial_compare(const void *a, const void *b)
+{
+    const mc_trial_row *left = a, *right = b;
+    return compare_trials(left, left->cv_mse, right, right->cv_mse);
+}
+
+const mc_trial_row *mc_round_lowest(mc_round round, const double *loss)
+{
+    int best = 0;
+    for (int t = 1; t < round.trials; t++)
+        if (compare_trials(&round.trial[t], loss[t], &round.trial[best], loss[best]) < 0)
+            best = t;
+    return &round.trial[best];
+}
+
 const mc_trial_row *mc_round_best(mc_round round)
 {
-    const mc_trial_row *best = round.trial;
-    for (const mc_trial_row *trial = best + 1; trial < round.trial + round.trials; trial++) {
-        mc_status status = mc_status_from_name(trial->status),
-                  to_beat = mc_status_from_name(best->status);
-        if (status < to_beat || (status == to_beat && trial->cv_mse < best->cv_mse))
-            best = trial;
-    }
-    return best;
+    g_autofree double *loss = g_new(double, round.trials);
+    for (int t = 0; t < round.trials; t++)
+        loss[t] = round.trial[t].cv_mse;
+    return mc_round_lowest(round, loss);
 }
 
 /* Leaves in `numbers` those that the round has no row for. */
@@ -82,7 +119,13 @@ mc_trial_row mc_selection_try(const mc_contest *contest, const mc_sample *sample
                           .round = round,
                           .candidate = candidate,
                           .widths = tried->widths,
-                          .settings = tried->settings};
+                          .settings = tried->settings,
+                          .cv_mse = NAN,
+                          .cv_mae = NAN,
+                          .epoch_share = 1,
+                          .log_det = NAN,
+                          .ntk_condition = NAN,
+                          .patterns = NAN};
     selector_of(contest)->score(contest, sample, tried, &trial);
     return trial;
 }

@@ -20,12 +20,21 @@ typedef struct {
     void (*score)(const mc_contest *contest, const mc_sample *sample, const mc_candidate *candidate,
                   mc_trial_row *trial);
     const mc_trial_row *(*winner)(mc_round last);
+    bool needs_networks;
 } mc_selector;
 
 const mc_member *mc_selector_at(int index);
 
-/* The lowest cross-validated error. Unsound candidates rank last, and ties go to the first. */
-const mc_trial_row *mc_round_best(mc_round round);
+/* The entrants of a selector with one round. */
+void mc_round_enter_all(const mc_contest *contest, mc_round last, GArray *numbers);
+
+/* In these three, unsound candidates rank last, and ties go to the first. */
+const mc_trial_row *mc_round_lowest(mc_round round, const double *loss); /* one for each trial */
+const mc_trial_row *mc_round_best(mc_round round);  /* by cross-validated error */
+int mc_trial_compare(const void *a, const void *b); /* the same, for qsort */
+
+/* Refuses an estimator that the method's selector cannot judge. */
+bool mc_selection_check(const mc_contest *contest, GError **error);
 
 /* Where a selection stands. */
 typedef struct {

@@ -50,12 +50,14 @@ static void emit_fit(mc_job *job, const char *method, const mc_standing *standin
                      const mc_outcome *outcome)
 {
     const mc_fit *fit = &outcome->fit;
+    g_autofree char *settings =
+        *fit->chosen ? mc_variant_settings(standing->winner->variant, fit->chosen) : NULL;
     emit(job, MC_FITS,
          &(mc_fit_row){.method = method,
                        .status = mc_status_names[fit->status],
                        .message = fit->message,
                        .widths = standing->winner->widths,
-                       .settings = standing->winner->settings,
+                       .settings = settings ? settings : standing->winner->settings,
                        .mse = outcome->mse,
                        .mae = outcome->mae,
                        .risk = outcome->risk,
@@ -73,7 +75,7 @@ static void emit_predictions(mc_job *job, const char *method, const mc_sample *s
     for (int i = 0, row = sample->train; i < sample->test; i++, row++)
         emit(job, MC_PREDICTIONS,
              &(mc_prediction_row){method, sample->number[row], sample->y[row],
-                                  outcome->test_predicted[i]});
+                                  outcome->fit.predicted[i]});
 }
 
 static void fit_method(mc_job *job, int m, const mc_sample *sample, mc_outcome *outcome)
@@ -95,7 +97,7 @@ static void fit_method(mc_job *job, int m, const mc_sample *sample, mc_outcome *
 static double loss_of(mc_loss loss, const mc_sample *sample, const mc_outcome *outcome, int i)
 {
     const double *truth = (loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train;
-    double error = outcome->test_predicted[i] - truth[i];
+    double error = outcome->fit.predicted[i] - truth[i];
     return loss == MC_LOSS_ABSOLUTE ? fabs(error) : error * error;
 }
 
@@ -106,8 +108,7 @@ static void emit_test(mc_job *job, const mc_comparison *comparison, const mc_sam
                      *baseline = &outcomes[comparison->baseline];
     int lags = comparison->lags == MC_LAGS_AUTO ? mc_accuracy_auto_lags(sample->test)
                                                 : MIN(comparison->lags, sample->test - 1);
-    g_assert(method->test_predicted &&
-             baseline->test_predicted); /* a missing test has both fitted */
+    g_assert(method->fit.predicted && baseline->fit.predicted); /* a missing test has both fitted */
     mc_accuracy test = {NAN, NAN, NAN};
     if (mc_status_has_loss(method->fit.status) && mc_status_has_loss(baseline->fit.status)) {
         g_autofree double *gain = g_new(double, sample->test);

@@ -1,6 +1,7 @@
 #include "worker/task/review.h"
 
 #include "worker/architecture/solver.h"
+#include "worker/selectors/selector.h"
 
 /* Takes the text over. */
 static void warn_once(GPtrArray *warnings, char *warning)
@@ -18,7 +19,7 @@ static bool review_method(mc_workspace *workspace, int s, int m, GPtrArray *warn
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(mc_contest) contest =
         mc_contest_new(workspace->study, s, 1, m, &workspace->tools, found, error);
-    if (!contest) {
+    if (!contest || !mc_selection_check(contest, error)) {
         g_prefix_error(error, "%s", mc_node_place(method->node));
         return false;
     }

@@ -1,20 +1,12 @@
 #include "worker/task/workspace.h"
 
-#include "worker/external/child.h"
-
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                                const atomic_bool *cancelled)
 {
-    static const atomic_bool never;
     mc_workspace *workspace = g_new(mc_workspace, 1);
     *workspace = (mc_workspace){
         .study = study,
-        .tools = {kernel, cancelled ? cancelled : &never,
-                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                  .folder = study->folder,
-                  .children = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                    (GDestroyNotify)mc_child_free),
-                  .seconds_elsewhere = &workspace->seconds_elsewhere},
+        .tools = mc_tools_new(kernel, cancelled, study->folder),
         .sampler = mc_sampler_new(study),
         .rows = mc_rows_new(),
         .contest = g_new0(mc_contest *, mc_names_count(study->methods)),
@@ -37,8 +29,7 @@ void mc_workspace_free(mc_workspace *workspace)
     if (!workspace)
         return;
     move_to(workspace, (mc_cell){-1, -1});
-    g_hash_table_unref(workspace->tools.optima);
-    g_hash_table_unref(workspace->tools.children);
+    mc_tools_clear(&workspace->tools);
     mc_sampler_free(workspace->sampler);
     mc_rows_free(workspace->rows);
     g_free(workspace->contest);

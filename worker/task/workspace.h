@@ -7,7 +7,6 @@
 typedef struct {
     const mc_study *study;
     mc_tools tools;
-    double seconds_elsewhere;
     mc_sampler *sampler;
     mc_rows *rows; /* of the task in hand */
     /* The last cell's, made when first asked for: */

@@ -1,5 +1,6 @@
 #include "tests/support/suite.h"
 #include "worker/network/model.h"
+#include "worker/network/trainee.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +13,7 @@ static const struct {
 } cases[] = {{{25, 1}, 20},  {{1, 1}, 20},   {{60, 0.1}, 20},
              {{25, 0.3}, 1}, {{25, 0.3}, 2}, {{100000, 0.05}, 7}};
 
-static mc_model *train(const mc_kernel *kernel, int variation)
+static mc_network *train(const mc_kernel *kernel, int variation)
 {
     static const atomic_bool never;
     double x[ROWS][INPUTS], y[ROWS];
@@ -29,25 +30,25 @@ static mc_model *train(const mc_kernel *kernel, int variation)
                             .epochs = cases[variation / 3].epochs,
                             .batch = 40,
                             .standardize = MC_STANDARDIZE_NONE};
-    mc_model *model = mc_model_new(&(mc_widths){3, {13, 9, 6}}, &training, x[0], y, ROWS, INPUTS,
-                                   mc_key_from_seed(4));
-    g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, INPUTS, x[0], y, ROWS);
-    bool diverged = true;
-    mc_model_train(model, &(mc_tools){kernel, &never}, examples, &training,
-                   &cases[variation / 3].sparsity, mc_key_from_seed(4), &diverged);
-    ck_assert(!diverged);
-    return model;
+    mc_data data = {ROWS, INPUTS, x[0], y};
+    g_autoptr(mc_model) model = mc_model_for(data, training.standardize);
+    g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, data);
+    mc_trainee trainee = {&(mc_widths){3, {13, 9, 6}}, examples, training,
+                          &cases[variation / 3].sparsity, mc_key_from_seed(4)};
+    g_autoptr(GArray) trainees = g_array_append_val(mc_trainees_new(), trainee);
+    mc_trainees_train(trainees, &(mc_tools){kernel, &never}, 1);
+    ck_assert(mc_trainee_at(trainees, 0)->status != MC_DIVERGED);
+    return g_steal_pointer(&mc_trainee_at(trainees, 0)->network);
 }
 
 START_TEST(every_fit_obeys_both_constraints_with_the_same_bits)
 {
     mc_sparsity sparsity = cases[_i / 3].sparsity;
-    g_autoptr(mc_model) first = NULL;
+    g_autoptr(mc_network) first = NULL;
     for (const mc_kernel *const *kernel = mc_kernels; *kernel; kernel++) {
         if (!(*kernel)->supported())
             continue;
-        g_autoptr(mc_model) model = train(*kernel, _i);
-        const mc_network *network = model->network;
+        g_autoptr(mc_network) network = train(*kernel, _i);
         int active = 0;
         for (size_t i = 0; i < network->length; i++) {
             ck_assert_double_le(fabsf(network->parameters[i]), sparsity.limit);
@@ -56,9 +57,9 @@ START_TEST(every_fit_obeys_both_constraints_with_the_same_bits)
         ck_assert(active >= 1 && active <= sparsity.active);
         ck_assert_float_eq(*mc_network_bias(network, network->depth, 0), 0);
         if (first)
-            ck_assert_mem_eq(network->parameters, first->network->parameters,
+            ck_assert_mem_eq(network->parameters, first->parameters,
                              network->length * sizeof(float));
-        first = first ? first : g_steal_pointer(&model);
+        first = first ? first : g_steal_pointer(&network);
     }
 }
 END_TEST

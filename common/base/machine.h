@@ -1,0 +1,4 @@
+/* What this process may use. */
+#pragma once
+
+int mc_machine_processors(void);

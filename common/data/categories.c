@@ -1,0 +1,68 @@
+#include "common/data/categories.h"
+
+#include "common/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *mc_category_of(const mc_cells *cells, int row)
+{
+    double value = 0;
+    const char *text = mc_cells_text(cells, row);
+    if (mc_numeral_read(text, cells->decimal, &value) &&
+        fabs(value) < 1e15) /* longer ones are codes */
+        return mc_document_keep(cells->document, mc_text_from_number(value + 0).text);
+    g_autofree char *composed =
+        g_str_is_ascii(text) ? NULL : g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    return composed ? mc_document_keep(cells->document, composed) : text;
+}
+
+/* Numbers by value, and then text by its bytes. */
+static int by_level(const void *a, const void *b)
+{
+    const char *left = *(const char *const *)a, *right = *(const char *const *)b;
+    double x = 0, y = 0;
+    bool x_is_number = mc_text_to_number(left, &x), y_is_number = mc_text_to_number(right, &y);
+    if (x_is_number != y_is_number)
+        return y_is_number - x_is_number;
+    return x_is_number && x != y ? (x > y) - (x < y) : strcmp(left, right);
+}
+
+/* Levels that differ only in case, width or a final full stop are more likely one, mistyped. */
+static bool check_spelling(const mc_cells *cells, int row, GHashTable *spellings, GError **error)
+{
+    const char *level = mc_category_of(cells, row);
+    g_autofree char *plain = g_utf8_normalize(level, -1, G_NORMALIZE_NFKC);
+    char *folded =
+        g_strstrip(g_utf8_casefold(plain, (gssize)strlen(plain) - g_str_has_suffix(plain, ".")));
+    const char *other = g_hash_table_lookup(spellings, folded);
+    g_hash_table_insert(spellings, folded, (gpointer)level);
+    return !other ||
+           mc_cells_refuse(cells, row, error,
+                           "\"%.60s\" and \"%.60s\" look like one category; spell them alike, "
+                           "or list the column under `categorical` to keep both",
+                           other, level);
+}
+
+const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error)
+{
+    g_autoptr(mc_names) seen = mc_names_new();
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int row = 0; row < cells->rows; row++)
+        if (mc_names_add(seen, mc_category_of(cells, row)) && !listed &&
+            !check_spelling(cells, row, spellings, error))
+            return NULL;
+    int count = mc_names_count(seen);
+    if (count == cells->rows && count > 2 && !listed) {
+        mc_delimited_refuse(cells->file, -1, cells->column, error,
+                            "this text differs in every row, as names and dates do, so it can "
+                            "predict nothing; list the `inputs` without it");
+        return NULL;
+    }
+    const char **levels = mc_document_alloc(cells->document, (size_t)count + 1, sizeof *levels);
+    for (int i = 0; i < count; i++)
+        levels[i] = mc_document_keep(cells->document, mc_names_list(seen)[i]);
+    qsort(levels, (size_t)count, sizeof *levels, by_level);
+    return levels;
+}

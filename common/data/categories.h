@@ -1,0 +1,31 @@
+/* The levels of a column of text. */
+#pragma once
+
+#include "common/data/numeral.h"
+#include "common/study/names.h"
+
+/* The cells of one column, in the rows that are kept. */
+typedef struct {
+    mc_document *document; /* that keeps the levels' text */
+    const mc_delimited *file;
+    int column;
+    int rows;
+    const int *number; /* of each row in the file, from 1 */
+    mc_decimal decimal;
+} mc_cells;
+
+static inline const char *mc_cells_text(const mc_cells *cells, int row)
+{
+    return mc_delimited_cell(cells->file, cells->number[row] - 1, cells->column);
+}
+
+/* Sets an error at a cell, and is false. */
+#define mc_cells_refuse(cells, row, ...)                                                           \
+    mc_delimited_refuse((cells)->file, (cells)->number[row] - 1, (cells)->column, __VA_ARGS__)
+
+/* 1 and 1.0 are one level, and so are the two ways to encode an accent. */
+const char *mc_category_of(const mc_cells *cells, int row);
+
+/* The sorted levels, NULL-terminated and allocated from the document. Unless the user has `listed`
+ * the column as categorical, it refuses what looks like names, or like slips in spelling. */
+const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error);

@@ -1,0 +1,89 @@
+#include "common/base/file.h"
+#include "coordinator/commands/command.h"
+#include "coordinator/commands/flags.h"
+#include "coordinator/hdf5/model_file.h"
+#include "coordinator/output/sheet.h"
+
+#include <math.h>
+
+static const mc_key_flag key_flags[] = {
+    {"missing", "refuse (the default), or drop to predict NA for a row with a missing value",
+     "WHAT"},
+    {"decimal", "auto (the default), point or comma", "MARK"},
+    {0},
+};
+
+/* Empty lines are passed over, which with one column would shift the later predictions unseen. */
+static bool check_no_gaps(const mc_delimited *file, GError **error)
+{
+    const guint32 *line = (const guint32 *)(void *)file->line->data;
+    for (int row = 1; file->columns == 1 && row < file->rows; row++)
+        if (line[row] > line[row - 1] + 1)
+            return mc_refuse(
+                error, "%s:%u: this line is empty; remove it, or write NA if it is a missing value",
+                file->path, line[row] - 1);
+    return true;
+}
+
+static const mc_frame *read_frame(const char *path, mc_node *given, const mc_encoding *encoding,
+                                  GError **error)
+{
+    mc_file_source source = {0};
+    mc_node_set(given, "target", mc_node_scalar(given, "none"));
+    mc_settings_complete(mc_column_settings, given);
+    g_autoptr(GBytes) bytes =
+        mc_settings_read(mc_column_settings, given, NULL, &source, NULL, error)
+            ? mc_file_read(path, MC_MAX_DATA_BYTES, error)
+            : NULL;
+    g_autoptr(mc_delimited) file =
+        bytes ? mc_delimited_parse(path, bytes, encoding->column[0].name, 1, error) : NULL;
+    return file && check_no_gaps(file, error)
+               ? mc_frame_like(given->document, file, encoding, &source.request, error)
+               : NULL;
+}
+
+static bool print_predictions(const char *path, const mc_frame *frame, const double *predicted,
+                              GError **error)
+{
+    for (int row = 0; row < frame->rows; row++)
+        if (!isfinite(predicted[row]))
+            return mc_refuse(error,
+                             "%s: the prediction for row %d overflows; its inputs lie far outside "
+                             "the training rows'",
+                             path, frame->number[row]);
+    mc_sheet *sheet = mc_sheet_new(MC_FORMAT_CSV);
+    mc_sheet_number_column(sheet, "prediction");
+    for (int number = 1, row = 0; number <= frame->rows_in_file; number++) {
+        if (row < frame->rows && frame->number[row] == number)
+            mc_sheet_number(sheet, predicted[row++], 0);
+        else
+            mc_sheet_put(sheet, "NA"); /* readers pass over an empty line */
+    }
+    mc_sheet_finish(sheet);
+    return true;
+}
+
+static bool predict(const mc_command *command, char **arguments, GError **error)
+{
+    g_autoptr(mc_document) document = mc_document_new("");
+    g_autoptr(mc_flags) flags = mc_flags_new(document, (GOptionEntry[]){{0}});
+    mc_flags_add(flags, key_flags);
+    char **operands = mc_command_parse(command, mc_flags_options(flags), arguments, error);
+    const mc_kernel *kernel = operands ? mc_kernel_choose(error) : NULL;
+    if (!kernel)
+        return false;
+    mc_model_file saved;
+    bool loaded = mc_model_file_read(&saved, document, operands[0], error);
+    g_autoptr(mc_model) model = saved.model;
+    const mc_frame *frame =
+        loaded ? read_frame(operands[1], mc_flags_given(flags), &saved.encoding, error) : NULL;
+    if (!frame)
+        return mc_flags_reword(flags, error);
+    g_autofree double *predicted = g_new(double, frame->rows + 1);
+    mc_model_predict(model, kernel, (mc_data){frame->rows, frame->inputs, frame->x}, predicted);
+    return print_predictions(operands[1], frame, predicted, error);
+}
+
+const mc_command mc_command_predict = {
+    "predict", "MODEL DATA", "Print a model's prediction for each row of a file, as CSV.", 2,
+    2,         predict};

@@ -1,0 +1,32 @@
+"""Evaluates a model from `netcarlo fit` with NumPy alone.
+
+    python3 evaluate_model.py model.h5 data.csv
+"""
+import sys
+
+import h5py
+import numpy as np
+import pandas as pd
+
+
+def predict(model: h5py.File, x: np.ndarray) -> np.ndarray:
+    """`x` has a row for each case, and the columns that model["inputs"] names."""
+    center, spread, depth = model["center"][:], model["spread"][:], len(model["widths"])
+    z = (x - center[:-1]) / spread[:-1]
+    y = z @ model["slopes"][:]
+    for k, share in enumerate(model["shares"]):
+        h = z
+        for layer in range(1, depth + 2):
+            h = h @ model[f"weights{layer}"][k] + model[f"biases{layer}"][k]
+            h = np.maximum(h, 0) if layer <= depth else h
+        y += share * h[:, 0]
+    return center[-1] + spread[-1] * y
+
+
+if __name__ == "__main__":
+    with h5py.File(sys.argv[1]) as file:
+        columns, levels = file["columns"].asstr()[:], file["levels"].asstr()[:]
+        data = pd.read_csv(sys.argv[2], dtype=dict.fromkeys(columns[levels != ""], str))
+        for column, level in zip(columns[levels != ""], levels[levels != ""]):
+            data[f"{column}={level}"] = data[column] == level
+        print(*predict(file, data[file["inputs"].asstr()[:]].to_numpy(float)), sep="\n")

@@ -1,0 +1,58 @@
+/* TE-NAS's ranking (Chen et al. 2021): the network that, before any training, has the best
+ * conditioned neural tangent kernel and the most activation patterns. */
+#include "worker/network/portrait.h"
+#include "worker/selectors/untrained.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+enum { KERNEL_ROWS = 32, PATTERN_ROWS = 1000 };
+
+static void score(const mc_contest *contest, const mc_sample *sample, const mc_candidate *candidate,
+                  mc_trial_row *trial)
+{
+    if (!mc_untrained_begin(sample, trial))
+        return;
+    g_autoptr(mc_examples) few = mc_untrained_rows(contest, sample, candidate, KERNEL_ROWS);
+    g_autoptr(mc_examples) many = mc_untrained_rows(contest, sample, candidate, PATTERN_ROWS);
+    double conditions = 0, patterns = 0, rows = few->count;
+    for (int start = 0; start < MC_UNTRAINED_STARTS; start++) {
+        g_autoptr(mc_network) network = mc_untrained_network(contest, candidate, start);
+        conditions += mc_portrait_ntk_condition(network, few);
+        patterns += mc_portrait_patterns(network, many);
+        trial->flops += (many->count + 2 * rows) * mc_network_flops_to_predict(network) +
+                        2 * rows * rows * (mc_network_padded_units(network) + rows);
+    }
+    trial->ntk_condition = conditions / MC_UNTRAINED_STARTS;
+    trial->patterns = patterns / MC_UNTRAINED_STARTS;
+}
+
+/* Adds to each sum how many values are lower than its own. */
+static void add_ranks(const double *values, int count, double *sums)
+{
+    g_autofree size_t *order = g_new(size_t, count);
+    gsl_sort_index(order, values, 1, (size_t)count);
+    for (int i = 0, lower = 0; i < count; i++) {
+        lower = values[order[i]] > values[order[lower]] ? i : lower;
+        sums[order[i]] += lower;
+    }
+}
+
+static const mc_trial_row *winner(mc_round last)
+{
+    g_autofree double *values = g_new(double, last.trials);
+    g_autofree double *rank_sums = g_new0(double, last.trials);
+    for (int by_patterns = 0; by_patterns < 2; by_patterns++) {
+        for (int t = 0; t < last.trials; t++)
+            values[t] =
+                fmin(by_patterns ? -last.trial[t].patterns : last.trial[t].ntk_condition, INFINITY);
+        add_ranks(values, last.trials, rank_sums);
+    }
+    return mc_round_lowest(last, rank_sums);
+}
+
+const mc_selector mc_selector_tenas = {.member = {.name = "tenas"},
+                                       .entrants = mc_round_enter_all,
+                                       .score = score,
+                                       .winner = winner,
+                                       .needs_networks = true};
