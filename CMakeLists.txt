@@ -50,8 +50,17 @@ target_link_libraries(worker PUBLIC common PkgConfig::gmp PRIVATE PkgConfig::nlo
 add_library(coordinator STATIC ${coordinator_sources})
 target_link_libraries(coordinator PUBLIC worker PRIVATE HDF5::HDF5 PkgConfig::gio)
 
+# `netcarlo init` carries the starter study inside it.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS configs/starter.yaml)
+file(READ configs/starter.yaml starter HEX)
+string(REGEX REPLACE ".." "0x\\0," starter ${starter})
+file(CONFIGURE OUTPUT generated/starter.inc CONTENT "${starter}")
+target_include_directories(coordinator PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
 add_executable(netcarlo coordinator/main.c)
 target_link_libraries(netcarlo PRIVATE coordinator)
+
+include(cmake/install.cmake)
 
 if(NETCARLO_TESTS)
   enable_testing()

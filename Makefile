@@ -1,8 +1,13 @@
 # A thin front to CMake. On Debian it first installs any missing packages.
 JOBS ?= $(shell nproc)
 CTEST = ctest --output-on-failure --no-tests=error
+SANITIZED = -DNETCARLO_TESTS=ON -DNETCARLO_WERROR=ON -DCMAKE_C_COMPILER=clang \
+            -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+THREADED = launches|stopping|growth|external|fit|selectors
+PREFIX ?= /usr/local
+SECONDS ?= 300
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo install deb test races fuzz lint format clean
 
 all:
 	@scripts/install-packages build
@@ -12,13 +17,31 @@ all:
 demo: all
 	build/netcarlo run configs/demo.yaml --output build/demo.h5 --overwrite
 
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+deb: all
+	@scripts/install-packages deb
+	cd build && cpack
+
 test: lint
 	cmake --build build --parallel $(JOBS)
 	cd build && $(CTEST) --parallel $(JOBS)
-	cmake -S . -B build-sanitized -DNETCARLO_TESTS=ON -DNETCARLO_SANITIZE=address,undefined \
-	      -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 -DNETCARLO_WERROR=ON
+	cmake -S . -B build-sanitized $(SANITIZED) -DNETCARLO_SANITIZE=address,undefined
 	cmake --build build-sanitized --parallel $(JOBS)
 	cd build-sanitized && $(CTEST) --parallel $(JOBS)
+
+races:
+	@scripts/install-packages build test
+	cmake -S . -B build-races $(SANITIZED) -DNETCARLO_SANITIZE=thread
+	cmake --build build-races --parallel $(JOBS) --target netcarlo
+	cd build-races && $(CTEST) --parallel $(JOBS) -R 'end_to_end/($(THREADED))$$'
+
+fuzz:
+	@scripts/install-packages build test
+	cmake -S . -B build-fuzz $(SANITIZED) -DNETCARLO_SANITIZE=address,undefined,fuzzer-no-link
+	cmake --build build-fuzz --parallel $(JOBS) --target fuzzers
+	scripts/fuzz build-fuzz $(SECONDS) $(READERS)
 
 lint:
 	@scripts/install-packages build test
@@ -29,4 +52,4 @@ format:
 	find common worker coordinator tests -name '*.[ch]' -exec clang-format -i {} +
 
 clean:
-	rm -rf build build-sanitized
+	rm -rf build build-sanitized build-races build-fuzz

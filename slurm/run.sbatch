@@ -10,11 +10,13 @@ set -u
 
 say() { echo "run.sbatch: $*" >&2; }
 
-# Slurm runs a copy of this script, so the checkout is found through the submitted path.
+# Slurm runs a copy of this script, so the checkout or the prefix is found through the submitted path.
 find_netcarlo() {
     local submitted
     submitted=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's|^ *Command=\(.*/\)run\.sbatch.*|\1|p')
-    command -v "${submitted%%$'\n'*}../build/netcarlo" || command -v netcarlo
+    submitted=${submitted%%$'\n'*}
+    command -v "$submitted../build/netcarlo" || command -v "$submitted../../../bin/netcarlo" ||
+        command -v netcarlo
 }
 
 if [ $# -eq 0 ] || [ -z "${SLURM_JOB_ID:-}" ]; then

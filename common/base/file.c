@@ -1,5 +1,7 @@
 #include "common/base/file.h"
 
+#include "common/base/machine.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -10,8 +12,12 @@ GBytes *mc_file_read(const char *path, size_t limit, GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rbe");
     g_autoptr(GString) text = g_string_new(NULL);
-    struct stat status;
+    struct stat status = {0};
     bool too_large = file && fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
+    /* The bytes, their cells and the numbers in them are all in memory at one time. */
+    if (!too_large &&
+        !mc_machine_require(4.0 * (double)status.st_size, path, "use fewer rows or columns", error))
+        return NULL;
     char block[1 << 16];
     for (size_t count = 0; file && !too_large && (count = fread(block, 1, sizeof block, file));) {
         g_string_append_len(text, block, (gssize)count);

@@ -1,4 +1,22 @@
 /* What this process may use. */
 #pragma once
 
+#include "common/base/error.h"
+
 int mc_machine_processors(void);
+
+/* In bytes. Swap does not count. */
+typedef struct {
+    double
+        shared; /* with the host's other ranks: the physical memory, or a control group's limit */
+    double own; /* by ulimit; may be infinite */
+} mc_memory;
+
+mc_memory mc_machine_memory(void);
+
+/* Refuses something that cannot fit. `what` starts the message, and `remedy` ends it. */
+bool mc_memory_require(double needed, double available, const char *what, const char *remedy,
+                       GError **error);
+
+/* The same, for this process on its own. */
+bool mc_machine_require(double needed, const char *what, const char *remedy, GError **error);

@@ -27,6 +27,16 @@ mc_short_text mc_text_from_seconds(double seconds)
     return time;
 }
 
+mc_short_text mc_text_from_bytes(double bytes)
+{
+    g_autoptr(GString) size = g_string_new(NULL);
+    g_autofree char *typeset = g_format_size((guint64)fmin(bytes, 1e19));
+    g_string_replace(g_string_assign(size, typeset), "\u00A0", " ", 0);
+    mc_short_text plain;
+    g_strlcpy(plain.text, size->str, sizeof plain.text);
+    return plain;
+}
+
 bool mc_text_to_number(const char *text, double *value)
 {
     if (!*text || text[strspn(text, "0123456789+-.eE")])

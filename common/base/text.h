@@ -14,6 +14,9 @@ mc_short_text mc_text_from_number(double value);
 /* Such as "45 s", "12 min" or "3.5 h". */
 mc_short_text mc_text_from_seconds(double seconds);
 
+/* Such as "1.5 GB". */
+mc_short_text mc_text_from_bytes(double bytes);
+
 /* Accepts one finite decimal number and nothing else: no hexadecimal, "nan" or spaces. */
 bool mc_text_to_number(const char *text, double *value);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/data/numeral.h"
-#include "common/study/names.h"
+#include "common/names/names.h"
 
 /* The cells of one column, in the rows that are kept. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "common/base/limits.h"
 #include "common/base/text.h"
-#include "common/study/names.h"
+#include "common/names/names.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "common/data/frame.h"
 
 #include "common/base/limits.h"
+#include "common/base/machine.h"
 #include "common/base/text.h"
 #include "common/data/categories.h"
 #include "common/data/columns.h"
@@ -135,6 +136,9 @@ static bool make_room(const builder *b, GError **error)
             "%s gives %d inputs on %d rows; there must be 1 to %d, and at most %d values in all",
             b->file->path, frame->inputs, frame->rows, MC_MAX_INPUTS, MC_MAX_SAMPLE_VALUES);
     size_t inputs = (size_t)frame->inputs;
+    if (!mc_machine_require((double)(frame->rows * inputs * sizeof(double)), b->file->path,
+                            "use fewer rows, inputs or categories", error))
+        return false;
     frame->x = mc_document_alloc(b->document, frame->rows * inputs, sizeof(double));
     frame->name = mc_document_alloc(b->document, inputs + 1, sizeof(char *));
     frame->origin = mc_document_alloc(b->document, inputs + 1, sizeof(char *));

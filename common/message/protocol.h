@@ -1,6 +1,7 @@
 /* What ranks say to each other. All ranks run one version, so the structs travel as they are. */
 #pragma once
 
+#include "common/base/machine.h"
 #include "common/link/link.h"
 #include "common/message/record.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     char host[256], version[32], kernel[32], libm[32];
     mc_link_key public_key;
     int threads;
+    mc_memory memory;
 } mc_introduction;
 
 /* Heads every later message over MPI. */

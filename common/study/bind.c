@@ -75,21 +75,36 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
     return true;
 }
 
+double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
+                                bool with_predictions)
+{
+    enum {
+        FIT_BYTES = 80,
+        TRIAL_BYTES = 92,
+        TEST_BYTES = 50,
+        PREDICTION_BYTES = 22
+    }; /* besides their names */
+    double bytes = 0;
+    for (int c = 0; c < mc_names_count(study->comparisons); c++)
+        bytes += scenario->comparison[c] ? TEST_BYTES : 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        const mc_method *method = scenario->method[m];
+        if (!method)
+            continue;
+        double name = (double)strlen(method->name);
+        bytes += FIT_BYTES + name +
+                 (with_predictions ? scenario->shape.test * (PREDICTION_BYTES + name) : 0);
+        for (int v = 0; method->folds && v < method->variants; v++)
+            bytes += method->variant[v].candidates *
+                     (TRIAL_BYTES + name + (double)strlen(method->variant[v].tuned));
+    }
+    return bytes;
+}
+
 /* The rows of one replication travel as one record. */
 static bool check_record_size(const mc_study *study, const mc_scenario *scenario, GError **error)
 {
-    enum { PREDICTION_BYTES = 22, TRIAL_BYTES = 92 }; /* besides their text */
-    double bytes = 0;
-    for (int m = 0; m < mc_names_count(study->methods); m++) {
-        const mc_method *method = scenario->method[m];
-        if (method && study->predictions > 0)
-            bytes +=
-                (double)scenario->shape.test * (double)(PREDICTION_BYTES + strlen(method->name));
-        for (int v = 0; method && v < method->variants; v++)
-            bytes +=
-                (double)method->variant[v].candidates *
-                (double)(TRIAL_BYTES + strlen(method->name) + strlen(method->variant[v].tuned));
-    }
+    double bytes = mc_scenario_stored_bytes(study, scenario, study->predictions > 0);
     return 2 * bytes < MC_MAX_RECORD_BYTES ||
            mc_node_refuse(mc_node_get(study->root, "predictions"), error,
                           "one replication would store more than %d MiB; set `predictions: 0`, or "

@@ -1,7 +1,7 @@
 /* A test that one method is more accurate than another. */
 #pragma once
 
-#include "common/study/names.h"
+#include "common/names/names.h"
 
 typedef enum { MC_LOSS_SQUARED, MC_LOSS_ABSOLUTE, MC_LOSS_RISK, MC_LOSSES } mc_loss;
 

@@ -137,12 +137,17 @@ bool mc_study_make_scenarios(mc_study *study, GError **error)
         int source = 0;
         place_scenario(study, scenario, s, &source);
         /* A mistake that the first scenario of a source shows rarely depends on the vary values. */
-        bool first = s % (study->scenarios / mc_names_count(study->sources)) == 0;
+        int each = study->scenarios / mc_names_count(study->sources);
+        bool first = s % each == 0;
         if (!resolve_source(study, scenario, source, &definitions, error) ||
             !resolve_methods(study, scenario, source, &definitions, error) ||
             !resolve_comparisons(study, scenario, &definitions, error))
             return !first && mc_scenario_blame(study, scenario, error);
-        if (definitions > MC_MAX_DEFINITIONS)
+        /* The source's other scenarios will have as many variables, and compiling them takes a
+         * while. */
+        const mc_generated *generated = scenario->source->generated;
+        if (definitions + (generated ? (gint64)generated->variables * (each - 1 - s % each) : 0) >
+            MC_MAX_DEFINITIONS)
             return mc_node_refuse(study->root, error,
                                   "over all scenarios, the study has more than "
                                   "%d variables, tuned settings and comparisons; split it",

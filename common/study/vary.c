@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/formula/syntax.h"
-#include "common/table/schema.h"
+#include "common/schema/schema.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The `vary` section, whose values are crossed with the data sources to make scenarios. */
 #pragma once
 
-#include "common/study/names.h"
+#include "common/names/names.h"
 
 typedef struct {
     const char *name;

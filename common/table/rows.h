@@ -4,8 +4,8 @@
  * doubles in 8, both little-endian, and text up to a NUL. */
 #pragma once
 
+#include "common/schema/schema.h"
 #include "common/study/study.h"
-#include "common/table/schema.h"
 
 /* Appends the row's bytes. Every NaN becomes the canonical one. */
 void mc_row_encode(GByteArray *bytes, mc_table table, const void *row);

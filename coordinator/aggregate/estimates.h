@@ -2,8 +2,8 @@
  * (2019). What cannot be estimated is NaN. */
 #pragma once
 
+#include "common/schema/schema.h"
 #include "common/study/study.h"
-#include "common/table/schema.h"
 
 enum { MC_FEWEST_PAIRS = 6 }; /* for an interval */
 

@@ -1,7 +1,7 @@
 /* How fast the risk falls as the training rows grow. */
 #pragma once
 
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 
 /* Rows of /rates for each method, if the scenario is the first of some that differ only in their
  * number of training rows. They are added to `rows`. */

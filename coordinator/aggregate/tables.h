@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/aggregate/heading.h"
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 
 typedef struct {
     const mc_results *results; /* which must not change meanwhile */

@@ -1,5 +1,6 @@
 #include "coordinator/commands/command.h"
 
+#include "common/base/file.h"
 #include "worker/task/catalogue.h"
 #include "worker/task/review.h"
 
@@ -60,4 +61,15 @@ mc_study *mc_command_load_study(const char *path, const char *replications, GErr
     for (guint i = 0; sound && i < warnings->len; i++)
         mc_note("warning: %s", (const char *)warnings->pdata[i]);
     return sound ? g_steal_pointer(&study) : NULL;
+}
+
+GBytes *mc_command_read_data(const char *path, mc_node *given, mc_frame_request *request,
+                             GError **error)
+{
+    mc_file_source source = {0};
+    mc_settings_complete(mc_column_settings, given);
+    if (!mc_settings_read(mc_column_settings, given, NULL, &source, NULL, error))
+        return NULL;
+    *request = source.request;
+    return mc_file_read(path, MC_MAX_DATA_BYTES, error);
 }

@@ -36,3 +36,7 @@ bool mc_command_integer(const char *flag, const char *text, int least, int most,
 
 /* Loads, binds and reviews a study file, and prints its warnings. `replications` may be NULL. */
 mc_study *mc_command_load_study(const char *path, const char *replications, GError **error);
+
+/* Reads a data file, and from the given flags how to take its columns. */
+GBytes *mc_command_read_data(const char *path, mc_node *given, mc_frame_request *request,
+                             GError **error);

@@ -1,4 +1,3 @@
-#include "common/base/file.h"
 #include "common/base/machine.h"
 #include "common/base/text.h"
 #include "coordinator/commands/command.h"
@@ -69,19 +68,15 @@ static bool read_plan(mc_node *given, plan *chosen, GError **error)
 static const mc_frame *read_frame(const char *path, mc_node *given, const char **sha256,
                                   GError **error)
 {
-    mc_file_source source = {0};
-    mc_settings_complete(mc_column_settings, given);
-    g_autoptr(GBytes) bytes =
-        mc_settings_read(mc_column_settings, given, NULL, &source, NULL, error)
-            ? mc_file_read(path, MC_MAX_DATA_BYTES, error)
-            : NULL;
+    mc_frame_request request;
+    g_autoptr(GBytes) bytes = mc_command_read_data(path, given, &request, error);
     g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(path, bytes, source.request.target, 2, error) : NULL;
+        bytes ? mc_delimited_parse(path, bytes, request.target, 2, error) : NULL;
     if (!file)
         return NULL;
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     *sha256 = mc_document_keep(given->document, digest);
-    const mc_frame *frame = mc_frame_new(given->document, file, &source.request, error);
+    const mc_frame *frame = mc_frame_new(given->document, file, &request, error);
     if (frame && frame->rows < frame->rows_in_file)
         mc_note("warning: %d of %d rows have a missing value, and are left out",
                 frame->rows_in_file - frame->rows, frame->rows_in_file);
@@ -165,6 +160,11 @@ static bool fit_file(const char *path, const char *output, mc_node *given, mc_fo
     if (!propose(&assignment, given, candidates, error))
         return false;
     assignment.candidate = &g_array_index(candidates, mc_candidate, 0);
+    double bytes =
+        mc_estimator_bytes(assignment.estimator, assignment.candidate, frame->rows, frame->inputs);
+    if (!mc_machine_require(bytes * MIN(chosen.threads, chosen.folds + 1), "this fit",
+                            "use fewer `threads`, or a smaller `size`", error))
+        return false;
     g_auto(mc_assessment) assessment = mc_assess(&assignment);
     saved.model = assessment.fit.model;
     saved.encoding = frame->encoding;

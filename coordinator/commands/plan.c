@@ -3,6 +3,7 @@
 #include "coordinator/output/cells.h"
 #include "coordinator/schedule/forecast.h"
 #include "worker/estimators/sparse.h"
+#include "worker/task/footprint.h"
 #include "worker/task/review.h"
 
 #include <math.h>
@@ -103,13 +104,13 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
         print_scenarios(study, &forecast);
         print_structures(study);
     }
-    g_autofree char *size = g_format_size((guint64)forecast.bytes);
-    g_autoptr(GString) plain = g_string_new(size);
-    g_string_replace(plain, "\u00A0", " ", 0);
     printf("Processor time: about %.3g core-hours (%s on one core like this, with the %s kernel)\n"
-           "Results file:   about %s\n",
+           "Results file:   about %s\n"
+           "Memory:         about %s for each thread, and %s more on rank 0\n",
            forecast.seconds / 3600, mc_text_from_seconds(forecast.seconds).text, kernel->name,
-           plain->str);
+           mc_text_from_bytes(forecast.bytes).text,
+           mc_text_from_bytes(fmax(mc_footprint_of_study(study), 1e6)).text,
+           mc_text_from_bytes(2 * forecast.bytes + 50e6).text);
     return true;
 }
 

@@ -1,4 +1,3 @@
-#include "common/base/file.h"
 #include "coordinator/commands/command.h"
 #include "coordinator/commands/flags.h"
 #include "coordinator/hdf5/model_file.h"
@@ -28,17 +27,13 @@ static bool check_no_gaps(const mc_delimited *file, GError **error)
 static const mc_frame *read_frame(const char *path, mc_node *given, const mc_encoding *encoding,
                                   GError **error)
 {
-    mc_file_source source = {0};
+    mc_frame_request request;
     mc_node_set(given, "target", mc_node_scalar(given, "none"));
-    mc_settings_complete(mc_column_settings, given);
-    g_autoptr(GBytes) bytes =
-        mc_settings_read(mc_column_settings, given, NULL, &source, NULL, error)
-            ? mc_file_read(path, MC_MAX_DATA_BYTES, error)
-            : NULL;
+    g_autoptr(GBytes) bytes = mc_command_read_data(path, given, &request, error);
     g_autoptr(mc_delimited) file =
         bytes ? mc_delimited_parse(path, bytes, encoding->column[0].name, 1, error) : NULL;
     return file && check_no_gaps(file, error)
-               ? mc_frame_like(given->document, file, encoding, &source.request, error)
+               ? mc_frame_like(given->document, file, encoding, &request, error)
                : NULL;
 }
 

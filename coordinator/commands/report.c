@@ -1,7 +1,7 @@
+#include "common/base/disk.h"
 #include "coordinator/commands/command.h"
 #include "coordinator/report/page.h"
 #include "coordinator/report/plot.h"
-#include "coordinator/store/disk.h"
 #include "coordinator/store/store.h"
 #include "worker/task/catalogue.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/table/schema.h"
+#include "common/schema/schema.h"
 
 #include <hdf5.h>
 

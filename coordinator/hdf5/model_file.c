@@ -1,9 +1,9 @@
 #include "coordinator/hdf5/model_file.h"
 
+#include "common/base/disk.h"
 #include "common/base/version.h"
-#include "common/study/names.h"
+#include "common/names/names.h"
 #include "coordinator/hdf5/arrays.h"
-#include "coordinator/store/disk.h"
 
 #include <errno.h>
 #include <math.h>

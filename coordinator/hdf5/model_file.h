@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/data/frame.h"
-#include "worker/network/model.h"
+#include "worker/model/model.h"
 
 typedef struct {
     mc_model *model;

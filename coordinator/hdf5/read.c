@@ -75,7 +75,9 @@ static int find_search(const mc_study *study, const mc_architecture_row *row)
 
 static bool take_shape(mc_study *study, int scenario, const mc_scenario_row *row)
 {
-    for (int i = 0; scenario >= 0 && mc_sampling_names[i]; i++)
+    bool sane = row->input_count >= 1 && row->input_count <= MC_MAX_INPUTS &&
+                row->train_rows >= 2 && row->test_rows >= 1;
+    for (int i = 0; scenario >= 0 && sane && mc_sampling_names[i]; i++)
         if (strcmp(row->sampled_as, mc_sampling_names[i]) == 0) {
             study->scenario[scenario].shape =
                 (mc_shape){row->input_count, row->train_rows, row->test_rows, i};
@@ -213,5 +215,8 @@ mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GE
     for (int t = 0; t <= MC_SCENARIOS; t++) /* the aggregates are always computed afresh */
         if (!read_table(file, results, t))
             return refuse_damage(path, mc_schemas[t].name, error);
+    for (int s = 0; s < study->scenarios; s++)
+        if (study->scenario[s].shape.inputs == 0)
+            return refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
     return g_steal_pointer(&results);
 }

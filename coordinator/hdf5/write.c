@@ -1,7 +1,7 @@
+#include "common/base/disk.h"
 #include "common/base/version.h"
 #include "coordinator/hdf5/handles.h"
 #include "coordinator/hdf5/snapshot.h"
-#include "coordinator/store/disk.h"
 
 #include <errno.h>
 #include <string.h>

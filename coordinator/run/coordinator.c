@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/limits.h"
 #include "common/base/text.h"
+#include "coordinator/run/capacity.h"
 #include "coordinator/run/deadline.h"
 #include "coordinator/run/dispatcher.h"
 #include "coordinator/run/progress.h"
@@ -85,6 +86,8 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
     int count = mc_world_size(world), threads = 0;
     for (int rank = 0; rank < count; rank++)
         threads += ranks[rank].threads;
+    if (!mc_capacity_check(results->study, settings->shard, ranks, count, error))
+        return NULL;
     g_autoptr(mc_coordinator) coordinator = g_new(mc_coordinator, 1);
     *coordinator = (mc_coordinator){.results = results, .settings = settings};
     coordinator->store =

@@ -24,7 +24,10 @@ static char *libm_fingerprint(void)
 mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *public_key,
                                         int threads)
 {
-    mc_introduction own = {.version = MC_VERSION, .public_key = *public_key, .threads = threads};
+    mc_introduction own = {.version = MC_VERSION,
+                           .public_key = *public_key,
+                           .threads = threads,
+                           .memory = mc_machine_memory()};
     g_autofree char *libm = libm_fingerprint();
     g_strlcpy(own.host, g_get_host_name(), sizeof own.host);
     g_strlcpy(own.kernel, kernel ? kernel : "", sizeof own.kernel);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/message/protocol.h"
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 
 /* Shard `index` of `count`, from 1, owns every count-th replication. The first has the searches. */
 typedef struct {

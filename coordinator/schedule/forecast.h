@@ -1,7 +1,7 @@
 /* What a whole study will take, from a short pilot. */
 #pragma once
 
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 #include "worker/network/kernel/kernel.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "coordinator/store/journal.h"
 
+#include "common/base/disk.h"
 #include "common/base/version.h"
 #include "common/message/record.h"
-#include "coordinator/store/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>

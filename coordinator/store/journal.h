@@ -2,7 +2,7 @@
  * done once its record is synced here. */
 #pragma once
 
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 
 char *mc_journal_path(const char *results_path);
 

@@ -1,8 +1,8 @@
 #include "coordinator/store/lock.h"
 
 #include "common/base/clock.h"
+#include "common/base/disk.h"
 #include "common/base/file.h"
-#include "coordinator/store/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "coordinator/store/store.h"
 
 #include "common/base/clock.h"
+#include "common/base/disk.h"
 #include "coordinator/hdf5/snapshot.h"
-#include "coordinator/store/disk.h"
 #include "coordinator/store/lock.h"
 
 #include <errno.h>

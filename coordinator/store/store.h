@@ -5,7 +5,7 @@
 #pragma once
 
 #include "coordinator/aggregate/tables.h"
-#include "coordinator/store/absorb.h"
+#include "coordinator/results/absorb.h"
 #include "coordinator/store/journal.h"
 
 /* All that is stored at `path`, even while a run writes there. It changes nothing. */

@@ -66,6 +66,11 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
+static int count_networks(const void *chosen)
+{
+    return MAX(((const settings *)chosen)->ensemble, 2 * MC_LEVELS);
+}
+
 static void train_members(const mc_recipe *recipe, const mc_advice *advice, const mc_views *views,
                           GArray *members, mc_fit *result)
 {
@@ -114,5 +119,7 @@ static void fit(const mc_fit_request *request, mc_fit *result)
                at[3], at[4], result->model->networks->len ? advice.network_share : 0);
 }
 
-const mc_estimator mc_estimator_auto = {
-    .member = {"auto", table, sizeof(settings)}, .propose = propose, .fit = fit};
+const mc_estimator mc_estimator_auto = {.member = {"auto", table, sizeof(settings)},
+                                        .propose = propose,
+                                        .fit = fit,
+                                        .networks = count_networks};

@@ -1,6 +1,6 @@
 /* The mean of networks that differ in their random starts. */
 #include "worker/estimators/network.h"
-#include "worker/network/trainee.h"
+#include "worker/model/trainee.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/random/stream.h"
+#include "common/schema/schema.h"
 #include "common/study/study.h"
-#include "common/table/schema.h"
-#include "worker/network/model.h"
+#include "worker/model/model.h"
 #include "worker/tools/tools.h"
 
 /* One fully specified model that a selector can try. */
@@ -75,6 +75,7 @@ typedef struct {
     /* NULL for one plain candidate. It fails only while the study is being reviewed. */
     bool (*propose)(mc_proposal *proposal, GError **error);
     void (*fit)(const mc_fit_request *request, mc_fit *fit);
+    int (*networks)(const void *settings); /* that a fit keeps at one time; NULL for one, if any */
     bool
         trains_by_keys; /* its settings start with an mc_training, and its candidates have widths */
 } mc_estimator;
@@ -91,6 +92,10 @@ static inline const mc_estimator *mc_estimator_of(const mc_method *method)
 
 /* Appends the variant's candidates to the proposal's. */
 bool mc_estimator_propose(const mc_estimator *estimator, mc_proposal *proposal, GError **error);
+
+/* About the memory that a fit takes, with its own copy of the rows. */
+double mc_estimator_bytes(const mc_estimator *estimator, const mc_candidate *candidate, double rows,
+                          int inputs);
 
 /* Fits and predicts, and looks for collapsed and non-finite predictions. */
 mc_fit mc_estimator_fit(const mc_estimator *estimator, const mc_fit_request *request);

@@ -156,14 +156,19 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
+static int count_networks(const void *chosen)
+{
+    return ((const settings *)chosen)->ensemble;
+}
+
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
-    const settings *s = request->candidate->variant->settings;
-    mc_fit_networks(request, s->ensemble, NULL, result);
+    mc_fit_networks(request, count_networks(request->candidate->variant->settings), NULL, result);
 }
 
 const mc_estimator mc_estimator_network = {
     .member = {"network", table, sizeof(settings), count_candidates},
     .propose = propose,
     .fit = fit,
+    .networks = count_networks,
     .trains_by_keys = true};

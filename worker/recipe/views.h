@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "worker/network/model.h"
-#include "worker/network/trainee.h"
+#include "worker/model/model.h"
+#include "worker/model/trainee.h"
 
 typedef struct mc_views mc_views;
 

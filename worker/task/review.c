@@ -1,7 +1,9 @@
 #include "worker/task/review.h"
 
+#include "common/base/machine.h"
 #include "worker/architecture/solver.h"
 #include "worker/selectors/selector.h"
+#include "worker/task/footprint.h"
 
 /* Takes the text over. */
 static void warn_once(GPtrArray *warnings, char *warning)
@@ -41,6 +43,11 @@ static bool review_scenario(mc_workspace *workspace, int s, GPtrArray *warnings,
                   g_strdup_printf("%s: %d of %d rows have a missing value, and are left out",
                                   file->path->text, file->frame->rows_in_file - file->frame->rows,
                                   file->frame->rows_in_file));
+    if (!mc_machine_require(mc_footprint_of_scenario(workspace, s), "one replication",
+                            "use fewer rows, inputs or units", error)) {
+        g_prefix_error(error, "%s", mc_node_place(study->scenario[s].source->node));
+        return false;
+    }
     const mc_sample *sample = mc_workspace_sample(workspace, (mc_cell){s, 1});
     return !sample->problem || mc_node_refuse(sample->culprit, error, "%s", sample->problem);
 }

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
-#include "worker/network/model.h"
-#include "worker/network/trainee.h"
+#include "worker/model/model.h"
+#include "worker/model/trainee.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Networks that are trained from start to finish, and how each turned out. */
 #pragma once
 
-#include "common/table/schema.h"
+#include "common/schema/schema.h"
 #include "worker/network/pruning.h"
 #include "worker/network/trainer.h"
 #include "worker/tools/tools.h"

@@ -1,7 +1,7 @@
 /* The loader behind resuming, extending and merging. */
 #pragma once
 
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 
 typedef struct {
     bool retry_failed; /* leave out failed rows, and what rests on them */

@@ -1,4 +1,4 @@
-#include "common/study/names.h"
+#include "common/names/names.h"
 
 #include "common/base/limits.h"
 #include "common/formula/functions.h"

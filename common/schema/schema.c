@@ -1,4 +1,4 @@
-#include "common/table/schema.h"
+#include "common/schema/schema.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "coordinator/store/results.h"
+#include "coordinator/results/results.h"
 
 #include "common/base/version.h"
 

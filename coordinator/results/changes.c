@@ -1,4 +1,4 @@
-#include "coordinator/store/changes.h"
+#include "coordinator/results/changes.h"
 
 #include <string.h>
 

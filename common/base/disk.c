@@ -1,4 +1,4 @@
-#include "coordinator/store/disk.h"
+#include "common/base/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
-#include "coordinator/store/absorb.h"
+#include "coordinator/results/absorb.h"
 
-#include "coordinator/store/changes.h"
+#include "coordinator/results/changes.h"
 
 /* Carries the cells of one scenario over. Only what has rows is checked. */
 typedef struct {

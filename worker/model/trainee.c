@@ -1,4 +1,4 @@
-#include "worker/network/trainee.h"
+#include "worker/model/trainee.h"
 
 #include "worker/data/scale.h"
 

@@ -1,4 +1,4 @@
-#include "worker/network/model.h"
+#include "worker/model/model.h"
 
 #include <math.h>
 

@@ -1,0 +1,28 @@
+# What `cmake --install` and the Debian package hold. Nothing in it knows its prefix.
+include(GNUInstallDirs)
+
+# Libraries from a module or a conda environment are then found without it being loaded.
+set_target_properties(netcarlo PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS netcarlo)
+install(DIRECTORY configs slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/netcarlo USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE PATTERN "*.h5*" EXCLUDE)
+install(FILES docs/netcarlo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES scripts/completion.bash RENAME netcarlo
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+# Beside configs/, so that the manual's links hold.
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/netcarlo)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/netcarlo
+        PATTERN __pycache__ EXCLUDE PATTERN netcarlo.1 EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The netcarlo developers")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "It finds the architecture with the highest bound on its number of linear
+regions, and tests how well that predicts against other estimators.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, gnuplot-nox | gnuplot-qt | gnuplot-x11")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, python3-h5py, r-bioc-rhdf5")
+include(CPack)

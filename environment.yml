@@ -1,0 +1,20 @@
+# Builds netcarlo without root. docs/installing.md has the commands.
+name: netcarlo
+channels: [conda-forge]
+dependencies:
+  - c-compiler
+  - cmake
+  - make
+  - pkg-config
+  - openmpi>=5
+  - hdf5>=2
+  - glib>=2.74
+  - expat # glib's pkg-config files ask for it
+  - gmp
+  - gsl
+  - muparser
+  - nlopt
+  - yaml
+  - zeromq
+  - zlib
+  - gnuplot

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# Completion for netcarlo. It asks the program for its commands and options, so it cannot fall behind.
+_netcarlo() {
+    local program=${1/#\~\//$HOME/} word=$2 before=$3 choices
+    if [ "$word" = = ]; then
+        word=''
+    elif [ "$before" = = ]; then
+        before=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+    if [ "$COMP_CWORD" -eq 1 ]; then
+        choices="--help --version $("$program" --help | sed -n 's/^  \([a-z]*\) .*/\1/p')"
+    elif [[ $word == -* ]]; then
+        choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
+    else
+        case $before in
+        --format) choices="text csv markdown latex" ;;
+        --table) choices="fits trials tests predictions architectures scenarios summary comparisons rates" ;;
+        --kind) choices="auto network ols" ;;
+        *) return ;; # a file
+        esac
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+complete -o default -F _netcarlo netcarlo

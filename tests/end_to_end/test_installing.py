@@ -1,0 +1,118 @@
+"""The installed product, away from the checkout, and the commands that the manual shows."""
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import NETCARLO, ROOT, SANITIZED, attribute, call, mpirun, table
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="these are about the build that users get")
+BUILD = Path(NETCARLO).parent
+
+
+def output_of(*command, **options):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=400,
+                          stdin=subprocess.DEVNULL, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def check_installation(prefix):
+    program, shared = prefix / "bin" / "netcarlo", prefix / "share" / "netcarlo"
+    assert str(BUILD) not in output_of("readelf", "--dynamic", program)
+    output_of(*mpirun(2), program, "run", shared / "configs" / "boston.yaml", "--replications", "1")
+    assert attribute("boston.h5", "complete") == 1 and str(ROOT) not in attribute("boston.h5",
+                                                                                  "study")
+    assert "Monte Carlo" in output_of("man", "-M", prefix / "share" / "man", "netcarlo")
+    assert (prefix / "share" / "bash-completion" / "completions" / "netcarlo").exists()
+    assert os.access(shared / "slurm" / "submit-array", os.X_OK)
+    for page in [shared / "README.md", *shared.glob("docs/*.md")]:
+        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), (page, link)
+
+
+def test_any_prefix():
+    output_of("cmake", "--install", BUILD, "--prefix", Path.cwd() / "first")
+    check_installation(Path("first").rename("moved there").resolve())
+
+
+def test_the_debian_package():
+    output_of("cpack", "--config", BUILD / "CPackConfig.cmake")
+    package, = Path().glob("netcarlo_*.deb")
+    depends = output_of("dpkg-deb", "--field", package, "Depends")
+    for needed in ("openmpi-bin", "gnuplot-nox", "libhdf5", "libzmq", "libcsv", "libgsl"):
+        assert needed in depends
+    output_of("dpkg-deb", "--extract", package, "root")
+    check_installation(Path("root/usr").resolve())
+
+
+def test_cmake_names_all_that_is_missing():
+    done = subprocess.run(["cmake", "-S", ROOT, "-B", "build", "-DNETCARLO_LIBCSV_SOURCE=/no"],
+                          capture_output=True, text=True,
+                          env={**os.environ, "PKG_CONFIG_LIBDIR": "/no"})
+    assert done.returncode != 0
+    for name in ("libgsl-dev", "libmuparser-dev", "libcsv.c in /no"):
+        assert name in done.stderr
+
+
+def complete(*words):
+    script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+              '_netcarlo "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')
+    return output_of("bash", "-c", script, ROOT / "scripts" / "completion.bash", NETCARLO,
+                     *words).split()
+
+
+def test_completion_and_the_manual_know_every_option():
+    assert complete("s") == ["sample", "status", "summary"]
+    assert complete("run", "--o") == ["--output", "--overwrite"]
+    assert complete("summary", "--format", "m") == ["markdown"] and complete("run", "") == []
+    page = (ROOT / "docs" / "netcarlo.1").read_text().replace("\\-", "-")
+    manual = (ROOT / "docs" / "commands.md").read_text()
+    for command in complete("")[2:]:
+        assert f"## {command}" in manual
+        own = call(command, "--help").stdout.split("--omit")[0]  # then come a method's keys
+        for option in re.findall(r" (--[a-z-]+)[= ]", own):
+            assert option in page and (option in manual or option == "--output"), option
+
+
+def test_init_writes_a_study_once():
+    call("init")
+    assert Path("study.yaml").read_text() == (ROOT / "configs" / "starter.yaml").read_text()
+    Path("study.yaml").write_text("mine")
+    assert "left as it is" in call("init", status=2).stderr
+    assert Path("study.yaml").read_text() == "mine"
+
+
+def follow(page):
+    """Runs each block of commands, and saves each block of YAML as the file that it names."""
+    shutil.copytree(ROOT / "configs", "configs")
+    Path("build").mkdir()
+    Path("build/netcarlo").symlink_to(NETCARLO)
+    environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}",
+                   "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_btl": "self,vader",
+                   "OMPI_MCA_oob_tcp_if_include": "lo"}
+    for language, text in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
+        if language == "yaml":
+            name, appended = re.match(r"# (\S+)(, at its end)?", text).groups()
+            with open(name, "a" if appended else "w") as file:
+                file.write(text)
+        elif language == "python":
+            output_of("python3", "-c", text)
+        elif language == "sh":  # `make test` is what runs this
+            output_of("bash", "-ec", re.sub(r"^make .*", "", text, flags=re.M), env=environment)
+
+
+def test_the_readme():
+    follow(ROOT / "README.md")
+    assert attribute("study.h5", "complete") == 1 and Path("study.html").exists()
+    assert len(Path("predictions.csv").read_text().splitlines()) == 1 + 506
+
+
+def test_the_tutorial():
+    follow(ROOT / "docs" / "tutorial.md")
+    assert Path("figures/ratios-1.pdf").exists() and "tabular" in Path("table.tex").read_text()
+    verdicts = table("wages.h5", "comparisons").set_index(["comparison", "n"]).verdict
+    assert verdicts["network vs ols", 100] != verdicts["network vs ols", 3200] == "better"

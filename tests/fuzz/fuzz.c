@@ -1,0 +1,52 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "coordinator/output/failures.h"
+#include "coordinator/output/overview.h"
+#include "coordinator/output/wide.h"
+#include "coordinator/report/findings.h"
+#include "coordinator/report/page.h"
+#include "coordinator/results/absorb.h"
+
+#include <gsl/gsl_errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static __attribute__((constructor)) void start_like_main(void)
+{
+    gsl_set_error_handler_off();
+    g_assert(freopen("/dev/null", "w", stdout));
+}
+
+void check_refusal(const GError *error)
+{
+    g_assert(error && error->code == MC_BAD_INPUT && *error->message);
+}
+
+char *fixture_path(const char *name)
+{
+    return g_build_filename(MC_TESTS_FOLDER, name, NULL);
+}
+
+static void print_everything(const mc_results *results)
+{
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    mc_print_overview(tables, MC_FORMAT_TEXT);
+    mc_print_wide(tables, MC_ALL_REPLICATIONS, MC_FORMAT_LATEX);
+    mc_print_wide(tables, 1, MC_FORMAT_MARKDOWN);
+    mc_print_failures(tables, MC_FORMAT_HTML);
+    mc_print_table(tables, MC_TRIALS, MC_FORMAT_TEXT);
+    g_ptr_array_unref(mc_findings(tables));
+    g_ptr_array_unref(mc_page_plots(tables));
+}
+
+void use_results(mc_results *results)
+{
+    print_everything(results);
+    g_autofree char *text = mc_study_text(results->study);
+    mc_study *study = mc_study_parse(results->study->catalogue, "copy", text, strlen(text), NULL);
+    g_assert(study);
+    g_autoptr(mc_results) whole = mc_results_new(study);
+    g_autoptr(GError) error = NULL;
+    if (!mc_results_absorb(whole, results, (mc_absorbing){true, true}, &error))
+        check_refusal(error);
+}
