@@ -3,6 +3,7 @@ name: netcarlo
 channels: [conda-forge]
 dependencies:
   - c-compiler
+  - binutils
   - cmake
   - make
   - pkg-config

@@ -38,11 +38,10 @@ static bool check_spelling(const mc_cells *cells, int row, GHashTable *spellings
         g_strstrip(g_utf8_casefold(plain, (gssize)strlen(plain) - g_str_has_suffix(plain, ".")));
     const char *other = g_hash_table_lookup(spellings, folded);
     g_hash_table_insert(spellings, folded, (gpointer)level);
-    return !other ||
-           mc_cells_refuse(cells, row, error,
-                           "\"%.60s\" and \"%.60s\" look like one category; spell them alike, "
-                           "or list the column under `categorical` to keep both",
-                           other, level);
+    return !other || mc_cells_refuse(cells, row, error,
+                                     "\"%.60s\" and \"%.60s\" look like one category; spell them "
+                                     "alike, or list the column under `categorical` to keep both",
+                                     other, level);
 }
 
 const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error)

@@ -276,11 +276,10 @@ static bool check_row_names(const mc_delimited *file, GError **error)
         bool fraction =
             name[strspn(name, "-0123456789")] == '.' && mc_text_to_number(name, &(double){0});
         if (fraction || !g_hash_table_add(seen, (gpointer)name))
-            return mc_refuse(
-                error,
-                "%s:%d: the header has one name fewer than the rows have values, and the first "
-                "column does not look like row names; name every column",
-                file->path, file->header_line);
+            return mc_refuse(error,
+                             "%s:%d: the header has one name fewer than the rows have values, and "
+                             "the first column does not look like row names; name every column",
+                             file->path, file->header_line);
     }
     return true;
 }

@@ -86,15 +86,13 @@ bool mc_numeral_find_decimal(const mc_delimited *file, const int *columns, int c
                 ? point
                 : comma;
         return mc_delimited_refuse(file, later.row, later.column, error,
-                                   "the file has both %s and %s; use one "
-                                   "decimal mark throughout",
+                                   "the file has both %s and %s; use one decimal mark throughout",
                                    point.text, comma.text);
     }
     if (!point.text && !comma.text && either.text)
         return mc_delimited_refuse(file, either.row, either.column, error,
-                                   "%s could be a decimal or a number of "
-                                   "thousands; say which mark is the decimal one with `decimal: "
-                                   "point` or `decimal: comma`",
+                                   "%s could be a decimal or a number of thousands; say which mark "
+                                   "is the decimal one with `decimal: point` or `decimal: comma`",
                                    either.text);
     *decimal = point.text ? MC_DECIMAL_POINT : comma.text ? MC_DECIMAL_COMMA : usual;
     return true;

@@ -1,5 +1,5 @@
-/* Numbers as data files spell them: with a decimal point or comma, and perhaps in groups of three.
- */
+/* Numbers as data files spell them: with a decimal point or comma, and perhaps in groups
+ * of three. */
 #pragma once
 
 #include "common/data/delimited.h"

@@ -146,10 +146,10 @@ static bool scan_operator(scanner *s)
     if (!*found && symbol == '$')
         return refuse(s, "inside a formula, write a vary name without the $");
     if (!*found)
-        return mc_node_refuse(here(s), s->error,
-                              "unexpected \"%.*s\"; the operators are + - * / ^ "
-                              "< <= > >= == != && ||",
-                              (int)(g_utf8_next_char(s->next) - s->next), s->next);
+        return mc_node_refuse(
+            here(s), s->error,
+            "unexpected \"%.*s\"; the operators are + - * / ^ < <= > >= == != && ||",
+            (int)(g_utf8_next_char(s->next) - s->next), s->next);
     if (!s->after_value && symbol != '-' && symbol != '+')
         return mc_node_refuse(here(s), s->error, "a value is missing before this %s", *found);
 
@@ -191,8 +191,7 @@ bool mc_syntax_check(const mc_node *formula, GArray *mentions, GError **error)
                               mc_node_describe(formula));
     if (strlen(formula->text) > MC_MAX_FORMULA_BYTES)
         return mc_node_refuse(formula, error,
-                              "a formula has at most %d characters; move parts of "
-                              "it under `let`",
+                              "a formula has at most %d characters; move parts of it under `let`",
                               MC_MAX_FORMULA_BYTES);
     g_autoptr(GArray) brackets = g_array_new(FALSE, TRUE, sizeof(bracket));
     g_array_set_size(brackets, 1);

@@ -42,3 +42,24 @@ size_t mc_record_parse(const guint8 *bytes, size_t available, mc_record *record)
     *record = (mc_record){head.cell, head.prior, bytes + sizeof head, head.length};
     return sizeof head + head.length;
 }
+
+bool mc_record_is_sound(const mc_record *record, const mc_study *study, mc_rows *rows)
+{
+    mc_rows_clear(rows);
+    if (!mc_cell_exists(study, record->cell) || !mc_rows_decode(rows, record->rows, record->length))
+        return false;
+    for (int t = 0; t < MC_COMPUTED_TABLES; t++) {
+        const mc_schema *schema = &mc_schemas[t];
+        if (mc_rows_count(rows, t) > 0 &&
+            (schema->scope == MC_PER_SEARCH) != (record->cell.replication == MC_SEARCH_CELL))
+            return false;
+        for (int i = 0; i < mc_rows_count(rows, t); i++)
+            for (const mc_column *column = schema->column;
+                 column < schema->column + schema->columns; column++)
+                if (column->type == MC_TEXT &&
+                    !g_utf8_validate(
+                        *(const char **)mc_column_field(column, mc_rows_at(rows, t, i)), -1, NULL))
+                    return false;
+    }
+    return true;
+}

@@ -17,3 +17,6 @@ void mc_record_append(GByteArray *bytes, const mc_record *record);
 
 /* The length of the whole, undamaged frame at `bytes`, or 0. The record borrows its rows. */
 size_t mc_record_parse(const guint8 *bytes, size_t available, mc_record *record);
+
+/* Whether it holds whole rows of one of the study's cells, with UTF-8 text. They go to `rows`. */
+bool mc_record_is_sound(const mc_record *record, const mc_study *study, mc_rows *rows);

@@ -32,8 +32,8 @@ static bool check_one_world(const mc_world *world, GError **error)
     int tasks = count_in("SLURM_STEP_NUM_TASKS");
     if (world->size == 1 && tasks > 1 && !g_getenv("OMPI_COMM_WORLD_SIZE"))
         return mc_refuse(error,
-                         "srun started %d separate copies instead of one MPI job; launch "
-                         "with `srun --mpi=pmix netcarlo run ...` or `mpirun netcarlo run ...`",
+                         "srun started %d separate copies instead of one MPI job; launch with "
+                         "`srun --mpi=pmix netcarlo run ...` or `mpirun netcarlo run ...`",
                          tasks);
     return true;
 }

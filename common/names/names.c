@@ -95,8 +95,8 @@ bool mc_name_check_variable(const mc_node *name, GError **error)
     gint64 distance = 0;
     if (!mc_syntax_is_name(name->text) || strlen(name->text) > MOST_BYTES)
         return mc_node_refuse(name, error,
-                              "%s cannot be used in a formula; a name has up to %d "
-                              "letters, digits and _, and starts with a letter",
+                              "%s cannot be used in a formula; a name has up to %d letters, digits "
+                              "and _, and starts with a letter",
                               mc_node_describe(name), MOST_BYTES);
     if (mc_function_find(name->text))
         return mc_node_refuse(name, error, "%s is a function; choose another name", name->text);
@@ -104,10 +104,10 @@ bool mc_name_check_variable(const mc_node *name, GError **error)
         return mc_node_refuse(name, error, "%s has a fixed meaning; choose another name",
                               name->text);
     if (mc_name_lag(name->text, &distance))
-        return mc_node_refuse(name, error,
-                              "%s means an earlier row's value; choose another name, "
-                              "and use %s in its formula",
-                              name->text, name->text);
+        return mc_node_refuse(
+            name, error,
+            "%s means an earlier row's value; choose another name, and use %s in its formula",
+            name->text, name->text);
     return true;
 }
 
@@ -125,10 +125,10 @@ mc_node *mc_name_expand(const mc_node *range, GError **error)
     if (stem != stem_length(to) || strncmp(from, to, stem) != 0 || stem > MC_MAX_NAME_BYTES ||
         !g_ascii_string_to_signed(from + stem, 10, 0, G_MAXINT, &first, NULL) ||
         !g_ascii_string_to_signed(to + stem, 10, first, first + MC_MAX_INPUTS - 1, &last, NULL)) {
-        mc_node_error(range, error,
-                      "%s is not a range; write one like x2..x9, which counts up "
-                      "through at most %d names",
-                      mc_node_describe(range), MC_MAX_INPUTS);
+        mc_node_error(
+            range, error,
+            "%s is not a range; write one like x2..x9, which counts up through at most %d names",
+            mc_node_describe(range), MC_MAX_INPUTS);
         return NULL;
     }
     int digits = (int)MIN(strlen(from + stem), 10); /* x01..x12 keeps its zeros */

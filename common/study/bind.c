@@ -55,8 +55,7 @@ static bool bind_method(const mc_scenario *scenario, mc_method *method, GError *
     if (method->folds > shape->train) {
         const mc_node *folds = mc_node_get(method->node, "folds");
         return mc_node_refuse(folds ? folds : method->node, error,
-                              "%d folds need at least as many "
-                              "training rows, and there are %d",
+                              "%d folds need at least as many training rows, and there are %d",
                               method->folds, shape->train);
     }
     return true;

@@ -52,8 +52,8 @@ static bool find_pair(const mc_node *node, const mc_names *methods, mc_compariso
         return false;
     return pair->method != pair->baseline ||
            mc_node_refuse(node, error,
-                          "a method cannot be its own baseline; to compare random "
-                          "starts, list it twice under two names");
+                          "a method cannot be its own baseline; to compare random starts, list it "
+                          "twice under two names");
 }
 
 bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *names, GError **error)
@@ -76,8 +76,7 @@ bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *na
         return mc_node_refuse(name, error, "a comparison's name cannot vary");
     if (!mc_names_add(names, name->text))
         return mc_node_refuse(name, error,
-                              "two comparisons are called \"%s\"; give one a `name` "
-                              "of its own",
+                              "two comparisons are called \"%s\"; give one a `name` of its own",
                               name->text);
     mc_settings_complete(options, node);
     return true;

@@ -48,8 +48,8 @@ static int find_name(const mc_program *program, const char *name, GError **error
         int previous = program->source->variable[current(program)].previous;
         if (previous < 0)
             mc_error_set(error, MC_BAD_INPUT,
-                         "`previous` is the input before this one, and there "
-                         "is none; define the first on its own line");
+                         "`previous` is the input before this one, and there is none; define the "
+                         "first on its own line");
         return previous;
     }
     int index = mc_names_find(program->names, name);
@@ -58,8 +58,7 @@ static int find_name(const mc_program *program, const char *name, GError **error
         mc_error_set(error, MC_BAD_INPUT, "unknown name \"%s\"; %s", name, advice);
     } else if (index > row_index(program) && isnan(program->value[index])) {
         mc_error_set(error, MC_BAD_INPUT,
-                     "%s has a value that is not a number, so it can only "
-                     "stand alone, as $%s",
+                     "%s has a value that is not a number, so it can only stand alone, as $%s",
                      name, name);
         return -1;
     }
@@ -75,9 +74,8 @@ static double *bind_lag(mc_program *program, const char *name, gint64 distance, 
     if (distance < 1 || distance > MC_MAX_LAG ||
         (program->lagged_values += distance) > MOST_LAGGED_VALUES) {
         mc_error_set(error, MC_BAD_INPUT,
-                     "a lag runs from 1 to %d, and all together add up to at "
-                     "most %d",
-                     MC_MAX_LAG, MOST_LAGGED_VALUES);
+                     "a lag runs from 1 to %d, and all together add up to at most %d", MC_MAX_LAG,
+                     MOST_LAGGED_VALUES);
         return NULL;
     }
     lag *line = g_malloc0(sizeof *line + (size_t)distance * sizeof(double));
@@ -99,8 +97,8 @@ static double *bind_name(const char *name, void *context, GError **error)
     int index = find_name(program, name, error);
     if (index >= current(program) && index <= y_index(program)) {
         mc_error_set(error, MC_BAD_INPUT,
-                     "%s has no value yet, as formulas run in the order let, "
-                     "inputs, mean, noise; %s_lag1 is its value in the row before",
+                     "%s has no value yet, as formulas run in the order let, inputs, mean, noise; "
+                     "%s_lag1 is its value in the row before",
                      name, name);
         return NULL;
     }

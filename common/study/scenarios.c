@@ -104,8 +104,8 @@ static bool resolve_comparisons(mc_study *study, mc_scenario *scenario, int *def
     return true;
 }
 
-/* `folds` is a default only where there is a choice, so it is written out only if there always is.
- */
+/* `folds` is a default only where there is a choice, so it is written out only if there
+ * always is. */
 static void write_out_folds(const mc_study *study)
 {
     const mc_node *methods = mc_node_get(study->root, "methods");
@@ -149,8 +149,8 @@ bool mc_study_make_scenarios(mc_study *study, GError **error)
         if (definitions + (generated ? (gint64)generated->variables * (each - 1 - s % each) : 0) >
             MC_MAX_DEFINITIONS)
             return mc_node_refuse(study->root, error,
-                                  "over all scenarios, the study has more than "
-                                  "%d variables, tuned settings and comparisons; split it",
+                                  "over all scenarios, the study has more than %d variables, tuned "
+                                  "settings and comparisons; split it",
                                   MC_MAX_DEFINITIONS);
     }
     write_out_folds(study);

@@ -1,5 +1,5 @@
-/* Tables of settings. One table drives the parsing, the defaults, the checks and the stored study.
- */
+/* Tables of settings. One table drives the parsing, the defaults, the checks and the
+ * stored study. */
 #pragma once
 
 #include "common/study/structure.h"

@@ -12,8 +12,8 @@ static bool read_study_name(const mc_setting *setting, const mc_node *value, voi
 {
     if (strchr(value->text, '/'))
         return mc_node_refuse(value, error,
-                              "the name is also the results file's, so it cannot "
-                              "hold a /; use -o to choose a folder");
+                              "the name is also the results file's, so it cannot hold a /; use -o "
+                              "to choose a folder");
     return mc_name_check_label(value, error) && mc_read_text(setting, value, field, error);
 }
 
@@ -136,8 +136,7 @@ static bool read_experiment(mc_study *study, GError **error)
         return true;
     if (!data || !methods)
         return mc_node_refuse(study->root, error,
-                              "`%s` is missing; a study has `data` and "
-                              "`methods`, or a `search`",
+                              "`%s` is missing; a study has `data` and `methods`, or a `search`",
                               data ? "methods" : "data");
     return read_vary(study, error) && complete_sources(study, data, error) &&
            complete_methods(study, methods, error) && complete_comparisons(study, error) &&
@@ -195,6 +194,7 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
                         .methods = mc_names_new(),
                         .comparisons = mc_names_new(),
                         .search_labels = mc_names_new()};
+    study->scenario = mc_document_alloc(study->document, 0, sizeof(mc_scenario)); /* never NULL */
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||
         !read_scalars(study, path, error) || !read_experiment(study, error) ||

@@ -56,8 +56,7 @@ static bool count_node(reader *r, const mc_node *place, int depth, GError **erro
         return mc_node_refuse(place, error, "nested more than %d deep", MC_MAX_NESTING);
     if (++r->nodes > MC_MAX_NODES)
         return mc_node_refuse(place, error,
-                              "the file has more than %d values, counting what "
-                              "aliases repeat",
+                              "the file has more than %d values, counting what aliases repeat",
                               MC_MAX_NODES);
     return true;
 }
@@ -94,8 +93,8 @@ static bool read_scalar(const reader *r, const yaml_event_t *event, mc_node *nod
         open += (*c == '(') - (*c == ')');
     if (r->in_flow && !node->quoted && open > 0)
         return mc_node_refuse(node, error,
-                              "inside {} or [] a comma ends the value, which leaves %s; "
-                              "put the whole formula in quotes",
+                              "inside {} or [] a comma ends the value, which leaves %s; put the "
+                              "whole formula in quotes",
                               mc_node_describe(node));
     return true;
 }

@@ -32,8 +32,8 @@ mc_interval mc_interval_for_rate(mc_rate rate, int count);
 mc_interval mc_interval_for_median(const double *sorted, int count);
 
 /* A 95% interval for the geometric mean of ratios from splits of one data set, with Nadeau and
- * Bengio's (2003) variance s^2 (1 / count + test / train). It too takes 6, all finite and positive.
- */
+ * Bengio's (2003) variance s^2 (1 / count + test / train). It too takes 6, all finite
+ * and positive. */
 mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
                                              double test_over_train);
 

@@ -80,11 +80,9 @@ static bool bench(const mc_command *command, char **arguments, GError **error)
         if (chosen ? !strcmp(chosen, "all") || !strcmp(chosen, workload->name) : workload->headline)
             add_timing(sheet, format, kernel, workload, seconds);
     mc_sheet_finish(sheet);
-    mc_print_paragraph(
-        format,
-        "A step trains on one batch, on one core, with shuffling and dropout. The share of the "
-        "peak counts only useful flops, against a loop of independent fused multiply-adds timed in "
-        "the same run.");
+    mc_print_paragraph(format, "A step trains on one batch, on one core, with shuffling and "
+                               "dropout. The share of the peak counts only useful flops, against a "
+                               "loop of independent fused multiply-adds timed in the same run.");
     return true;
 }
 

@@ -71,11 +71,11 @@ void mc_print_account(const mc_assignment *assignment, const mc_assessment *asse
     if (assignment->folds == 0 && format != MC_FORMAT_CSV)
         return;
     print_errors(assignment, assessment, format);
-    g_autofree char *legend = g_strdup_printf(
-        "These are errors in %d-fold cross-validation. The whole fit, with all its choices, was "
-        "made again without each fold. "
-        "The folds are random, so the errors flatter a time series, or rows that come in groups. "
-        "The standard error takes the rows as independent, and is on the low side.",
-        assignment->folds);
+    g_autofree char *legend =
+        g_strdup_printf("These are errors in %d-fold cross-validation. The whole fit, with all its "
+                        "choices, was made again without each fold. The folds are random, so the "
+                        "errors flatter a time series, or rows that come in groups. The standard "
+                        "error takes the rows as independent, and is on the low side.",
+                        assignment->folds);
     mc_print_paragraph(format, legend);
 }

@@ -22,19 +22,19 @@ bool mc_array_write(mc_handle file, const char *name, mc_handle type, mc_extent 
 
 mc_extent mc_array_extent(mc_handle file, const char *name)
 {
+    static const double most_compression = 1032; /* deflate's, for a file that was repacked */
     g_auto(mc_handle) dataset = H5Dopen2(file, name, H5P_DEFAULT);
     g_auto(mc_handle) space = H5Dget_space(dataset);
     g_auto(mc_handle) type = H5Dget_type(dataset);
     mc_extent extent = {H5Sget_simple_extent_ndims(space)};
-    hsize_t file_bytes = 0;
     if (extent.dimensions < 1 || extent.dimensions > MC_MOST_DIMENSIONS ||
-        H5Sget_simple_extent_dims(space, extent.length, NULL) < 0 ||
-        H5Fget_filesize(file, &file_bytes) < 0)
+        H5Sget_simple_extent_dims(space, extent.length, NULL) < 0)
         return (mc_extent){0};
     double bytes = (double)H5Tget_size(type);
     for (int d = 0; d < extent.dimensions; d++)
         bytes *= (double)extent.length[d];
-    return bytes <= (double)file_bytes ? extent : (mc_extent){0};
+    return bytes <= most_compression * (double)H5Dget_storage_size(dataset) ? extent
+                                                                            : (mc_extent){0};
 }
 
 void *mc_array_read(mc_handle file, const char *name, mc_handle type, mc_extent extent)

@@ -21,7 +21,7 @@ static inline size_t mc_extent_count(mc_extent extent)
 bool mc_array_write(mc_handle file, const char *name, mc_handle type, mc_extent extent,
                     const void *values);
 
-/* It has no dimensions if the dataset is absent, or claims more values than the file has bytes. */
+/* It has no dimensions if the dataset is absent, or claims more values than it has stored. */
 mc_extent mc_array_extent(mc_handle file, const char *name);
 
 /* NULL unless the dataset has just this extent. Release with g_free. */

@@ -1,7 +1,7 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "common/base/version.h"
-#include "coordinator/hdf5/handles.h"
+#include "coordinator/hdf5/arrays.h"
 #include "coordinator/hdf5/snapshot.h"
 
 #include <string.h>
@@ -132,13 +132,11 @@ static bool take_row(table_reader *reader, const guint8 *packed)
     return true;
 }
 
-static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type)
+static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type, hsize_t rows)
 {
     g_auto(mc_handle) file = H5Dget_space(dataset);
-    hsize_t rows = 0, row_size = reader->offset[reader->heading->columns],
-            room = CHUNK_BYTES / row_size + 1;
-    if (H5Sget_simple_extent_ndims(file) != 1 || H5Sget_simple_extent_dims(file, &rows, NULL) < 0)
-        return false;
+    hsize_t row_size = reader->offset[reader->heading->columns], room = CHUNK_BYTES / row_size + 1;
+
     g_autofree guint8 *chunk = g_malloc0(room * row_size);
     g_autofree guint8 *last_scenario = g_malloc(row_size);
     reader->last_scenario = last_scenario;
@@ -170,7 +168,9 @@ static bool read_table(mc_handle file, mc_results *results, mc_table table)
                            values,  row,   .scenario = -1, .block = block};
     g_auto(mc_handle) dataset = H5Dopen2(file, mc_schemas[table].name, H5P_DEFAULT);
     g_auto(mc_handle) type = dataset < 0 ? -1 : memory_type(&reader, dataset);
-    return type >= 0 && read_rows(&reader, dataset, type);
+    mc_extent extent = mc_array_extent(file, mc_schemas[table].name);
+    return type >= 0 && extent.dimensions == 1 &&
+           read_rows(&reader, dataset, type, extent.length[0]);
 }
 
 /* Other programs have a format_version too. */

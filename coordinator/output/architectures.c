@@ -62,12 +62,11 @@ static void print_lemma(const mc_widths *widths, int inputs, mc_format format)
     if (!all_narrow || widths->width[widths->depth - 1] < inputs)
         return;
     g_autofree char *name = abridged(widths);
-    g_autofree char *text = g_strdup_printf("Lemma %d applies to %s: %s fewer than twice as many "
-                                            "units as there are inputs, so its montufar "
-                                            "bound is below the shallow network's count.",
-                                            widths->depth == 2 ? 1 : 2, name,
-                                            widths->depth == 2 ? "its first layer has"
-                                                               : "all layers before its last have");
+    g_autofree char *text = g_strdup_printf(
+        "Lemma %d applies to %s: %s fewer than twice as many units as there are inputs, so its "
+        "montufar bound is below the shallow network's count.",
+        widths->depth == 2 ? 1 : 2, name,
+        widths->depth == 2 ? "its first layer has" : "all layers before its last have");
     mc_print_paragraph(format, text);
 }
 
@@ -77,11 +76,10 @@ bool mc_print_rating(const mc_search *search, const mc_widths *widths, mc_format
     const mc_bound *asked = mc_bound_find(search->bound);
     if (format == MC_FORMAT_CSV) {
         if (!mc_bound_applies(asked, widths, search->inputs))
-            return mc_refuse(
-                error,
-                "the %s bound needs every layer at least %d wide; an upper bound, such as "
-                "--bound serra_upper, rates any widths",
-                asked->name, asked->units_an_input * search->inputs);
+            return mc_refuse(error,
+                             "the %s bound needs every layer at least %d wide; an upper bound, "
+                             "such as --bound serra_upper, rates any widths",
+                             asked->name, asked->units_an_input * search->inputs);
         mc_search rated = *search;
         rated.solver = rated.goal = "given";
         print_row(&rated, widths);

@@ -68,10 +68,10 @@ static void print_summary(const mc_tables *tables, mc_format format, page *p)
         "MSE is the mean squared error; lower is better. ",
         p->any_risk ? "Risk is the squared distance from the true mean, without the noise. " : "",
         "GFLOP is the cost of one fit, with its selection. ",
-        p->any_unsound ? "A collapsed fit predicts a constant and keeps its loss. Diverged and "
-                         "failed fits are left "
-                         "out of means, and count as infinitely bad in medians, ratios and wins."
-                       : "No fit collapsed, diverged or failed.",
+        p->any_unsound
+            ? "A collapsed fit predicts a constant and keeps its loss. Diverged and failed fits "
+              "are left out of means, and count as infinitely bad in medians, ratios and wins."
+            : "No fit collapsed, diverged or failed.",
         NULL);
     mc_print_paragraph(format, legend);
 }
@@ -133,9 +133,8 @@ static void print_comparisons(const mc_tables *tables, mc_format format, page *p
     mc_sheet_finish(p->sheet);
     g_autofree char *legend = g_strconcat(
         "The loss ratio is the median, over replications, of the first method's loss over the "
-        "second's: below 1, "
-        "the first is better. The verdict is undecided if the interval holds 1, or with fewer than "
-        "6 pairs. ",
+        "second's: below 1, the first is better. The verdict is undecided if the interval holds 1, "
+        "or with fewer than 6 pairs. ",
         p->any_advice ? "In brackets is a rough count of the further replications that would "
                         "likely decide it, if those so far are typical. "
                       : "",
@@ -146,8 +145,7 @@ static void print_comparisons(const mc_tables *tables, mc_format format, page *p
             ? "One fixed split gives no interval and no verdict; see the table of tests. "
             : "",
         "\"Rejects\" is how often the test on a single replication favours the first at the 5% "
-        "level; it compares "
-        "two fitted models, not two methods.",
+        "level; it compares two fitted models, not two methods.",
         NULL);
     mc_print_paragraph(format, legend);
 }
@@ -185,12 +183,12 @@ static void print_rates(const mc_tables *tables, mc_format format, page *p)
         mc_sheet_number_column(sheet, titles[i]);
     mc_tables_visit(tables, MC_RATES, put_rate, &(rates_page){sheet, heading});
     mc_sheet_finish(sheet);
-    mc_print_paragraph(format, "The slope is that of log mean risk on log rows; steeper is faster. "
-                               "Where a source declares its "
-                               "structure, Schmidt-Hieber's exponent stands beside it, then the "
-                               "slope of his bound with its factor log(n)^2 over "
-                               "these sizes, and the exponent without structure. They are limits "
-                               "for large samples, not forecasts of the slope.");
+    mc_print_paragraph(
+        format,
+        "The slope is that of log mean risk on log rows; steeper is faster. Where a source "
+        "declares its structure, Schmidt-Hieber's exponent stands beside it, then the slope of his "
+        "bound with its factor log(n)^2 over these sizes, and the exponent without structure. They "
+        "are limits for large samples, not forecasts of the slope.");
 }
 
 enum { MOST_SEARCHES_SHOWN = 250 };

@@ -180,8 +180,7 @@ static void print_errors(const mc_tables *tables, int replication, mc_format for
     g_autofree char *legend = g_strdup_printf(
         "%s Over all replications, %d fits collapsed, diverged or failed.",
         replication ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
-                      "1%. They compare two fitted "
-                      "models in one draw, not two methods."
+                      "1%. They compare two fitted models in one draw, not two methods."
                     : "The ratio is the median of the first method's loss over the second's.",
         count_unsound(tables));
     mc_print_paragraph(format, legend);

@@ -53,9 +53,9 @@ void mc_figure_ratios(const mc_tables *tables, GPtrArray *plots)
     for (int c = 0; c < MIN(mc_names_count(names), MOST_FIGURES_OF_A_KIND); c++) {
         const char *name = mc_names_list(names)[c];
         mc_plot *plot = mc_plot_add(plots, "ratios", "Loss ratio: %s", name);
-        plot->caption = g_strdup("The median of the first method's loss over the second's, with "
-                                 "its 95% interval where there is "
-                                 "one. Left of the dashed line, the first is more accurate.");
+        plot->caption = g_strdup(
+            "The median of the first method's loss over the second's, with its 95% interval where "
+            "there is one. Left of the dashed line, the first is more accurate.");
         plot->x_label = "loss ratio";
         plot->log_x = true;
         g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, name);
@@ -110,10 +110,9 @@ void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_study *study = study_of(tables);
     mc_plot *plot = mc_plot_add(plots, "losses", "Test error by method");
-    plot->caption =
-        g_strdup("Over the replications: the median, the middle half as a bar, and the middle 90% "
-                 "as a line. Diverged "
-                 "and failed fits count as infinite, and lines end at the last finite error.");
+    plot->caption = g_strdup("Over the replications: the median, the middle half as a bar, and the "
+                             "middle 90% as a line. Diverged and failed fits count as infinite, "
+                             "and lines end at the last finite error.");
     plot->x_label = "mean squared error on the test rows";
     plot->log_x = true;
     g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_SUMMARY, NULL);
@@ -141,8 +140,7 @@ void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
     mc_plot *plot = mc_plot_add(plots, "rejections", "How often one replication's test rejects");
     plot->caption = g_strdup("The share of replications in which the test favours the first method "
                              "at the 5% level, with Wilson's 95% interval. It compares fitted "
-                             "models, so even equal methods "
-                             "can lie right of the dashed 5%.");
+                             "models, so even equal methods can lie right of the dashed 5%.");
     plot->x_label = "share of replications";
     g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, NULL);
     add_upright(plot, 0.05);
@@ -176,8 +174,7 @@ void mc_figure_cost(const mc_tables *tables, GPtrArray *plots)
         return;
     mc_plot *plot = mc_plot_add(plots, "cost", "Accuracy against cost");
     plot->caption = g_strdup("A point for each method and scenario; lower left is better. The cost "
-                             "includes any selection, and is "
-                             "not known for external methods.");
+                             "includes any selection, and is not known for external methods.");
     plot->x_label = "floating-point operations";
     plot->y_label = "median MSE over the scenario's best";
     plot->log_x = plot->log_y = true;

@@ -117,11 +117,10 @@ static void add_soundness(GPtrArray *findings, const mc_tables *tables)
         }
         if (all.collapsed + all.diverged + all.failed > 0)
             g_ptr_array_add(
-                findings,
-                g_strdup_printf(
-                    "Of the %d fits of %s, %d collapsed to a constant, %d diverged and %d failed. "
-                    "Trust its medians more than its means.",
-                    all.replications, *method, all.collapsed, all.diverged, all.failed));
+                findings, g_strdup_printf(
+                              "Of the %d fits of %s, %d collapsed to a constant, %d diverged and "
+                              "%d failed. Trust its medians more than its means.",
+                              all.replications, *method, all.collapsed, all.diverged, all.failed));
     }
     if (findings->len == before && tables->rows[MC_FITS] > 0)
         g_ptr_array_add(findings, g_strdup("No fit collapsed, diverged or failed."));

@@ -8,19 +8,22 @@
 #include <stdio.h>
 
 static const char style[] =
-    "body{font:16px/1.5 system-ui,sans-serif;color:#222;background:#fff;max-width:900px;margin:2em "
-    "auto;padding:0 1em}"
-    "h2{margin-top:2em;border-bottom:1px solid #ddd}h3{margin:1.8em 0 "
-    ".3em}h1,h3,li{overflow-wrap:anywhere}"
-    "li{margin:.4em "
-    "0}figure{margin:0;break-inside:avoid}img{width:100%}figcaption,p{color:#555;font-size:14px}"
-    ".sheet{overflow:auto;max-height:40em}table{border-collapse:collapse;font-size:13px;font-"
-    "variant-numeric:tabular-nums}"
-    "th,td{padding:2px "
-    "9px;text-align:left;white-space:nowrap}.n{text-align:right}tr:nth-child(even){background:#"
-    "f3f3f3}"
-    "th{position:sticky;top:0;background:#fff;box-shadow:0 1px "
-    "#555}pre{font-size:13px;overflow:auto}";
+    "body{font:16px/1.5 system-ui,sans-serif;color:#222;background:#fff}"
+    "body{max-width:900px;margin:2em auto;padding:0 1em}"
+    "h1,h3,li{overflow-wrap:anywhere}"
+    "h2{margin-top:2em;border-bottom:1px solid #ddd}"
+    "h3{margin:1.8em 0 .3em}"
+    "li{margin:.4em 0}"
+    "figure{margin:0;break-inside:avoid}"
+    "img{width:100%}"
+    "figcaption,p{color:#555;font-size:14px}"
+    ".sheet{overflow:auto;max-height:40em}"
+    "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}"
+    "th,td{padding:2px 9px;text-align:left;white-space:nowrap}"
+    ".n{text-align:right}"
+    "tr:nth-child(even){background:#f3f3f3}"
+    "th{position:sticky;top:0;background:#fff;box-shadow:0 1px #555}"
+    "pre{font-size:13px;overflow:auto}";
 
 GPtrArray *mc_page_plots(const mc_tables *tables)
 {

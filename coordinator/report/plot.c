@@ -190,11 +190,10 @@ static void append_rows(GString *script, const mc_plot *plot)
     }
     g_string_append(script, "set grid noytics\n");
     for (guint row = 1; row < plot->rows->len; row += 2)
-        g_string_append_printf(
-            script,
-            "set object rectangle from graph 0, first %g to graph 1, first %g behind "
-            "fillcolor rgb '#f3f3f3' fillstyle solid noborder\n",
-            row - 0.5, row + 0.5);
+        g_string_append_printf(script,
+                               "set object rectangle from graph 0, first %g to graph 1, first %g "
+                               "behind fillcolor rgb '#f3f3f3' fillstyle solid noborder\n",
+                               row - 0.5, row + 0.5);
 }
 
 static void append_series(GString *script, const series *s, guint number, double point_scale)
@@ -249,11 +248,10 @@ static char *script_for(const mc_plot *plot, mc_picture_format format)
         script,
         "set border 3 linecolor rgb '#555555'\nset tics nomirror out scale 0.5\nset format '%g'\n"
         "set grid linetype 1 linewidth 0.5 linecolor rgb '#dddddd'\n");
-    g_string_append_printf(
-        script,
-        "set tmargin at screen %g\nset rmargin 3\nset key at screen 0.5, screen 1 top center "
-        "horizontal maxcolumns %d Left reverse samplen 1.5\n",
-        1 - (double)top / height, columns);
+    g_string_append_printf(script,
+                           "set tmargin at screen %g\nset rmargin 3\nset key at screen 0.5, screen "
+                           "1 top center horizontal maxcolumns %d Left reverse samplen 1.5\n",
+                           1 - (double)top / height, columns);
     append_axis(script, plot, 0);
     if (plot->rows->len)
         append_rows(script, plot);

@@ -207,8 +207,8 @@ bool mc_results_absorb(mc_results *whole, mc_results *part, mc_absorbing how, GE
 {
     if (part->numerics_version != whole->numerics_version && !how.mix_numerics)
         return mc_refuse(error,
-                         "numerics_version is %d there and %d here, so the same study gives "
-                         "other numbers; --mix-numerics accepts that",
+                         "numerics_version is %d there and %d here, so the same study gives other "
+                         "numbers; --mix-numerics accepts that",
                          part->numerics_version, whole->numerics_version);
     whole->numerics_version = MIN(whole->numerics_version, part->numerics_version);
     for (int i = 0; i < mc_rows_count(part->runs, MC_RUNS); i++)

@@ -51,9 +51,8 @@ void mc_provenance_check_libm(const mc_results *results)
         const mc_run_row *run = mc_rows_at(results->runs, MC_RUNS, i);
         first = first ? first : run->libm;
         if (strchr(run->libm, ' ') || strcmp(run->libm, first) != 0) {
-            mc_note(
-                "warning: the hosts' maths libraries round differently (see /provenance/runs). The "
-                "results are valid, but another run may not repeat them to the bit");
+            mc_note("warning: the hosts' maths libraries round differently (see /provenance/runs). "
+                    "The results are valid, but another run may not repeat them to the bit");
             return;
         }
     }

@@ -38,12 +38,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(delivery, delivery_free)
 static bool is_whole(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows)
 {
     mc_record record;
-    mc_rows_clear(rows);
     return length > sizeof(mc_receipt) &&
            mc_record_parse(message + sizeof(mc_receipt), length - sizeof(mc_receipt), &record) ==
                length - sizeof(mc_receipt) &&
-           mc_cell_exists(sink->study, record.cell) &&
-           mc_rows_decode(rows, record.rows, record.length);
+           mc_record_is_sound(&record, sink->study, rows);
 }
 
 static delivery *gather(const mc_sink *sink, mc_rows *rows)

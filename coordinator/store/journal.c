@@ -21,7 +21,7 @@ typedef struct {
     char generation[40];
 } header;
 
-static const char title[16] = "netcarlo journal";
+static const char title[] = "netcarlo journal"; /* stored without its NUL */
 
 char *mc_journal_path(const char *results_path)
 {
@@ -32,7 +32,7 @@ static GByteArray *first_record(const mc_results *results)
 {
     header head = {.format_version = MC_FORMAT_VERSION,
                    .numerics_version = results->numerics_version};
-    memcpy(head.title, title, sizeof title);
+    memcpy(head.title, title, sizeof head.title);
     g_strlcpy(head.generation, results->generation, sizeof head.generation);
     g_autofree char *study = mc_study_text(results->study);
     g_autoptr(GByteArray) content = g_byte_array_new();
@@ -86,9 +86,7 @@ bool mc_journal_commit(mc_journal *journal, const guint8 *records, size_t length
 /* A record that built on rows which are lost is left out too, or its cell would pass for whole. */
 static void replay_record(mc_results *results, const mc_record *record, mc_rows *rows)
 {
-    mc_rows_clear(rows);
-    if (!mc_cell_exists(results->study, record->cell) ||
-        !mc_rows_decode(rows, record->rows, record->length))
+    if (!mc_record_is_sound(record, results->study, rows))
         return;
     if (record->prior > 0) {
         mc_results_read(results, record->cell, rows);
@@ -129,7 +127,7 @@ bool mc_journal_replay(GBytes *journal, const mc_catalogue *catalogue, mc_result
         memcpy(&head, first.rows, sizeof head);
     head.generation[sizeof head.generation - 1] = '\0';
     *replay =
-        (mc_replay){.foreign = memcmp(head.title, title, sizeof title) != 0 ||
+        (mc_replay){.foreign = memcmp(head.title, title, sizeof head.title) != 0 ||
                                (*results && strcmp(head.generation, (*results)->generation) != 0)};
     if (first_length == 0 || replay->foreign)
         return true;

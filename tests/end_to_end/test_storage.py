@@ -215,3 +215,13 @@ def test_a_later_format_is_refused():
     with h5py.File(run(SMALL), "r+") as file:
         file.attrs.modify("format_version", 99)
     assert "use a newer one" in call("summary", "out.h5", status=2).stderr
+
+
+def test_a_repacked_file_reads_and_a_hollow_one_does_not():
+    subprocess.run(["h5repack", "-f", "GZIP=9", run(SMALL), "small.h5"], check=True)
+    assert call("summary", "small.h5").stdout == call("summary", "out.h5").stdout
+    with h5py.File("out.h5", "r+") as file:
+        columns = file["provenance/runs"].dtype
+        del file["provenance/runs"]
+        file.create_dataset("provenance/runs", (2**36,), columns)
+    assert "damaged in /provenance/runs" in call("summary", "out.h5", status=2).stderr

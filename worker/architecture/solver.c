@@ -58,14 +58,13 @@ bool mc_problem_require_feasible(const mc_problem *problem, GError **error)
     int deepest = problem->size / problem->least_width;
     g_autofree char *shallower =
         deepest ? g_strdup_printf(", or a depth of at most %d", deepest) : g_strdup("");
-    return mc_refuse(
-        error,
-        "%d unit%s cannot fill %d layer%s: on %d input%s the %s bound needs %d a layer; "
-        "use a size of at least %d%s",
-        problem->size, mc_plural(problem->size), problem->least_depth,
-        mc_plural(problem->least_depth), problem->inputs, mc_plural(problem->inputs),
-        problem->bound->name, problem->least_width, problem->least_depth * problem->least_width,
-        shallower);
+    return mc_refuse(error,
+                     "%d unit%s cannot fill %d layer%s: on %d input%s the %s bound needs %d a "
+                     "layer; use a size of at least %d%s",
+                     problem->size, mc_plural(problem->size), problem->least_depth,
+                     mc_plural(problem->least_depth), problem->inputs, mc_plural(problem->inputs),
+                     problem->bound->name, problem->least_width,
+                     problem->least_depth * problem->least_width, shallower);
 }
 
 bool mc_problem_require_lower_bound(const mc_problem *problem, GError **error)

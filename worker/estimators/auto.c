@@ -12,8 +12,8 @@ static const struct {
     int members, rows_to_hold;
 } thrifty = {6, 240}, thorough = {10, 1000};
 
-/* A member that fits its own rows this many times worse than the probes fitted new ones is broken.
- */
+/* A member that fits its own rows this many times worse than the probes fitted new ones
+ * is broken. */
 static const double stunted = 3;
 
 typedef struct {

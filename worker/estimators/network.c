@@ -34,10 +34,10 @@ static bool read_architecture(const mc_setting *setting, const mc_node *value, v
     }
     if (value->kind != MC_LIST)
         return mc_node_unknown(value, setting->key, kinds, error);
-    return mc_node_refuse(value, error,
-                          "a list of widths has 1 to %d whole numbers above 0, which "
-                          "add up to at most %d",
-                          MC_MAX_DEPTH, MC_MAX_SIZE);
+    return mc_node_refuse(
+        value, error,
+        "a list of widths has 1 to %d whole numbers above 0, which add up to at most %d",
+        MC_MAX_DEPTH, MC_MAX_SIZE);
 }
 
 static const char *const draws[] = {"uniform", "sequential", NULL};
@@ -107,13 +107,13 @@ static bool propose_random(mc_proposal *proposal, const settings *s, int depth, 
         mc_draw_architectures(space, s->draw, s->candidates, proposal->key);
     if (drawn->len == 0)
         return mc_refuse(error,
-                         "%d units cannot fill %d layers as wide as the %d inputs; use a size "
-                         "of at least %d, or fewer layers",
+                         "%d units cannot fill %d layers as wide as the %d inputs; use a size of "
+                         "at least %d, or fewer layers",
                          space.size, depth, space.least_width, depth * space.least_width);
     if (drawn->len == 1 && s->candidates > 1)
         mc_proposal_warn(proposal,
-                         "`random` has nothing to choose from: %s is the only architecture "
-                         "of size %d and depth %d",
+                         "`random` has nothing to choose from: %s is the only architecture of size "
+                         "%d and depth %d",
                          (char *)drawn->pdata[0], space.size, depth);
     for (guint i = 0; i < drawn->len; i++)
         mc_proposal_add(proposal, drawn->pdata[i]);

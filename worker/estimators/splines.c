@@ -6,6 +6,7 @@
 #include <gsl/gsl_bspline.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
+#include <gsl/gsl_version.h>
 #include <math.h>
 
 enum { ORDER = 4, CHOOSE_KNOTS = -1, MOST_COEFFICIENTS = 4000, MOST_TO_CHOOSE = 1000 };
@@ -62,8 +63,8 @@ static void clear_term(gpointer data)
     gsl_bspline_free(((term *)data)->basis);
 }
 
-/* Returns the number of coefficients. Tied quantiles make one knot, and a constant input no term.
- */
+/* Returns the number of coefficients. Tied quantiles make one knot, and a constant input
+ * no term. */
 static size_t make_terms(const mc_fit_request *request, int knots, GArray *terms)
 {
     size_t train = (size_t)request->train.rows, coefficients = 0;
@@ -100,8 +101,13 @@ static void expand_row(const GArray *terms, const double *x, size_t *column, dou
         const term *own = &g_array_index(terms, term, t);
         double place = (x[own->input] - own->least) / (own->most - own->least);
         gsl_vector_view view = gsl_vector_view_array(value + ORDER * t, ORDER);
-        size_t first = 0, last = 0;
-        gsl_bspline_eval_nonzero(CLAMP(place, 0, 1), &view.vector, &first, &last, own->basis);
+        size_t first = 0;
+#if GSL_MAJOR_VERSION > 2 || GSL_MINOR_VERSION >= 8
+        gsl_bspline_basis(CLAMP(place, 0, 1), &view.vector, &first, own->basis);
+#else
+        gsl_bspline_eval_nonzero(CLAMP(place, 0, 1), &view.vector, &first, &(size_t){0},
+                                 own->basis);
+#endif
         for (size_t k = 0; k < ORDER; k++)
             column[ORDER * t + k] = own->first + first + k;
     }

@@ -1,5 +1,5 @@
-/* Finds out on held-out rows how much regularisation the data want, and how much of them is linear.
- */
+/* Finds out on held-out rows how much regularisation the data want, and how much of them
+ * is linear. */
 #include "worker/recipe/recipe.h"
 
 #include <math.h>

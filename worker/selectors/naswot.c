@@ -1,5 +1,5 @@
-/* NASWOT (Mellor et al. 2021): the network whose units best tell rows apart, before any training.
- */
+/* NASWOT (Mellor et al. 2021): the network whose units best tell rows apart, before
+ * any training. */
 #include "worker/network/portrait.h"
 #include "worker/selectors/untrained.h"
 

@@ -68,10 +68,9 @@ mc_server *mc_server_new(mc_world *world, const mc_briefing *briefing, const mc_
     if (trouble)
         cause = g_strdup_printf("cannot start: %s", trouble->message);
     else if (threads > 0 && !(server->sender = connect_to_sink(world, briefing, keys, &error)))
-        cause =
-            g_strdup_printf("cannot reach rank 0 on %s: %s. Choose the network with --interface, "
-                            "or a port that the firewall allows with --port",
-                            briefing->host, error->message);
+        cause = g_strdup_printf("cannot reach rank 0 on %s: %s. Choose the network with "
+                                "--interface, or a port that the firewall allows with --port",
+                                briefing->host, error->message);
     if (cause)
         report_trouble(server, cause);
     if (server->sender)

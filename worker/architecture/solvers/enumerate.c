@@ -118,11 +118,10 @@ static bool check(const mc_problem *problem, GError **error)
         double most =
             fmin(MC_MAX_LISTED, floor(MC_MAX_RECORD_BYTES /
                                       (100 + 6.0 * problem->most_depth + 0.31 * problem->size)));
-        return count <= most ||
-               mc_refuse(error,
-                         "there are %.3g architectures, and `goal: all` lists at most "
-                         "%.0f; lower the depth or the size",
-                         count, most);
+        return count <= most || mc_refuse(error,
+                                          "there are %.3g architectures, and `goal: all` lists at "
+                                          "most %.0f; lower the depth or the size",
+                                          count, most);
     }
     double most = problem->bound->factor ? most_with_lower_bound : most_with_upper_bound;
     return count <= most ||

@@ -49,8 +49,8 @@ typedef struct {
     bool (*supported)(void);
     /* Shuffles the rows, and takes one step for each batch. */
     void (*epoch)(mc_descent *descent);
-    /* Predicts every example. `awake`, if given, turns positive for each unit that is ever active.
-     */
+    /* Predicts every example. `awake`, if given, turns positive for each unit that is
+     * ever active. */
     void (*predict)(const mc_network *network, const mc_examples *examples, float *inputs,
                     float *activations, float *predictions, float *awake);
     /* For each asked row, the mean of the known targets, weighted by 2^(-sharpness * distance^2).
