@@ -18,6 +18,12 @@ const char *mc_category_of(const mc_cells *cells, int row)
     return composed ? mc_document_keep(cells->document, composed) : text;
 }
 
+bool mc_categories_are_one_truth(const char *a, const char *b)
+{
+    return g_ascii_strcasecmp(a, b) == 0 &&
+           (g_ascii_strcasecmp(a, "true") == 0 || g_ascii_strcasecmp(a, "false") == 0);
+}
+
 /* Numbers by value, and then text by its bytes. */
 static int by_level(const void *a, const void *b)
 {
@@ -56,7 +62,7 @@ const char **mc_categories_find(const mc_cells *cells, bool listed, GError **err
     if (count == cells->rows && count > 2 && !listed) {
         mc_delimited_refuse(cells->file, -1, cells->column, error,
                             "this text differs in every row, as names and dates do, so it can "
-                            "predict nothing; list the `inputs` without it");
+                            "predict nothing; leave it out with `exclude`");
         return NULL;
     }
     const char **levels = mc_document_alloc(cells->document, (size_t)count + 1, sizeof *levels);

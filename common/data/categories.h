@@ -26,6 +26,9 @@ static inline const char *mc_cells_text(const mc_cells *cells, int row)
 /* 1 and 1.0 are one level, and so are the two ways to encode an accent. */
 const char *mc_category_of(const mc_cells *cells, int row);
 
+/* R writes TRUE where pandas writes True. */
+bool mc_categories_are_one_truth(const char *a, const char *b);
+
 /* The sorted levels, NULL-terminated and allocated from the document. Unless the user has `listed`
  * the column as categorical, it refuses what looks like names, or like slips in spelling. */
 const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error);

@@ -1,7 +1,6 @@
 #include "common/data/columns.h"
 
 #include "common/base/limits.h"
-#include "common/base/text.h"
 #include "common/names/names.h"
 
 #include <string.h>
@@ -72,11 +71,19 @@ static bool look_up_columns(const chooser *c, mc_node *list, GArray *columns, GE
     return true;
 }
 
-static bool use_all_columns(chooser *c, GError **error)
+static bool is_among(int column, const GArray *columns)
+{
+    for (guint i = 0; i < columns->len; i++)
+        if (g_array_index(columns, int, i) == column)
+            return true;
+    return false;
+}
+
+static bool use_all_columns(chooser *c, const GArray *excluded, GError **error)
 {
     const mc_delimited *file = c->file;
     for (int column = 0; column < file->columns; column++) {
-        if (holds_row_names(file, column))
+        if (holds_row_names(file, column) || is_among(column, excluded))
             continue;
         if (*file->name[column] && !use_column(c, column, error))
             return false;
@@ -93,15 +100,18 @@ static bool choose_columns(chooser *c, const mc_frame_request *request, GError *
     int target = c->position[mc_names_find(c->names, request->target)];
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) categories = g_array_new(FALSE, FALSE, sizeof(int));
-    if (!use_column(c, target, error) || !look_up_columns(c, request->inputs, inputs, error) ||
+    g_autoptr(GArray) excluded = g_array_new(FALSE, FALSE, sizeof(int));
+    if (!use_column(c, target, error) || !look_up_columns(c, request->exclude, excluded, error) ||
+        !look_up_columns(c, request->inputs, inputs, error) ||
         !look_up_columns(c, request->categorical, categories, error) ||
-        (!request->inputs && !use_all_columns(c, error)))
+        (!request->inputs && !use_all_columns(c, excluded, error)))
         return false;
     for (guint i = 0; i < inputs->len; i++) {
         if (g_array_index(inputs, int, i) == target)
             return mc_node_refuse(request->inputs, error, "the target %s cannot be an input too",
                                   request->target);
-        if (!use_column(c, g_array_index(inputs, int, i), error))
+        if (!is_among(g_array_index(inputs, int, i), excluded) &&
+            !use_column(c, g_array_index(inputs, int, i), error))
             return false;
     }
     for (guint i = 0; i < categories->len; i++)
@@ -125,9 +135,10 @@ bool mc_columns_match(mc_choice_of_columns *choice, const mc_delimited *file,
          wanted < encoding->column + encoding->columns; wanted++) {
         int index = mc_names_find(c.names, wanted->name);
         if (index < 0) {
-            g_autofree char *present = mc_text_alternatives(mc_names_list(c.names));
-            return mc_refuse(error, "%s:%d: the model needs a column \"%s\", which is none of %s",
-                             file->path, file->header_line, wanted->name, present);
+
+            return mc_refuse(error,
+                             "%s:%d: the model needs a column \"%s\", and the header has none",
+                             file->path, file->header_line, wanted->name);
         }
         if (!use_column(&c, c.position[index], error))
             return false;

@@ -31,7 +31,9 @@ typedef struct scanner {
     char delimiter;
     bool (*handle)(struct scanner *scan);
     void *context;
-    GPtrArray *fields; /* NULL-terminated */
+    GPtrArray *fields;   /* NULL-terminated */
+    GArray *empty_lines; /* if given, it gains those of records that have no value */
+    bool blank_lines_count;
     int line, record_line, filled;
     bool inside_record, stopped;
 } scanner;
@@ -52,6 +54,9 @@ static void end_record(G_GNUC_UNUSED int terminator, void *context)
     scanner *scan = context;
     if (scan->filled > 0 && !scan->stopped)
         scan->stopped = !scan->handle(scan);
+    else if (scan->empty_lines && scan->inside_record &&
+             (scan->fields->len > 1 || scan->blank_lines_count))
+        g_array_append_val(scan->empty_lines, scan->record_line);
     g_ptr_array_set_size(scan->fields, 0);
     scan->filled = 0;
     scan->inside_record = false;
@@ -150,12 +155,12 @@ static bool probe_record(scanner *scan)
     return ++p->records < RECORDS_TO_PROBE;
 }
 
-static bool refuse_header(const char *path, const char *anchor, int least_columns, char **names,
+static bool refuse_header(const char *path, const char *anchor, mc_purpose purpose, char **names,
                           GError **error)
 {
     if (!names)
         return mc_refuse(error, "%s is empty", path);
-    if (!names[1] && least_columns > 1)
+    if (!names[1] && purpose == MC_TO_TRAIN)
         return mc_refuse(
             error,
             "%s has only one column; separate columns with commas, semicolons, tabs or spaces",
@@ -176,12 +181,12 @@ static bool refuse_header(const char *path, const char *anchor, int least_column
 }
 
 static bool find_header(mc_delimited *file, const char *text, size_t length, const char *anchor,
-                        int least_columns, GError **error)
+                        mc_purpose purpose, GError **error)
 {
     g_auto(GStrv) names = NULL;
     int most_names = 0;
     for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
-        probe p = {anchor, least_columns};
+        probe p = {anchor, purpose == MC_TO_TRAIN ? 2 : 1};
         scan_records(&(scanner){.delimiter = *delimiter, .handle = probe_record, .context = &p},
                      text, length);
         if (p.confirmed || (p.header_line && !file->header_line)) {
@@ -197,7 +202,7 @@ static bool find_header(mc_delimited *file, const char *text, size_t length, con
         if (p.confirmed)
             break;
     }
-    return file->header_line || refuse_header(file->path, anchor, least_columns, names, error);
+    return file->header_line || refuse_header(file->path, anchor, purpose, names, error);
 }
 
 typedef struct {
@@ -228,6 +233,35 @@ static void make_room_for_row_names(loader *load)
     load->has_row_names = true;
 }
 
+static bool add_row(loader *load, char **fields, int count, int line)
+{
+    mc_delimited *file = load->file;
+    if (file->rows == MC_MAX_ROWS)
+        return mc_refuse(&load->error, "%s has more than %d rows", file->path, MC_MAX_ROWS);
+    if ((gint64)(file->rows + 1) * file->columns > MC_MAX_SAMPLE_VALUES)
+        return mc_refuse(&load->error, "%s has more than %d cells", file->path,
+                         MC_MAX_SAMPLE_VALUES);
+    for (int c = 0; c < file->columns; c++) {
+        const char *field = c < count ? fields[c] : "";
+        g_array_append_vals(file->cell_at, &(guint32){(guint32)file->text->len}, 1);
+        g_string_append_len(file->text, field, (gssize)strlen(field) + 1);
+    }
+    g_array_append_vals(file->line, &(guint32){(guint32)line}, 1);
+    file->rows++;
+    return true;
+}
+
+/* Only once a row with values follows them: spreadsheets pad a file's end with such rows. */
+static bool add_empty_rows(loader *load, GArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++)
+        if (g_array_index(lines, int, i) > load->file->header_line &&
+            !add_row(load, NULL, 0, g_array_index(lines, int, i)))
+            return false;
+    g_array_set_size(lines, 0);
+    return true;
+}
+
 static bool load_record(scanner *scan)
 {
     loader *load = scan->context;
@@ -235,6 +269,7 @@ static bool load_record(scanner *scan)
     if (scan->record_line <= file->header_line) {
         if (scan->record_line == file->header_line)
             take_header(load, scan);
+        scan->blank_lines_count = file->columns == 1;
         return true;
     }
     char **fields = (char **)scan->fields->pdata;
@@ -252,19 +287,8 @@ static bool load_record(scanner *scan)
             load->named,
             count > file->columns && file->delimiter == ',' ? "; quote a value with a comma in it"
                                                             : "");
-    if (file->rows == MC_MAX_ROWS)
-        return mc_refuse(&load->error, "%s has more than %d rows", file->path, MC_MAX_ROWS);
-    if ((gint64)(file->rows + 1) * file->columns > MC_MAX_SAMPLE_VALUES)
-        return mc_refuse(&load->error, "%s has more than %d cells", file->path,
-                         MC_MAX_SAMPLE_VALUES);
-    for (int c = 0; c < file->columns; c++) {
-        const char *field = c < count ? fields[c] : "";
-        g_array_append_vals(file->cell_at, &(guint32){(guint32)file->text->len}, 1);
-        g_string_append_len(file->text, field, (gssize)strlen(field) + 1);
-    }
-    g_array_append_vals(file->line, &(guint32){(guint32)scan->record_line}, 1);
-    file->rows++;
-    return true;
+    return (!scan->empty_lines || add_empty_rows(load, scan->empty_lines)) &&
+           add_row(load, fields, count, scan->record_line);
 }
 
 /* If they repeat, it is more likely that the header lacks a name or a value has a comma. */
@@ -285,7 +309,7 @@ static bool check_row_names(const mc_delimited *file, GError **error)
 }
 
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *anchor,
-                                 int least_columns, GError **error)
+                                 mc_purpose purpose, GError **error)
 {
     g_autoptr(mc_delimited) file = g_new(mc_delimited, 1);
     *file = (mc_delimited){.path = g_strdup(path),
@@ -294,10 +318,15 @@ mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *an
                            .line = g_array_new(FALSE, FALSE, sizeof(guint32))};
     size_t length = 0;
     const char *text = mc_text_of_file(path, bytes, &length, error);
-    if (!text || !find_header(file, text, length, anchor, least_columns, error))
+    if (!text || !find_header(file, text, length, anchor, purpose, error))
         return NULL;
     loader load = {.file = file};
-    scanner scan = {.delimiter = file->delimiter, .handle = load_record, .context = &load};
+    g_autoptr(GArray) empty_lines =
+        purpose == MC_TO_PREDICT ? g_array_new(FALSE, FALSE, sizeof(int)) : NULL;
+    scanner scan = {.delimiter = file->delimiter,
+                    .handle = load_record,
+                    .context = &load,
+                    .empty_lines = empty_lines};
     bool closed = scan_records(&scan, text, length);
     if (load.error)
         g_propagate_error(error, load.error);

@@ -14,10 +14,15 @@ typedef struct {
     GArray *cell_at, *line; /* guint32: offsets into the text, and each row's line */
 } mc_delimited;
 
+typedef enum {
+    MC_TO_TRAIN,   /* there are at least two columns, and empty rows do not count */
+    MC_TO_PREDICT, /* a row of empty cells counts, or later predictions would shift unseen */
+} mc_purpose;
+
 /* The header is the first row that has the column `anchor` and fits the row after it, which settles
- * the delimiter and passes over any title. Empty rows do not count. */
+ * the delimiter and passes over any title. */
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *anchor,
-                                 int least_columns, GError **error);
+                                 mc_purpose purpose, GError **error);
 void mc_delimited_free(mc_delimited *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_delimited, mc_delimited_free)
 

@@ -76,7 +76,7 @@ static bool find_encoding(const builder *b, mc_encoding *encoding, GError **erro
     for (int c = 0, inputs = 0; c < encoding->columns; c++) {
         mc_cells cells = cells_of(b, (guint)c + 1);
         mc_frame_column *column = &encoding->column[c];
-        bool listed = b->choice->is_listed_category[cells.column];
+        bool listed = column->listed = b->choice->is_listed_category[cells.column];
         column->name = mc_document_keep(b->document, b->file->name[cells.column]);
         if ((listed || !has_a_number(&cells)) &&
             !(column->levels = mc_categories_find(&cells, listed, error)))
@@ -113,6 +113,8 @@ static bool read_dummies(const mc_cells *cells, const char **levels, double *dum
         mc_names_add(known, *level);
     for (int row = 0; row < cells->rows; row++, dummies += stride) {
         int level = mc_names_find(known, mc_category_of(cells, row));
+        for (int i = 0; level < 0 && levels[i]; i++)
+            level = mc_categories_are_one_truth(levels[i], mc_cells_text(cells, row)) ? i : -1;
         if (level < 0) {
             g_autofree char *advice = mc_text_suggest(mc_cells_text(cells, row), levels);
             return mc_cells_refuse(cells, row, error,
@@ -181,6 +183,26 @@ static bool read_target(const builder *b, GError **error)
             b->file->path);
     b->frame->y = mc_document_alloc(b->document, (size_t)cells.rows, sizeof(double));
     return read_numbers(&cells, "", b->frame->y, 1, error);
+}
+
+void mc_frame_warn(const mc_frame *frame, const char *path, GPtrArray *warnings)
+{
+    enum { USUAL_LEVELS = 20 };
+    if (frame->rows < frame->rows_in_file)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s: %d of %d rows have a missing value, and are left out",
+                                        path, frame->rows_in_file - frame->rows,
+                                        frame->rows_in_file));
+    for (int c = 0; c < frame->encoding.columns; c++) {
+        const mc_frame_column *column = &frame->encoding.column[c];
+        if (mc_frame_column_inputs(column) >= USUAL_LEVELS && !column->listed)
+            g_ptr_array_add(
+                warnings,
+                g_strdup_printf("%s: %s is taken for %d categories, such as \"%.60s\"; if they are "
+                                "dates or quantities, make them plain numbers",
+                                path, column->name, mc_frame_column_inputs(column) + 1,
+                                column->levels[0]));
+    }
 }
 
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,

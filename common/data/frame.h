@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *target;
-    mc_node *inputs, *categorical; /* lists of names and ranges, or NULL */
+    mc_node *inputs, *exclude, *categorical; /* lists of names and ranges, or NULL */
     int drop_missing;
     int decimal; /* mc_decimal */
 } mc_frame_request;
@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     const char *
         *levels; /* NULL for numbers; else NULL-terminated, and all but the first get a dummy */
+    bool listed; /* as categorical, by the user */
 } mc_frame_column;
 
 /* How columns become inputs. */
@@ -42,6 +43,9 @@ typedef struct {
 /* The frame is allocated from the document. */
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error);
+
+/* Adds text to free, about what the user may not have meant. */
+void mc_frame_warn(const mc_frame *frame, const char *path, GPtrArray *warnings);
 
 /* New rows for a model, without a target. The request says only how to read the cells. */
 const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,

@@ -10,7 +10,8 @@ static const char digits[] = "0123456789";
 
 bool mc_numeral_is_missing(const char *text)
 {
-    return !*text || strcmp(text, "NA") == 0 || g_ascii_strcasecmp(text, "nan") == 0;
+    return !*text || strcmp(text, "NA") == 0 || strcmp(text, ".") == 0 ||
+           strcmp(text, "#N/A") == 0 || g_ascii_strcasecmp(text, "nan") == 0;
 }
 
 bool mc_numeral_read(const char *text, mc_decimal decimal, double *value)

@@ -8,7 +8,7 @@ typedef enum { MC_DECIMAL_AUTO, MC_DECIMAL_POINT, MC_DECIMAL_COMMA } mc_decimal;
 
 extern const char *const mc_decimal_names[];
 
-/* Empty, NA or NaN. */
+/* Empty, NA, NaN, Stata's . or Excel's #N/A. */
 bool mc_numeral_is_missing(const char *text);
 
 bool mc_numeral_read(const char *text, mc_decimal decimal, double *value);

@@ -92,6 +92,10 @@ static bool close_bracket(scanner *s)
 
 static bool refuse_function(const scanner *s, const char *name)
 {
+    if (strcmp(name, "lag") == 0)
+        return refuse(s, "write an earlier row's value like y_lag1");
+    if (strcmp(name, "rnorm") == 0 || strcmp(name, "runif") == 0)
+        return refuse(s, "a draw is written like normal(0, 1) or uniform(0, 1)");
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (const mc_function *function = mc_functions; function->name; function++)
         g_ptr_array_add(names, (gpointer)function->name);

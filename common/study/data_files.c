@@ -73,7 +73,8 @@ static bool read_files(mc_study *study, mc_file_source *source, GError **error)
 {
     GBytes *bytes = mc_study_file(study, source->path, error);
     g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(source->path->text, bytes, source->request.target, 2, error)
+        bytes ? mc_delimited_parse(source->path->text, bytes, source->request.target, MC_TO_TRAIN,
+                                   error)
               : NULL;
     if (!file || !(source->frame = mc_frame_new(study->document, file, &source->request, error)))
         return false;

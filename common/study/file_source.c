@@ -38,6 +38,7 @@ static const char *const missing[] = {"refuse", "drop", NULL};
 const mc_setting mc_column_settings[] = {
     {"target", mc_read_text, FIELD(request.target), .required = true},
     {"inputs", mc_read_node, FIELD(request.inputs)},
+    {"exclude", mc_read_node, FIELD(request.exclude)},
     {"categorical", mc_read_node, FIELD(request.categorical)},
     {"missing", mc_read_choice, FIELD(request.drop_missing), "refuse", .choices = missing},
     {"decimal", mc_read_choice, FIELD(request.decimal), "auto", .choices = mc_decimal_names},

@@ -1,7 +1,7 @@
 #include "common/table/cell.h"
 
-bool mc_cell_lacks_predictions(const mc_study *study, mc_cell cell, const mc_rows *rows,
-                               const char *method)
+static bool lacks_predictions(const mc_study *study, mc_cell cell, const mc_rows *rows,
+                              const char *method)
 {
     const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
     return cell.replication <= study->predictions && fit &&
@@ -16,7 +16,7 @@ bool mc_cell_needs_fit(const mc_study *study, mc_cell cell, const mc_rows *rows,
     if (!method)
         return false;
     if (!mc_rows_of(rows, MC_FITS, method->name, NULL) ||
-        mc_cell_lacks_predictions(study, cell, rows, method->name))
+        lacks_predictions(study, cell, rows, method->name))
         return true;
     for (int c = 0; c < mc_names_count(study->comparisons); c++) {
         const mc_comparison *comparison = scenario->comparison[c];

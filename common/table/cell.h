@@ -25,11 +25,7 @@ static inline bool mc_study_has_table(const mc_study *study, mc_table table)
     return scope == MC_PER_RUN || (scope == MC_PER_SEARCH ? study->searches : study->scenarios) > 0;
 }
 
-/* These take the cell's ordered rows. */
-bool mc_cell_lacks_predictions(const mc_study *study, mc_cell cell, const mc_rows *rows,
-                               const char *method);
-
-/* Whether a missing row needs the fit of method number `m`. */
+/* Whether a row that the cell's ordered rows lack needs the fit of method number `m`. */
 bool mc_cell_needs_fit(const mc_study *study, mc_cell cell, const mc_rows *rows, int m);
 
 bool mc_cell_is_complete(const mc_study *study, mc_cell cell, const mc_rows *rows);

@@ -94,7 +94,7 @@ void mc_rates_add(const mc_results *results, int scenario, mc_rows *rows)
         g_autofree double *log_rows = g_new0(double, sizes);
         g_autofree double *sum = g_new0(double, sizes);
         g_autofree int *count = g_new0(int, sizes);
-        g_autofree double *risk = g_new(double, (size_t)sizes *replications + 1);
+        g_autofree double *risk = g_malloc_n((size_t)replications + 1, sizes * sizeof *risk);
         curve c = {0, replications, log_rows, sum, count, risk};
         const char *method = mc_names_list(study->methods)[m];
         int runs_at = 0;

@@ -49,8 +49,19 @@ bool mc_command_integer(const char *flag, const char *text, int least, int most,
     return true;
 }
 
+void mc_command_warn(const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++)
+        mc_note("warning: %s", (const char *)warnings->pdata[i]);
+}
+
 mc_study *mc_command_load_study(const char *path, const char *replications, GError **error)
 {
+    if (g_str_has_suffix(path, ".h5") || g_str_has_suffix(path, ".csv")) {
+        mc_error_set(error, MC_BAD_INPUT,
+                     "%s is not a study file; `netcarlo init` writes one to start from", path);
+        return NULL;
+    }
     g_autoptr(mc_study) study = mc_study_load(&mc_worker_catalogue, path, error);
     if (!study || (replications && !mc_study_set_replications(study, replications, error)) ||
         !mc_study_bind(study, error))
@@ -58,8 +69,8 @@ mc_study *mc_command_load_study(const char *path, const char *replications, GErr
     g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     bool sound = mc_review_study(workspace, warnings, error);
-    for (guint i = 0; sound && i < warnings->len; i++)
-        mc_note("warning: %s", (const char *)warnings->pdata[i]);
+    if (sound)
+        mc_command_warn(warnings);
     return sound ? g_steal_pointer(&study) : NULL;
 }
 

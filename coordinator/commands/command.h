@@ -34,6 +34,8 @@ char **mc_command_parse(const mc_command *command, const GOptionEntry *options, 
 bool mc_command_integer(const char *flag, const char *text, int least, int most, int *value,
                         GError **error);
 
+void mc_command_warn(const GPtrArray *warnings);
+
 /* Loads, binds and reviews a study file, and prints its warnings. `replications` may be NULL. */
 mc_study *mc_command_load_study(const char *path, const char *replications, GError **error);
 

@@ -32,6 +32,7 @@ static const mc_key_flag key_flags[] = {
     {"target", "The column to predict", "COLUMN"},
     {"inputs", "The columns to predict it from, such as a,x1..x5 (default: all others)", "LIST",
      true},
+    {"exclude", "Columns to leave out", "LIST", true},
     {"categorical", "Columns of codes to treat as text", "LIST", true},
     {"missing", "refuse (the default), or drop the rows with a missing value", "WHAT"},
     {"decimal", "auto (the default), point or comma", "MARK"},
@@ -43,6 +44,8 @@ static const mc_key_flag key_flags[] = {
      "Z"},
     {"ensemble", "How many networks to average", "N"},
     {"omit", "For auto: ingredients to leave out", "LIST", true},
+    {"candidates"},
+    {"draw"}, /* without help, so hidden: they are for `random` */
     {"architecture",
      "For a network: optimal (the default), shallow, equal, or widths such as 8,8,14", "WHICH"},
     {0},
@@ -71,15 +74,16 @@ static const mc_frame *read_frame(const char *path, mc_node *given, const char *
     mc_frame_request request;
     g_autoptr(GBytes) bytes = mc_command_read_data(path, given, &request, error);
     g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(path, bytes, request.target, 2, error) : NULL;
+        bytes ? mc_delimited_parse(path, bytes, request.target, MC_TO_TRAIN, error) : NULL;
     if (!file)
         return NULL;
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     *sha256 = mc_document_keep(given->document, digest);
     const mc_frame *frame = mc_frame_new(given->document, file, &request, error);
-    if (frame && frame->rows < frame->rows_in_file)
-        mc_note("warning: %d of %d rows have a missing value, and are left out",
-                frame->rows_in_file - frame->rows, frame->rows_in_file);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    if (frame)
+        mc_frame_warn(frame, path, warnings);
+    mc_command_warn(warnings);
     return frame;
 }
 
@@ -112,8 +116,7 @@ static bool propose(const mc_assignment *assignment, mc_node *given, GArray *can
                             candidates,
                             warnings};
     bool proposed = mc_estimator_propose(assignment->estimator, &proposal, error);
-    for (guint i = 0; i < warnings->len; i++)
-        mc_note("warning: %s", (const char *)warnings->pdata[i]);
+    mc_command_warn(warnings);
     return proposed;
 }
 
@@ -123,7 +126,9 @@ static bool check_fit(const mc_assessment *assessment, GError **error)
     if (!mc_status_has_loss(fit->status))
         return mc_fail(error, "the fit %s: %s", mc_status_names[fit->status], fit->message);
     if (*fit->message)
-        mc_note("warning: %s%s", fit->status == MC_COLLAPSED ? "the fit collapsed: " : "",
+        mc_note(fit->status == MC_COLLAPSED
+                    ? "warning: the fit collapsed: %s; try a lower --depth, or an --ensemble"
+                    : "warning: %s",
                 fit->message);
     if (assessment->unsound_folds > 0)
         mc_note("warning: in %d of the folds, the fit collapsed or diverged",
@@ -173,7 +178,7 @@ static bool fit_file(const char *path, const char *output, mc_node *given, mc_fo
     if (!check_fit(&assessment, error) || !mc_model_file_write(&saved, output, error))
         return false;
     mc_note("wrote %s", output);
-    mc_print_account(&assignment, &assessment, format);
+    mc_print_account(&assignment, &assessment, &frame->encoding, format);
     return true;
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     mc_key_flag about;
     const char *name;
-    char *given;
+    char *given, **lists;
 } flag;
 
 struct mc_flags {
@@ -50,6 +50,11 @@ void mc_flags_add(mc_flags *flags, const mc_key_flag *keys)
         *added = (flag){*keys, mc_document_keep(flags->document, name)};
         g_ptr_array_add(flags->keyed, added);
         GOptionEntry option = MC_OPTION(added->name, 0, &added->given, keys->help, keys->value);
+        if (keys->is_list) {
+            option.arg = G_OPTION_ARG_FILENAME_ARRAY;
+            option.arg_data = &added->lists;
+        }
+        option.flags = keys->help ? 0 : G_OPTION_FLAG_HIDDEN;
         g_array_append_val(flags->options, option);
     }
 }
@@ -71,18 +76,35 @@ const GOptionEntry *mc_flags_options(const mc_flags *flags)
     return (const GOptionEntry *)(void *)flags->options->data;
 }
 
+/* Commas part the items, except between double quotes. */
+static void append_items(mc_node *list, const char *text)
+{
+    g_autoptr(GString) item = g_string_new(NULL);
+    bool quoted = false;
+    for (const char *c = text; c == text || c[-1]; c++) {
+        if (*c == '"') {
+            quoted = !quoted;
+        } else if (*c && (*c != ',' || quoted)) {
+            g_string_append_c(item, *c);
+        } else {
+            mc_node_append(list, NULL, mc_node_scalar(list, g_strstrip(item->str)));
+            g_string_truncate(item, 0);
+        }
+    }
+}
+
 mc_node *mc_flags_given(const mc_flags *flags)
 {
     mc_node *map = mc_node_new(flags->document, MC_MAP, 0, 0);
     for (guint i = 0; i < flags->keyed->len; i++) {
         const flag *own = flags->keyed->pdata[i];
-        if (!own->given)
+        if (!own->given && !own->lists)
             continue;
-        g_autofree char *text = g_utf8_make_valid(own->given, -1);
-        g_auto(GStrv) items = own->about.is_list ? g_strsplit(text, ",", -1) : NULL;
-        mc_node *value = items ? mc_node_at(map, MC_LIST) : mc_node_scalar(map, text);
-        for (char **item = items; item && *item; item++)
-            mc_node_append(value, NULL, mc_node_scalar(map, g_strstrip(*item)));
+        g_autofree char *joined = own->lists ? g_strjoinv(",", own->lists) : g_strdup(own->given);
+        g_autofree char *text = g_utf8_make_valid(joined, -1);
+        mc_node *value = own->lists ? mc_node_at(map, MC_LIST) : mc_node_scalar(map, text);
+        if (own->lists)
+            append_items(value, text);
         mc_node_set(map, own->about.key, value);
     }
     return map;

@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_flags, mc_flags_free)
 
 typedef struct {
     const char *key, *help, *value;
-    bool is_list; /* with commas between its items */
+    bool is_list; /* with commas between its items; a repeated flag adds to it */
 } mc_key_flag;
 
 /* Adds --some-key for each some_key, up to one without a key. */

@@ -73,6 +73,13 @@ static void print_structures(const mc_study *study)
     }
 }
 
+static void warn_of_failure(G_GNUC_UNUSED mc_cell cell, const void *row, void *warned)
+{
+    const mc_fit_row *fit = row;
+    if (mc_status_from_name(fit->status) == MC_FIT_FAILED && mc_names_add(warned, fit->method))
+        mc_note("warning: %s failed in the pilot: %s", fit->method, fit->message);
+}
+
 static bool plan(const mc_command *command, char **arguments, GError **error)
 {
     char *replications = NULL;
@@ -93,6 +100,9 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
         return true;
     }
     g_auto(mc_forecast) forecast = mc_forecast_make(results, kernel);
+    g_autoptr(mc_tables) pilot = mc_tables_new(results);
+    g_autoptr(mc_names) warned = mc_names_new();
+    mc_tables_visit_rows(pilot, MC_FITS, warn_of_failure, warned);
     printf("%s: ", study->name);
     if (study->searches)
         printf("%d search%s%s", study->searches, study->searches == 1 ? "" : "es",

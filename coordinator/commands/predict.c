@@ -12,18 +12,6 @@ static const mc_key_flag key_flags[] = {
     {0},
 };
 
-/* Empty lines are passed over, which with one column would shift the later predictions unseen. */
-static bool check_no_gaps(const mc_delimited *file, GError **error)
-{
-    const guint32 *line = (const guint32 *)(void *)file->line->data;
-    for (int row = 1; file->columns == 1 && row < file->rows; row++)
-        if (line[row] > line[row - 1] + 1)
-            return mc_refuse(
-                error, "%s:%u: this line is empty; remove it, or write NA if it is a missing value",
-                file->path, line[row] - 1);
-    return true;
-}
-
 static const mc_frame *read_frame(const char *path, mc_node *given, const mc_encoding *encoding,
                                   GError **error)
 {
@@ -31,10 +19,9 @@ static const mc_frame *read_frame(const char *path, mc_node *given, const mc_enc
     mc_node_set(given, "target", mc_node_scalar(given, "none"));
     g_autoptr(GBytes) bytes = mc_command_read_data(path, given, &request, error);
     g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(path, bytes, encoding->column[0].name, 1, error) : NULL;
-    return file && check_no_gaps(file, error)
-               ? mc_frame_like(given->document, file, encoding, &request, error)
-               : NULL;
+        bytes ? mc_delimited_parse(path, bytes, encoding->column[0].name, MC_TO_PREDICT, error)
+              : NULL;
+    return file ? mc_frame_like(given->document, file, encoding, &request, error) : NULL;
 }
 
 static bool print_predictions(const char *path, const mc_frame *frame, const double *predicted,

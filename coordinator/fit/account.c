@@ -14,7 +14,7 @@ static char *describe_model(const mc_assignment *assignment, const mc_fit *fit)
     if (networks == 0)
         return g_strdup(assignment->estimator == &mc_estimator_ols
                             ? "linear"
-                            : "linear, as networks did no better");
+                            : "linear, as these rows do not show that networks would do better");
     return g_strdup_printf("%d network%s of widths %s%s", networks, mc_plural(networks),
                            assignment->candidate->widths, linear ? ", and a linear part" : "");
 }
@@ -60,17 +60,33 @@ static void print_errors(const mc_assignment *assignment, const mc_assessment *a
     mc_sheet_finish(sheet);
 }
 
+static void print_columns(const mc_encoding *encoding, mc_format format)
+{
+    enum { MOST_SHOWN = 60 };
+    g_autoptr(GString) text = g_string_new("The columns used: ");
+    for (int c = 0; c < MIN(encoding->columns, MOST_SHOWN); c++) {
+        g_string_append_printf(text, "%s%s", c ? ", " : "", encoding->column[c].name);
+        if (encoding->column[c].levels)
+            g_string_append_printf(text, " (%d categories)",
+                                   mc_frame_column_inputs(&encoding->column[c]) + 1);
+    }
+    g_string_append(text, encoding->columns > MOST_SHOWN ? ", and more." : ".");
+    mc_print_paragraph(format, text->str);
+}
+
 void mc_print_account(const mc_assignment *assignment, const mc_assessment *assessment,
-                      mc_format format)
+                      const mc_encoding *encoding, mc_format format)
 {
     g_autofree char *model = describe_model(assignment, &assessment->fit);
     g_autofree char *title =
         g_strdup_printf("The model, from %d rows with %d input%s: %s", assignment->data.rows,
                         assignment->data.inputs, mc_plural(assignment->data.inputs), model);
     mc_print_heading(format, title);
-    if (assignment->folds == 0 && format != MC_FORMAT_CSV)
+    if (assignment->folds > 0 || format == MC_FORMAT_CSV)
+        print_errors(assignment, assessment, format);
+    print_columns(encoding, format);
+    if (assignment->folds == 0)
         return;
-    print_errors(assignment, assessment, format);
     g_autofree char *legend =
         g_strdup_printf("These are errors in %d-fold cross-validation. The whole fit, with all its "
                         "choices, was made again without each fold. The folds are random, so the "

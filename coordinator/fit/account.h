@@ -5,4 +5,4 @@
 
 /* What the model is, and how well it and OLS predict rows that they have not seen. */
 void mc_print_account(const mc_assignment *assignment, const mc_assessment *assessment,
-                      mc_format format);
+                      const mc_encoding *encoding, mc_format format);

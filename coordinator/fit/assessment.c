@@ -90,7 +90,7 @@ mc_assessment mc_assess(const mc_assignment *assignment)
     mc_assessment assessment = {.observed = g_new(double, data.rows),
                                 .predicted = g_new(double, data.rows),
                                 .by_ols = g_new(double, data.rows)};
-    g_autofree double *x = g_new(double, (size_t)data.rows *data.inputs);
+    g_autofree double *x = g_malloc_n((size_t)data.rows, data.inputs * sizeof *x);
     shuffle_rows(data, assignment->key, x, assessment.observed);
 
     atomic_llong progress = 0;

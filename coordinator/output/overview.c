@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "coordinator/aggregate/estimates.h"
+#include "coordinator/output/failures.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -91,6 +92,13 @@ static void put_percentage(mc_sheet *sheet, double rate)
         mc_sheet_printf(sheet, "%.0f%%", 100 * rate);
 }
 
+/* Enough to show on which side of 1 the interval ends. */
+static int ratio_digits(const mc_comparison_row *row)
+{
+    double gap = fmin(fabs(row->ratio_low - 1), fabs(row->ratio_high - 1));
+    return gap > 0 ? (int)fmin(fmax(3, 1 + ceil(-log10(2 * gap))), 7) : 3;
+}
+
 static void put_comparison(mc_cell cell, const void *data, void *context)
 {
     page *p = context;
@@ -100,11 +108,13 @@ static void put_comparison(mc_cell cell, const void *data, void *context)
     if (p->any_other_loss)
         mc_sheet_put(p->sheet, row->loss);
     mc_sheet_printf(p->sheet, "%d", row->pairs);
-    mc_sheet_number(p->sheet, row->ratio_median, 3);
+    int digits = ratio_digits(row);
+    mc_sheet_number(p->sheet, row->ratio_median, digits);
     if (isnan(row->ratio_low))
         mc_sheet_number(p->sheet, NAN, 0);
     else
-        mc_sheet_printf(p->sheet, "%#.3g to %#.3g", row->ratio_low, row->ratio_high);
+        mc_sheet_printf(p->sheet, "%#.*g to %#.*g", digits, row->ratio_low, digits,
+                        row->ratio_high);
     put_percentage(p->sheet, row->win.rate);
     put_percentage(p->sheet, row->reject[1].rate);
     double more = mc_pairs_for_a_verdict(row, &p->study->scenario[cell.index].shape) - row->pairs;
@@ -250,4 +260,6 @@ void mc_print_overview(const mc_tables *tables, mc_format format)
         else
             sections[i].print(tables, format, &p);
     }
+    if (format != MC_FORMAT_CSV)
+        mc_print_failures(tables, format);
 }

@@ -70,6 +70,13 @@ static mc_short_text roughly(double ratio)
     return text;
 }
 
+/* To beat a method that never gave a prediction is no finding. */
+static bool has_losses(const mc_tables *tables, int s, const char *method)
+{
+    const mc_summary_row *row = mc_rows_of(tables->aggregates[s], MC_SUMMARY, method, NULL);
+    return row->diverged + row->failed < row->replications;
+}
+
 static void add_comparison(GPtrArray *findings, const mc_tables *tables, const char *name)
 {
     g_autoptr(GArray) cost_ratios = g_array_new(FALSE, FALSE, sizeof(double));
@@ -78,7 +85,8 @@ static void add_comparison(GPtrArray *findings, const mc_tables *tables, const c
     for (int s = 0; s < tables->results->study->scenarios; s++) {
         const mc_comparison_row *row =
             mc_rows_of(tables->aggregates[s], MC_COMPARISONS, name, NULL);
-        if (row && row->pairs > 0)
+        if (row && has_losses(tables, s, row->method) && has_losses(tables, s, row->baseline) &&
+            row->pairs > 0)
             add_scenario(&r, tables, s, row);
     }
     if (!r.last)
@@ -115,12 +123,14 @@ static void add_soundness(GPtrArray *findings, const mc_tables *tables)
             all.diverged += row->diverged;
             all.failed += row->failed;
         }
+        const char *advice = all.diverged + all.failed < all.replications
+                                 ? "Trust its medians more than its means."
+                                 : "Comparisons with it say nothing.";
         if (all.collapsed + all.diverged + all.failed > 0)
-            g_ptr_array_add(
-                findings, g_strdup_printf(
-                              "Of the %d fits of %s, %d collapsed to a constant, %d diverged and "
-                              "%d failed. Trust its medians more than its means.",
-                              all.replications, *method, all.collapsed, all.diverged, all.failed));
+            g_ptr_array_add(findings, g_strdup_printf("Of the %d fits of %s, %d collapsed to a "
+                                                      "constant, %d diverged and %d failed. %s",
+                                                      all.replications, *method, all.collapsed,
+                                                      all.diverged, all.failed, advice));
     }
     if (findings->len == before && tables->rows[MC_FITS] > 0)
         g_ptr_array_add(findings, g_strdup("No fit collapsed, diverged or failed."));

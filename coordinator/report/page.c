@@ -1,6 +1,5 @@
 #include "coordinator/report/page.h"
 
-#include "coordinator/output/failures.h"
 #include "coordinator/output/overview.h"
 #include "coordinator/report/figures.h"
 #include "coordinator/report/findings.h"
@@ -73,7 +72,6 @@ void mc_page_print(const mc_tables *tables, const GPtrArray *plots, const GPtrAr
     }
     puts("<h2>Tables</h2>");
     mc_print_overview(tables, MC_FORMAT_HTML);
-    mc_print_failures(tables, MC_FORMAT_HTML);
     puts("<h2>Provenance</h2>");
     mc_print_table(tables, MC_RUNS, MC_FORMAT_HTML);
     g_autofree char *text = mc_study_text(study);

@@ -19,8 +19,9 @@ static bool refuse_stranger(const char *name, GError **error)
     return mc_refuse(error, "it has rows of \"%s\", which its own study does not run there", name);
 }
 
-/* The method's position in the stored study, or -1. */
-static int match_method(carrier *c, const char *name, GError **error)
+/* The method's position in the stored study, or -1. A row that is to be tried again is no reason to
+ * refuse a change, which may be just what mends it. */
+static int match_method(carrier *c, const char *name, bool retried, GError **error)
 {
     int was = mc_names_find(c->part->study->methods, name),
         is = mc_names_find(c->whole->study->methods, name);
@@ -28,7 +29,7 @@ static int match_method(carrier *c, const char *name, GError **error)
         refuse_stranger(name, error);
         return -1;
     }
-    if (!c->match[was].stored &&
+    if (!retried && !c->match[was].stored &&
         !(mc_changes_match_method(c->stored->method[was], is < 0 ? NULL : c->now->method[is],
                                   &c->match[was], error) &&
           mc_changes_check_commands(c->part->study, c->stored->method[was], c->whole->study,
@@ -66,14 +67,13 @@ static bool carry_trials(carrier *c, GError **error)
     int method = -1, last_round = 0; /* a later one's entrants rest on rows that will change */
     for (int i = 0; i < mc_rows_count(c->rows, MC_TRIALS); i++) {
         mc_trial_row *trial = mc_rows_at(c->rows, MC_TRIALS, i);
-        int m = match_method(c, trial->method, error);
+        int m = match_method(c, trial->method, to_retry(c, trial->status), error);
         if (m < 0)
             return false;
         if (trial->round < 1 || trial->candidate < 1 ||
-            trial->candidate > c->match[m].stored->candidates)
+            trial->candidate > c->stored->method[m]->candidates)
             return refuse_stranger(trial->method, error);
-        if (m != method)
-            last_round = c->match[m].regrown ? 1 : G_MAXINT;
+        last_round = c->match[m].regrown ? 1 : m == method ? last_round : G_MAXINT;
         method = m;
         char *settings = c->match[m].regrown ? renumber(&c->match[m], trial) : NULL;
         if (to_retry(c, trial->status)) {
@@ -91,7 +91,7 @@ static bool carry_fits(carrier *c, GError **error)
 {
     for (int i = 0; i < mc_rows_count(c->rows, MC_FITS); i++) {
         const mc_fit_row *fit = mc_rows_at(c->rows, MC_FITS, i);
-        int m = match_method(c, fit->method, error);
+        int m = match_method(c, fit->method, to_retry(c, fit->status), error);
         if (m < 0)
             return false;
         c->superseded[m] = c->superseded[m] || c->match[m].regrown || to_retry(c, fit->status);
@@ -105,7 +105,7 @@ static bool carry_predictions(carrier *c, int replication, GError **error)
 {
     for (int i = 0; i < mc_rows_count(c->rows, MC_PREDICTIONS); i++) {
         const mc_prediction_row *prediction = mc_rows_at(c->rows, MC_PREDICTIONS, i);
-        int m = match_method(c, prediction->method, error);
+        int m = match_method(c, prediction->method, false, error);
         if (m < 0)
             return false;
         if (replication > c->whole->study->predictions)
@@ -147,7 +147,9 @@ static const char *settle(carrier *c, mc_cell from, mc_cell to)
 static bool carry_replication(carrier *c, mc_cell from, mc_cell to, GError **error)
 {
     if (to.replication > c->whole->study->replications)
-        return mc_refuse(error, "replications is now %d, and there are rows up to replication %d",
+        return mc_refuse(error,
+                         "replications is now %d, and there are rows up to replication %d, so ask "
+                         "for at least as many",
                          c->whole->study->replications, mc_results_last_replication(c->part));
     for (int m = 0; m < mc_names_count(c->part->study->methods); m++)
         c->superseded[m] = false;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool mc_changes_refuse(GError **error, const char *key, const char *was, const char *now)
+static bool refuse_change(GError **error, const char *key, const char *was, const char *now)
 {
     return mc_refuse(error, "%s was %s, and is now %s", key, was, now);
 }
@@ -32,7 +32,7 @@ static bool check_facts(const char *section, const char *name, const char *store
         g_autofree char *is = fact(now, key);
         g_autofree char *path = g_strjoin(".", section, name, key, NULL);
         if (strcmp(was, is) != 0)
-            return mc_changes_refuse(error, path, was, is);
+            return refuse_change(error, path, was, is);
     }
     return mc_refuse(error, "%s.%s has its `let` or `inputs` in another order", section, name);
 }
@@ -82,8 +82,8 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
                              GError **error)
 {
     if (stored->seed != now->seed) {
-        mc_changes_refuse(error, "seed", mc_node_get(stored->root, "seed")->text,
-                          mc_node_get(now->root, "seed")->text);
+        refuse_change(error, "seed", mc_node_get(stored->root, "seed")->text,
+                      mc_node_get(now->root, "seed")->text);
         return -1;
     }
     int found = locate(&stored->scenario[scenario], now, error);

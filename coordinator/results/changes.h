@@ -25,6 +25,3 @@ bool mc_changes_check_commands(const mc_study *stored, const mc_method *method, 
 
 bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
                                  GError **error);
-
-/* Sets an error such as "seed was 1, and is now 2". Always false. */
-bool mc_changes_refuse(GError **error, const char *key, const char *was, const char *now);

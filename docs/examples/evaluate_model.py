@@ -28,5 +28,6 @@ if __name__ == "__main__":
         columns, levels = file["columns"].asstr()[:], file["levels"].asstr()[:]
         data = pd.read_csv(sys.argv[2], dtype=dict.fromkeys(columns[levels != ""], str))
         for column, level in zip(columns[levels != ""], levels[levels != ""]):
+            assert data[column].isin(levels[columns == column]).all(), f"spell {column} as in fit"
             data[f"{column}={level}"] = data[column] == level
         print(*predict(file, data[file["inputs"].asstr()[:]].to_numpy(float)), sep="\n")

@@ -1,10 +1,11 @@
 """Measures the scheduler, the link and the store. Run it alone, on at least two cores.
 
-    python3 tests/benchmarks/scaling.py [ranks|throughput|idle|growth]...
+    python3 tests/benchmarks/scaling.py [ranks|throughput|idle|growth|sizes]...
 """
 import csv
 import io
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -125,8 +126,41 @@ def growth() -> None:
               f"rank 0 {used[0].peak_megabytes:.0f} MB, rank 1 {used[1].peak_megabytes:.0f} MB")
 
 
+def cost(study: str) -> str:
+    Path("study.yaml").write_text(study)
+    process = subprocess.Popen([NETCARLO, "run", "study.yaml", "-o", "out.h5", "--overwrite",
+                                "--threads=1"], stdout=subprocess.DEVNULL,
+                               stderr=subprocess.DEVNULL)
+    _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"this study failed:\n{study[:500]}")
+    return f"{used.ru_utime + used.ru_stime:.2f} s, {used.ru_maxrss / 1000:.0f} MB"
+
+
+def sized(rows: int = 1200, inputs: int = 5, scenarios: int = 1, methods: int = 1,
+          candidates: int = 1, file_rows: int = 0) -> str:
+    with open("data.csv", "w") as file:
+        print("a,b,c,d,kind,y", file=file)
+        for row in range(file_rows):
+            print(*(random.random() for _ in range(4)), "uvw"[row % 3], row % 7, sep=",", file=file)
+    source = "{file: data.csv, target: y}" if file_rows else (
+        f"{{train: {rows}, test: 300, inputs: {{x1..x{inputs}: 'normal(0, 1)'}}, mean: x1^2}}")
+    method = ("{kind: network, architecture: [12, 12, 12], epochs: 10}" if candidates == 1 else
+              f"{{kind: network, architecture: random, size: 60, epochs: 2, "
+              f"candidates: {candidates}}}")
+    return (f"replications: 5\nvary: {{v: {list(range(scenarios))}}}\ndata: {{d: {source}}}\n"
+            "methods:\n" + "".join(f"  m{m}: {method}\n" for m in range(methods)))
+
+
+def sizes() -> None:
+    for name, large in [("rows", 30000), ("file_rows", 30000), ("inputs", 200), ("scenarios", 50),
+                        ("methods", 50), ("candidates", 300)]:
+        print(name, *(f"{count}: {cost(sized(**{name: count}))};" for count in (large, 10 * large)),
+              flush=True)
+
+
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (ranks, throughput, idle, growth)}
+    measures = {measure.__name__: measure for measure in (ranks, throughput, idle, growth, sizes)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or measures:

@@ -128,3 +128,17 @@ def test_the_reading_examples_redo_the_summary(command):
     assert len(both) == len(summary) == 8
     np.testing.assert_allclose(both[["mse_mean_x", "mse_mcse_x"]],
                                both[["mse_mean_y", "mse_mcse_y"]], rtol=1e-12)
+
+
+def test_a_method_that_only_failed_is_explained_and_can_be_mended():
+    Path("mine.py").write_text("import no_such_package")
+    study = changed(SMALL, {"vary": None, "methods": {
+        "ols": {"kind": "ols"},
+        "mine": {"kind": "external", "command": ["python3", "mine.py"], "folds": 2}}})
+    assert "mine failed in the pilot" in call("plan", write(study)).stderr
+    assert "No module named 'no_such_package'" in call("run", "study.yaml", "-o", "out.h5").stdout
+    Path("mine.py").write_text("import sys\nfor line in sys.stdin:\n"
+                               "    rows = open(eval(line)['test']).readlines()[1:]\n"
+                               "    print(*(row.split(',')[0] for row in rows), flush=True)")
+    assert "other contents" in call("run", "study.yaml", "-o", "out.h5", status=2).stderr
+    assert_same_tables(run(study, "out.h5", "--retry-failed"), run(study, "fresh.h5"))

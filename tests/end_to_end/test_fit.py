@@ -116,9 +116,29 @@ def test_a_model_of_one_input_reads_one_column(houses):
     fit("--kind", "ols", "--inputs", "area")
     line = np.poly1d(np.polyfit(houses.area, houses.price, 1))
     np.testing.assert_allclose(predict(houses[["area"]]), line(houses.area))
-    Path("new.csv").write_text("area\n1\n\n2\n")
-    assert "new.csv:3: this line is empty" in call("predict", "model.h5", "new.csv",
-                                                   status=2).stderr
+
+
+@pytest.mark.parametrize("text", ["area\n1\n\n2\n\n", 'area\r\n1\r\n""\r\n2\r\n',
+                                  ",\nx,area\n0,1\n\n,\n0,2\n,\n"])
+def test_an_empty_row_shifts_no_prediction(houses, text):
+    fit("--kind", "ols", "--inputs", "area")
+    Path("new.csv").write_bytes(text.encode())
+    assert "the value is missing" in call("predict", "model.h5", "new.csv", status=2).stderr
+    line = np.poly1d(np.polyfit(houses.area, houses.price, 1))
+    np.testing.assert_allclose(csv("predict", "model.h5", "new.csv", "--missing=drop").prediction,
+                               line([1, np.nan, 2]))
+
+
+def test_the_columns_used_are_chosen_and_shown(houses):
+    houses = houses.assign(**{"a, b": houses.code > 0, "day": [f"{i // 2} May" for i in range(60)]})
+    houses.assign(age=houses.age.mask(houses.index < 2, ".")).to_csv("houses.csv", index=False)
+    done = fit("--kind", "ols", "--missing", "drop", "--exclude", "flat,code")
+    assert "area, part (3 categories), age, a, b (2 categories), day (29" in done.stdout
+    assert "day is taken for 29 categories" in done.stderr and "2 of 60 rows" in done.stderr
+    assert "used: area, a, b (2 categories).\n" in fit("--kind", "ols", "--inputs", "area",
+                                                       "--inputs", '"a, b"').stdout
+    from_r = houses.assign(**{"a, b": houses["a, b"].astype(str).str.upper()})
+    assert list(predict(from_r)) == list(predict(houses))
 
 
 @pytest.mark.parametrize("options, message", [

@@ -106,6 +106,7 @@ def test_the_findings_follow_the_verdicts():
     assert "does not decide between full and twin" in findings
     assert ("full is more accurate than blind. The squared loss of full is typically "
             f"{(errors.full / errors.blind).median():#.3g} times") in findings
+    assert "than broken" not in findings
     assert "Of the 12 fits of broken, 0 collapsed to a constant, 0 diverged and 12 f" in findings
     assert "the command exited with status 1" in map(str.strip, page.texts["td"])
 

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_autoptr(GError) error = NULL;
     mc_frame_request request = {.target = "y", .drop_missing = length % 2};
     g_autoptr(mc_delimited) file =
-        mc_delimited_parse("data.csv", data, "y", length % 7 ? 2 : 1, &error);
+        mc_delimited_parse("data.csv", data, "y", length % 3 ? MC_TO_TRAIN : MC_TO_PREDICT, &error);
     const mc_frame *frame = file ? mc_frame_new(document, file, &request, &error) : NULL;
     if (frame) { /* a model must read the file that it was made from in the same way */
         const mc_frame *again = mc_frame_like(document, file, &frame->encoding, &request, NULL);

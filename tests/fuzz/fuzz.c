@@ -1,6 +1,5 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "coordinator/output/failures.h"
 #include "coordinator/output/overview.h"
 #include "coordinator/output/wide.h"
 #include "coordinator/report/findings.h"
@@ -33,7 +32,6 @@ static void print_everything(const mc_results *results)
     mc_print_overview(tables, MC_FORMAT_TEXT);
     mc_print_wide(tables, MC_ALL_REPLICATIONS, MC_FORMAT_LATEX);
     mc_print_wide(tables, 1, MC_FORMAT_MARKDOWN);
-    mc_print_failures(tables, MC_FORMAT_HTML);
     mc_print_table(tables, MC_TRIALS, MC_FORMAT_TEXT);
     g_ptr_array_unref(mc_findings(tables));
     g_ptr_array_unref(mc_page_plots(tables));

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_autoptr(mc_document) document = mc_document_new("");
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) data = g_bytes_new_static(rows, sizeof rows - 1);
-    g_autoptr(mc_delimited) file = mc_delimited_parse("rows.csv", data, "x", 1, NULL);
+    g_autoptr(mc_delimited) file = mc_delimited_parse("rows.csv", data, "x", MC_TO_PREDICT, NULL);
     mc_model_file saved;
     bool loaded =
         mc_model_file_read(&saved, document, edited_copy(original, bytes, length), &error);

@@ -15,7 +15,7 @@ __typeof__(g_thread_pool_free) __real_g_thread_pool_free;
 const char *__tsan_default_suppressions(void)
 {
     return "called_from_lib:libglib-2.0.so\ncalled_from_lib:libzmq.so\n"
-           "called_from_lib:libopen-pal.so\ncalled_from_lib:libpmix.so\n";
+           "called_from_lib:libsodium.so\ncalled_from_lib:libstdc++.so\n";
 }
 
 const char *__tsan_default_options(void)

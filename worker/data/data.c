@@ -11,7 +11,7 @@ mc_fold mc_fold_at(int rows, int folds, int index)
 mc_division mc_data_divide(mc_data data, mc_fold held, const int *column, int inputs)
 {
     int test = held.end - held.first, train = data.rows - test;
-    double *x = g_new(double, (size_t)data.rows *inputs), *y = g_new(double, train);
+    double *x = g_malloc_n((size_t)data.rows, inputs * sizeof *x), *y = g_new(double, train);
     for (int position = 0; position < data.rows; position++) {
         size_t row = (size_t)(position >= train       ? held.first + position - train
                               : position < held.first ? position

@@ -60,7 +60,7 @@ static mc_sample *sample_new(int train, int test, int inputs)
     *sample = (mc_sample){train,
                           test,
                           inputs,
-                          g_new(double, rows *inputs),
+                          g_malloc_n(rows, inputs * sizeof(double)),
                           g_new(double, rows),
                           g_new(double, rows),
                           g_new(int, rows),

@@ -38,11 +38,11 @@ static bool review_scenario(mc_workspace *workspace, int s, GPtrArray *warnings,
         if (study->scenario[s].method[m] && !review_method(workspace, s, m, warnings, error))
             return false;
     const mc_file_source *file = study->scenario[s].source->file;
-    if (file && file->frame->rows < file->frame->rows_in_file)
-        warn_once(warnings,
-                  g_strdup_printf("%s: %d of %d rows have a missing value, and are left out",
-                                  file->path->text, file->frame->rows_in_file - file->frame->rows,
-                                  file->frame->rows_in_file));
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    if (file)
+        mc_frame_warn(file->frame, file->path->text, found);
+    for (guint i = 0; i < found->len; i++)
+        warn_once(warnings, found->pdata[i]);
     if (!mc_machine_require(mc_footprint_of_scenario(workspace, s), "one replication",
                             "use fewer rows, inputs or units", error)) {
         g_prefix_error(error, "%s", mc_node_place(study->scenario[s].source->node));
