@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
@@ -31,4 +32,22 @@ GBytes *mc_file_read(const char *path, size_t limit, GError **error)
     else
         return g_string_free_to_bytes(g_steal_pointer(&text));
     return NULL;
+}
+
+const char *mc_file_text(const char *path, GBytes *bytes, size_t *length, GError **error)
+{
+    const char *text = g_bytes_get_data(bytes, length), *bad = NULL;
+    if (*length == 0)
+        return "";
+    if (!g_utf8_validate_len(text, *length, &bad)) {
+        int line = 1;
+        for (const char *c = text; c < bad; c++)
+            line += *c == '\n';
+        mc_error_set(error, MC_BAD_INPUT,
+                     "%s:%d: this is not UTF-8 text; save the file as \"CSV UTF-8\"", path, line);
+        return NULL;
+    }
+    size_t mark = *length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    *length -= mark;
+    return text + mark;
 }

@@ -104,6 +104,12 @@ char *mc_text_suggest(const char *unknown, const char *const *known)
     return g_strdup_printf("choose %s", all);
 }
 
+char *mc_text_without_spaces(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n", -1);
+    return g_strjoinv("", words);
+}
+
 char *mc_text_clip(const char *text, size_t bytes)
 {
     char *valid = g_utf8_make_valid(text, -1);

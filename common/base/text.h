@@ -28,6 +28,8 @@ char *mc_text_alternatives(const char *const *names);
 /* Names the nearest of `known`, if `unknown` looks like a slip for it, and lists them all. */
 char *mc_text_suggest(const char *unknown, const char *const *known);
 
+char *mc_text_without_spaces(const char *text);
+
 /* A copy of at most `bytes` bytes of valid UTF-8. */
 char *mc_text_clip(const char *text, size_t bytes);
 

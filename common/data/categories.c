@@ -11,8 +11,13 @@ const char *mc_category_of(const mc_cells *cells, int row)
     double value = 0;
     const char *text = mc_cells_text(cells, row);
     if (mc_numeral_read(text, cells->decimal, &value) &&
-        fabs(value) < 1e15) /* longer ones are codes */
-        return mc_document_keep(cells->document, mc_text_from_number(value + 0).text);
+        fabs(value) < 1e15) { /* longer ones are codes */
+        bool padded = (text[0] == '0' && g_ascii_isdigit(text[1])) ||
+                      (value != floor(value) && g_str_has_suffix(text, "0"));
+        g_autofree char *code = g_strdelimit(g_strdup(text), ",", '.');
+        return mc_document_keep(cells->document,
+                                padded ? code : mc_text_from_number(value + 0).text);
+    }
     g_autofree char *composed =
         g_str_is_ascii(text) ? NULL : g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
     return composed ? mc_document_keep(cells->document, composed) : text;

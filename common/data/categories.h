@@ -23,7 +23,8 @@ static inline const char *mc_cells_text(const mc_cells *cells, int row)
 #define mc_cells_refuse(cells, row, ...)                                                           \
     mc_delimited_refuse((cells)->file, (cells)->number[row] - 1, (cells)->column, __VA_ARGS__)
 
-/* 1 and 1.0 are one level, and so are the two ways to encode an accent. */
+/* 1 and 1.0 are one level, and so are the two ways to encode an accent. But 007 is not 7,
+ * nor 1.10 1.1. */
 const char *mc_category_of(const mc_cells *cells, int row);
 
 /* R writes TRUE where pandas writes True. */

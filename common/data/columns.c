@@ -45,7 +45,7 @@ static bool use_column(chooser *c, int column, GError **error)
             return mc_delimited_refuse(file, -1, MAX(column, other), error,
                                        "column %d has the same name; rename one",
                                        MIN(column, other) + 1);
-    if (c->choice->used->len > MC_MAX_INPUTS)
+    if (c->choice->used->len > MC_MAX_INPUTS && !c->choice->is_used[column])
         return mc_refuse(error, "%s has more than %d inputs", file->path, MC_MAX_INPUTS);
     if (!c->choice->is_used[column])
         g_array_append_val(c->choice->used, column);

@@ -1,5 +1,6 @@
 #include "common/data/delimited.h"
 
+#include "common/base/file.h"
 #include "common/base/limits.h"
 #include "common/base/text.h"
 
@@ -7,24 +8,6 @@
 #include <string.h>
 
 enum { RECORDS_TO_PROBE = 200, MOST_COLUMNS = 100000 };
-
-const char *mc_text_of_file(const char *path, GBytes *bytes, size_t *length, GError **error)
-{
-    const char *text = g_bytes_get_data(bytes, length), *bad = NULL;
-    if (*length == 0)
-        return "";
-    if (!g_utf8_validate_len(text, *length, &bad)) {
-        int line = 1;
-        for (const char *c = text; c < bad; c++)
-            line += *c == '\n';
-        mc_error_set(error, MC_BAD_INPUT,
-                     "%s:%d: this is not UTF-8 text; save the file as \"CSV UTF-8\"", path, line);
-        return NULL;
-    }
-    size_t mark = *length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    *length -= mark;
-    return text + mark;
-}
 
 /* Gives the records that are not empty to a handler, one at a time, until it returns false. */
 typedef struct scanner {
@@ -317,7 +300,7 @@ mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const char *an
                            .cell_at = g_array_new(FALSE, FALSE, sizeof(guint32)),
                            .line = g_array_new(FALSE, FALSE, sizeof(guint32))};
     size_t length = 0;
-    const char *text = mc_text_of_file(path, bytes, &length, error);
+    const char *text = mc_file_text(path, bytes, &length, error);
     if (!text || !find_header(file, text, length, anchor, purpose, error))
         return NULL;
     loader load = {.file = file};

@@ -35,6 +35,3 @@ static inline const char *mc_delimited_cell(const mc_delimited *file, int row, i
 /* Sets an error that starts with the cell's line and column; row -1 is the header. Always false. */
 bool mc_delimited_refuse(const mc_delimited *file, int row, int column, GError **error,
                          const char *format, ...) G_GNUC_PRINTF(5, 6);
-
-/* A file's bytes as UTF-8 text, less any byte-order mark; or NULL with an error. */
-const char *mc_text_of_file(const char *path, GBytes *bytes, size_t *length, GError **error);

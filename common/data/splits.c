@@ -1,5 +1,6 @@
 #include "common/data/splits.h"
 
+#include "common/base/file.h"
 #include "common/base/text.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ const mc_listed_splits *mc_listed_splits_parse(mc_document *document, const char
                                                GBytes *bytes, const mc_frame *frame, GError **error)
 {
     size_t length = 0;
-    const char *text = mc_text_of_file(path, bytes, &length, error);
+    const char *text = mc_file_text(path, bytes, &length, error);
     if (!text)
         return NULL;
     g_autoptr(GString) whole = g_string_new_len(text, (gssize)length);

@@ -1,5 +1,6 @@
 #include "common/formula/formula.h"
 
+#include "common/base/text.h"
 #include "common/formula/functions.h"
 #include "common/formula/syntax.h"
 
@@ -52,8 +53,7 @@ static double either(double a, double b)
  * constants, so that 0.5 is false. Ours are & and |. */
 static void set_expression(muParserHandle_t parser, const char *text)
 {
-    g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n", -1);
-    g_autofree char *joined = g_strjoinv("", words);
+    g_autofree char *joined = mc_text_without_spaces(text);
     g_autoptr(GString) expression = g_string_new(joined);
     g_string_replace(expression, "&&", "&", 0);
     g_string_replace(expression, "||", "|", 0);

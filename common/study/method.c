@@ -1,6 +1,7 @@
 #include "common/study/method.h"
 
 #include "common/base/limits.h"
+#include "common/base/text.h"
 #include "common/study/grid.h"
 
 #include <string.h>
@@ -194,6 +195,31 @@ static bool read_selection(mc_method *method, GString *facts, GError **error)
     return mc_settings_read(method->selector->settings, method->node, NULL, settings, facts, error);
 }
 
+static gint by_text(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Sorted and with ranges written out, as neither changes what the method sees. */
+static void state_inputs(mc_node *list, GString *facts)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int i = 0; i < mc_node_length(list) && names->len <= MC_MAX_INPUTS; i++) {
+        g_autoptr(mc_document) scratch = mc_document_new("");
+        mc_node *item =
+            mc_node_scalar(mc_node_new(scratch, MC_SCALAR, 0, 0), mc_node_element(list, i)->text);
+        mc_node *range = mc_name_expand(item, NULL);
+        for (int n = 0; n < (range ? range->count : 1); n++)
+            g_ptr_array_add(names, (gpointer)mc_document_keep(
+                                       list->document, (range ? range->item[n] : item)->text));
+    }
+    g_ptr_array_sort(names, by_text);
+    g_string_append(facts, "inputs:");
+    for (guint i = 0; i < names->len; i++)
+        mc_text_append_json_string(g_string_append_c(facts, ' '), names->pdata[i]);
+    g_string_append_c(facts, '\n');
+}
+
 mc_method *mc_method_read(const mc_catalogue *catalogue, const char *name, const mc_node *node,
                           const mc_structure *structure, GError **error)
 {
@@ -211,7 +237,7 @@ mc_method *mc_method_read(const mc_catalogue *catalogue, const char *name, const
     if (method->estimator->reads_structure && structure->stages)
         g_string_append_printf(facts, "the source's structure: %s\n", structure->text);
     if (method->input_names)
-        g_string_append_printf(facts, "inputs: %s\n", mc_node_json(method->input_names));
+        state_inputs(method->input_names, facts);
     method->facts = mc_document_keep(node->document, facts->str);
     return method;
 }

@@ -138,16 +138,19 @@ void mc_settings_complete(const mc_setting *table, mc_node *map)
 }
 
 /* Defaults are left out, so that a setting added in a later release changes no random stream. */
-static void state_fact(const mc_setting *setting, const mc_node *value, GString *facts)
+static void state_fact(const mc_setting *setting, const mc_node *value, const void *field,
+                       GString *facts)
 {
     double number = 0;
     mc_short_text canonical = {""};
     if (mc_node_number(value, &number))
         canonical = mc_text_from_number(number + 0);
-    const char *text = *canonical.text ? canonical.text : value->text;
-    if (setting->changes_no_result || g_strcmp0(text, setting->fallback) == 0)
+    g_autofree char *own =
+        setting->canonical && !*canonical.text ? setting->canonical(field) : NULL;
+    const char *text = own ? own : *canonical.text ? canonical.text : value->text;
+    if (setting->changes_no_result || g_strcmp0(text, setting->fallback) == 0 || (own && !*own))
         return;
-    bool one_line = value->kind == MC_SCALAR && !strchr(text, '\n');
+    bool one_line = own || (value->kind == MC_SCALAR && !strchr(text, '\n'));
     g_string_append_printf(facts, "%s: %s\n", setting->key, one_line ? text : mc_node_json(value));
 }
 
@@ -165,7 +168,7 @@ bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node
         if (!s->read(s, value, (char *)fields + s->offset, error))
             return false;
         if (facts)
-            state_fact(s, value, facts);
+            state_fact(s, value, (char *)fields + s->offset, facts);
     }
     return true;
 }

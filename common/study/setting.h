@@ -23,8 +23,10 @@ struct mc_setting {
     const char *zero_word;        /* a word that an integer may be instead, and that reads as 0 */
     const char *const *choices;
     const char *(*choice_at)(int index); /* for a family's names; NULL past the last */
-    bool changes_no_result;              /* of any one candidate, so it is not among the facts */
-    bool has_parts;                      /* a map, whose keys `tune` can set as KEY.NAME */
+    /* One spelling of the value that was read, for the facts; NULL to take it as written. */
+    char *(*canonical)(const void *field);
+    bool changes_no_result; /* of any one candidate, so it is not among the facts */
+    bool has_parts;         /* a map, whose keys `tune` can set as KEY.NAME */
     bool names_files;       /* a list of words, of which some may be files to checksum */
     const mc_setting *more; /* in the last entry: a table that continues this one */
 };

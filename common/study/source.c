@@ -1,6 +1,7 @@
 #include "common/study/source.h"
 
 #include "common/base/limits.h"
+#include "common/base/text.h"
 #include "common/study/program.h"
 
 #include <string.h>
@@ -47,11 +48,9 @@ static void add_variable(GArray *variables, GString *facts, const char *section,
                          mc_variable variable)
 {
     g_array_append_val(variables, variable);
-    g_string_append_printf(facts, "%s%s%s: ", section, *section ? "." : "", variable.name);
-    for (const char *c = variable.formula->text; *c; c++)
-        if (!g_ascii_isspace(*c))
-            g_string_append_c(facts, *c);
-    g_string_append_c(facts, '\n');
+    g_autofree char *formula = mc_text_without_spaces(variable.formula->text);
+    g_string_append_printf(facts, "%s%s%s: %s\n", section, *section ? "." : "", variable.name,
+                           formula);
 }
 
 static bool add_section(const mc_node *source, const char *section, GArray *variables,

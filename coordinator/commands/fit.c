@@ -92,8 +92,9 @@ static bool propose(const mc_assignment *assignment, mc_node *given, GArray *can
                     GError **error)
 {
     const mc_member *member = &assignment->estimator->member;
-    if (assignment->estimator == &mc_estimator_network && !mc_node_get(given, "size") &&
-        !mc_node_get(given, "architecture"))
+    const mc_node *architecture = mc_node_get(given, "architecture");
+    bool listed = architecture && g_ascii_isdigit(architecture->text[0]);
+    if (assignment->estimator == &mc_estimator_network && !mc_node_get(given, "size") && !listed)
         mc_node_set(
             given, "size",
             mc_node_scalar(given, mc_document_printf(given->document, "%d",

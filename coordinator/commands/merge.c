@@ -5,37 +5,40 @@
 
 #include <string.h>
 
-/* A study only grows by gaining things, so the longest is the one that can hold all the parts. */
+/* Rises with every way in which a study can grow, but its replications. */
+static double breadth(const mc_study *study)
+{
+    double things = study->searches + study->predictions;
+    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++) {
+        things += 1;
+        for (int m = 0; m < mc_names_count(study->methods); m++)
+            things += s->method[m] ? s->method[m]->candidates : 0;
+        for (int c = 0; c < mc_names_count(study->comparisons); c++)
+            things += s->comparison[c] != NULL;
+    }
+    return things;
+}
+
+/* Empty results for the study that can hold all the parts, if any can. */
 static mc_results *make_whole(const GPtrArray *parts, GError **error)
 {
-    const mc_results *longest = parts->pdata[0];
-    g_autofree char *text = NULL;
+    const mc_results *broadest = parts->pdata[0];
     int replications = 1;
     for (guint i = 0; i < parts->len; i++) {
         const mc_results *part = parts->pdata[i];
         replications = MAX(replications, part->study->replications);
+        broadest = breadth(part->study) > breadth(broadest->study) ? part : broadest;
     }
+    g_autofree char *text = mc_study_text(broadest->study);
     g_autofree char *count = g_strdup_printf("%d", replications);
-    for (guint i = 0; i < parts->len; i++) {
-        const mc_results *part = parts->pdata[i];
-        if (!mc_study_set_replications(part->study, count, error))
-            return NULL;
-        g_autofree char *own = mc_study_text(part->study);
-        if (!text || strlen(own) > strlen(text)) {
-            g_free(text);
-            text = g_steal_pointer(&own);
-            longest = part;
-        }
-    }
-    mc_study *study =
-        text ? mc_study_parse(&mc_worker_catalogue, "the stored study", text, strlen(text), error)
-             : NULL;
-    if (!study)
+    g_autoptr(mc_study) study =
+        mc_study_parse(&mc_worker_catalogue, "the stored study", text, strlen(text), error);
+    if (!study || !mc_study_set_replications(study, count, error))
         return NULL;
     for (int s = 0; s < study->scenarios; s++)
-        study->scenario[s].shape = longest->study->scenario[s].shape;
-    mc_results *whole = mc_results_new(study);
-    whole->numerics_version = longest->numerics_version;
+        study->scenario[s].shape = broadest->study->scenario[s].shape;
+    mc_results *whole = mc_results_new(g_steal_pointer(&study));
+    whole->numerics_version = broadest->numerics_version;
     return whole;
 }
 

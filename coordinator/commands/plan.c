@@ -1,6 +1,7 @@
 #include "common/base/text.h"
 #include "coordinator/commands/command.h"
 #include "coordinator/output/cells.h"
+#include "coordinator/run/capacity.h"
 #include "coordinator/schedule/forecast.h"
 #include "worker/estimators/sparse.h"
 #include "worker/task/footprint.h"
@@ -116,11 +117,11 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
     }
     printf("Processor time: about %.3g core-hours (%s on one core like this, with the %s kernel)\n"
            "Results file:   about %s\n"
-           "Memory:         about %s for each thread, and %s more on rank 0\n",
+           "Memory:         about %s for each thread, and %s for the results\n",
            forecast.seconds / 3600, mc_text_from_seconds(forecast.seconds).text, kernel->name,
            mc_text_from_bytes(forecast.bytes).text,
            mc_text_from_bytes(fmax(mc_footprint_of_study(study), 1e6)).text,
-           mc_text_from_bytes(2 * forecast.bytes + 50e6).text);
+           mc_text_from_bytes(fmax(mc_capacity_for_results(study, (mc_shard){1, 1}), 1e6)).text);
     return true;
 }
 

@@ -130,8 +130,6 @@ static void append_text(GString *script, const char *text, bool is_format)
 /* gnuplot's own tics on a short logarithmic axis are too few to read it by. */
 static void append_log_tics(GString *script, char axis, double least, double most)
 {
-    static const double fine[] = {1, 1.5, 2, 3, 5, 7, 0}, medium[] = {1, 2, 5, 0},
-                        coarse[] = {1, 0};
     double decades = log10(most / least), stride = ceil(decades / 9);
     if (decades < 0.6) {
         double unit = pow(10, floor(log10((most - least) / 4))), share = (most - least) / 4 / unit;
@@ -140,16 +138,15 @@ static void append_log_tics(GString *script, char axis, double least, double mos
             g_string_append_printf(script, "set %ctics add (%.10g)\n", axis, (double)i * unit);
         return;
     }
+    static const double digits[] = {1, 2, 5, 1.5, 3, 7}; /* the more decades, the fewer of them */
+    int count = decades < 1.5 ? 6 : decades < 3.5 ? 3 : 1;
+    bool plain = least > 1e-4 && most < 1e5;
     for (int power = (int)floor(log10(least) / stride); pow(10, power * stride) <= most; power++)
-        for (const double *digit = decades < 1.5   ? fine
-                                   : decades < 3.5 ? medium
-                                                   : coarse;
-             *digit > 0; digit++)
+        for (int i = 0; i < count; i++)
             g_string_append_printf(script,
-                                   *digit == 1.5 || (least > 1e-4 && most < 1e5)
-                                       ? "set %ctics add (%g)\n"
-                                       : "set %ctics add ('%%.0te%%T' %g)\n",
-                                   axis, *digit * pow(10, power * stride));
+                                   plain || digits[i] == 1.5 ? "set %ctics add (%g)\n"
+                                                             : "set %ctics add ('%%.0te%%T' %g)\n",
+                                   axis, digits[i] * pow(10, power * stride));
 }
 
 static void append_axis(GString *script, const mc_plot *plot, int axis)

@@ -5,10 +5,9 @@
 
 #include <math.h>
 
-/* Rank 0 keeps every row. */
-static double results_bytes(const mc_study *study, mc_shard shard)
+double mc_capacity_for_results(const mc_study *study, mc_shard shard)
 {
-    enum { BYTES_A_CELL = 40 };
+    enum { BYTES_A_CELL = 24 };
     double bytes = 0;
     int with_predictions = MIN(study->predictions, study->replications);
     for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
@@ -16,7 +15,7 @@ static double results_bytes(const mc_study *study, mc_shard shard)
             mc_scenario_stored_bytes(study, s, true) * with_predictions +
             mc_scenario_stored_bytes(study, s, false) * (study->replications - with_predictions) +
             (double)BYTES_A_CELL * study->replications;
-    return bytes / shard.count;
+    return bytes / shard.count + 2.0 * sizeof(void *) * study->scenarios * study->replications;
 }
 
 /* No more threads than this are ever busy. */
@@ -35,7 +34,7 @@ static double most_tasks(const mc_study *study)
 bool mc_capacity_check(const mc_study *study, mc_shard shard, const mc_introduction *ranks,
                        int count, GError **error)
 {
-    double results = results_bytes(study, shard), thread = mc_footprint_of_study(study),
+    double results = mc_capacity_for_results(study, shard), thread = mc_footprint_of_study(study),
            tasks = most_tasks(study);
     if (!mc_memory_require(results, fmin(ranks[0].memory.shared, ranks[0].memory.own),
                            "the results", "keep fewer `predictions`, or use fewer replications",

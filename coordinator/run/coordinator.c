@@ -188,6 +188,19 @@ bool mc_coordinator_is_done(const mc_coordinator *coordinator)
     return mc_dispatcher_all_gone(coordinator->dispatcher);
 }
 
+/* The gaps may be other shards'. Or a task ended without completing its cell, and said why. */
+static void recount(mc_coordinator *coordinator, mc_outlook *outlook)
+{
+    mc_backlog *backlog = mc_backlog_new(coordinator->results, coordinator->settings->shard);
+    outlook->cells_left = mc_backlog_outlook(backlog).cells_left;
+    mc_backlog_free(backlog);
+    if (outlook->cells_left > 0)
+        end_early(coordinator,
+                  g_error_new_literal(mc_error_quark(), MC_FAILED,
+                                      "some stored fits could not be made again for new tests or "
+                                      "predictions; the same command tries once more"));
+}
+
 mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
 {
     mc_sink_stop(coordinator->sink);
@@ -200,6 +213,8 @@ mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
     GError *unsaved = NULL;
     g_autoptr(mc_tables) tables = mc_store_finish(coordinator->store, &unsaved);
     const char *output = coordinator->settings->output;
+    if (tables && outlook.cells_left == 0 && tables->cells_done < tables->cells)
+        recount(coordinator, &outlook);
     if (tables && outlook.cells_left == 0) {
         if (coordinator->ending && coordinator->ending->code == MC_FAILED)
             mc_note("warning: %s. All the work was done nonetheless", coordinator->ending->message);

@@ -142,3 +142,21 @@ def test_a_method_that_only_failed_is_explained_and_can_be_mended():
                                "    print(*(row.split(',')[0] for row in rows), flush=True)")
     assert "other contents" in call("run", "study.yaml", "-o", "out.h5", status=2).stderr
     assert_same_tables(run(study, "out.h5", "--retry-failed"), run(study, "fresh.h5"))
+
+
+def test_a_refit_that_disagrees_changes_no_stored_status():
+    Path("mine.py").write_text("import os, sys\nfor line in sys.stdin:\n"
+                               "    assert not os.path.exists('down')\n"
+                               "    print(*range(30), flush=True)")
+    alone = changed(SMALL, {"vary": None, "predictions": 0, "methods": {
+        "mine": {"kind": "external", "command": ["python3", "mine.py"]}}})
+    grown = changed(alone, {"methods.ols": {"kind": "ols"}, "predictions": "all"})
+    run(alone, "sound.h5")
+    Path("down").touch()
+    run(alone, "failed.h5")
+    done = call("run", write(grown), "-o", "sound.h5", status=1)
+    assert "mine could not repeat its fit" in done.stderr and "0 of 4 replications" in done.stderr
+    run(grown, "fresh-failed.h5")
+    Path("down").unlink()
+    assert_same_tables(run(grown, "sound.h5"), run(grown, "fresh.h5"))
+    assert_same_tables(run(grown, "failed.h5"), "fresh-failed.h5")

@@ -183,3 +183,8 @@ def test_models_of_every_format_version_predict(folder):
     shutil.copytree(folder, ".", dirs_exist_ok=True)
     np.testing.assert_allclose(csv("predict", "model.h5", "rows.csv").prediction,
                                np.loadtxt("predictions.txt"), atol=1e-4)
+
+
+def test_codes_that_only_look_like_one_number_stay_apart(houses):
+    houses.assign(code=["1.1", "1.10", "007", "7", "7.0", "2"] * 10).to_csv("houses.csv")
+    assert "code (5 categories)" in fit("--kind", "ols", "--categorical", "code").stdout

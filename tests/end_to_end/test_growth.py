@@ -161,3 +161,23 @@ def test_plan_lists_scenarios_and_forecasts_the_size():
     megabytes = float(plan.split("Results file:")[1].split()[1])
     # One unsound fit, which no pilot foresees, widens `message` in every row of /fits.
     assert megabytes * 1e6 == pytest.approx(Path(run(study)).stat().st_size, rel=0.25)
+
+
+def test_spelling_changes_no_method():
+    def study(widths, active, omit, nothing, inputs):
+        return changed(SMALL, {"vary": None, "replications": 1, "methods": {
+            "a": {"kind": "network", "architecture": widths, "inputs": inputs},
+            "b": {"kind": "sparse", "active": active},
+            "c": {"kind": "auto", "size": 4, "ensemble": 1, "omit": omit},
+            "d": {"kind": "auto", "size": 4, "ensemble": 1, **nothing}}})
+    run(study([4, 4], "train/2", ["blend", "choice"], {}, ["x1..x2"]), "first.h5")
+    other = study("4-4", "train / 2", ["choice", "blend"], {"omit": []}, ["x2", "x1"])
+    assert_same_tables(run(other, "first.h5"), run(other, "second.h5"))
+
+
+def test_shards_of_a_grown_study_merge_in_any_order():
+    grown = changed(SMALL, {"methods.cv.candidates": 5})
+    run(SMALL, "1.h5", "--shard", "1/2")
+    run(grown, "2.h5", "--shard", "2/2")
+    call("merge", "-o", "merged.h5", "1.h5", "2.h5")
+    assert_same_tables(run(grown, "merged.h5"), run(grown, "fresh.h5"))

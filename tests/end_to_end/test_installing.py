@@ -26,7 +26,7 @@ def check_installation(prefix):
     output_of(*mpirun(2), program, "run", shared / "configs" / "boston.yaml", "--replications", "1")
     assert attribute("boston.h5", "complete") == 1 and str(ROOT) not in attribute("boston.h5",
                                                                                   "study")
-    assert "Monte Carlo" in output_of("man", "-M", prefix / "share" / "man", "netcarlo")
+    assert "EXIT STATUS" in output_of("man", "-M", prefix / "share" / "man", "netcarlo")
     assert (prefix / "share" / "bash-completion" / "completions" / "netcarlo").exists()
     assert os.access(shared / "slurm" / "submit-array", os.X_OK)
     for page in [shared / "README.md", *shared.glob("docs/*.md")]:

@@ -111,3 +111,11 @@ def test_auto_keeps_to_least_squares_where_that_is_right():
         chosen = json.loads(row.settings)
         assert sum(chosen["members"]) == 6 and row.widths == "6-6-4"
         assert (chosen["network_share"] > 0.5) == (row.data == "bent")
+
+
+def test_auto_keeps_its_members_when_the_held_out_rows_are_the_easy_ones():
+    run(study_of({"auto": {"kind": "auto", "size": 16}, "ols": {"kind": "ols"}}, replications=1, **{
+        "data.bent.train": 1200, "data.bent.mean": "5 * x1 * x2",
+        "data.bent.noise": "normal(0, if(row <= 600, 3, 0.3))"}))
+    auto, ols = table("out.h5", "fits").risk
+    assert auto < ols / 5

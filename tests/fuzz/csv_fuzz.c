@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_autoptr(GBytes) rows = g_bytes_new(bytes + skipped, length - skipped);
     g_autoptr(mc_document) document = mc_document_new("");
     g_autoptr(GError) error = NULL;
-    mc_frame_request request = {.target = "y", .drop_missing = length % 2};
+    mc_frame_request request = {.target = "y", .drop_missing = length % 2 == 1};
     g_autoptr(mc_delimited) file =
         mc_delimited_parse("data.csv", data, "y", length % 3 ? MC_TO_TRAIN : MC_TO_PREDICT, &error);
     const mc_frame *frame = file ? mc_frame_new(document, file, &request, &error) : NULL;

@@ -1,7 +1,7 @@
 /* One recipe that needs no settings. */
-#include "worker/architecture/solver.h"
-#include "worker/estimators/network.h"
+#include "worker/estimators/estimator.h"
 #include "worker/recipe/recipe.h"
+#include "worker/tools/optimum.h"
 
 #include <math.h>
 
@@ -12,8 +12,8 @@ static const struct {
     int members, rows_to_hold;
 } thrifty = {6, 240}, thorough = {10, 1000};
 
-/* A member that fits its own rows this many times worse than the probes fitted new ones
- * is broken. */
+/* A member is broken if its training error is this many times both the best member's, and the
+ * probes' on held-out rows. */
 static const double stunted = 3;
 
 typedef struct {
@@ -36,12 +36,22 @@ static bool read_omitted(const mc_setting *setting, const mc_node *value, void *
 static const char *const ingredients[] = {"choice",    "dropout", "blend", "residuals",
                                           "whitening", "warmup",  NULL};
 
+static char *spell_omitted(const void *field)
+{
+    GString *list = g_string_new(NULL);
+    for (int bit = 0; ingredients[bit]; bit++)
+        if (*(const int *)field >> bit & 1)
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "", ingredients[bit]);
+    return g_string_free(list, FALSE);
+}
+
 static const mc_setting table[] = {
     {"size", mc_read_integer, offsetof(settings, size), "auto", .least = 1, .most = MC_MAX_SIZE,
      .zero_word = "auto"},
     {"ensemble", mc_read_integer, offsetof(settings, ensemble), "auto", .least = 1,
      .most = MC_MAX_ENSEMBLE, .zero_word = "auto"},
-    {"omit", read_omitted, offsetof(settings, omitted), .choices = ingredients},
+    {"omit", read_omitted, offsetof(settings, omitted), .choices = ingredients,
+     .canonical = spell_omitted},
     {0},
 };
 
@@ -71,6 +81,16 @@ static int count_networks(const void *chosen)
     return MAX(((const settings *)chosen)->ensemble, 2 * MC_LEVELS);
 }
 
+/* The probes' error alone would not do: the held-out rows may be the easy ones. */
+static double expected_error(const mc_advice *advice, const mc_views *views, const GArray *members)
+{
+    double least = INFINITY;
+    for (guint k = 0; k < members->len; k++)
+        if (mc_trainee_at(members, k)->status != MC_DIVERGED)
+            least = fmin(least, mc_views_error(views, mc_trainee_at(members, k)));
+    return fmax(least, advice->mse);
+}
+
 static void train_members(const mc_recipe *recipe, const mc_advice *advice, const mc_views *views,
                           GArray *members, mc_fit *result)
 {
@@ -81,10 +101,11 @@ static void train_members(const mc_recipe *recipe, const mc_advice *advice, cons
         }
     result->flops += mc_trainees_train(members, recipe->tools, 1 - advice->share_of_fit);
     int unsound = 0;
+    double expected = expected_error(advice, views, members);
     for (guint k = 0; k < members->len; k++) {
         mc_trainee *member = mc_trainee_at(members, k);
         /* Where little is left to learn, a constant is a sound answer. */
-        double most_error = (member->status == MC_OK ? stunted : 1) * advice->mse;
+        double most_error = (member->status == MC_OK ? stunted : 1) * expected;
         if (member->status != MC_DIVERGED)
             member->status = mc_views_error(views, member) > most_error ? MC_COLLAPSED : MC_OK;
         unsound += member->status != MC_OK;

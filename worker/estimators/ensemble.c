@@ -1,5 +1,5 @@
-/* The mean of networks that differ in their random starts. */
-#include "worker/estimators/network.h"
+#include "worker/estimators/ensemble.h"
+
 #include "worker/model/trainee.h"
 
 #include <gsl/gsl_statistics_double.h>

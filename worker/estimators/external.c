@@ -112,13 +112,14 @@ static mc_child *child_for(const mc_fit_request *request, const mc_node *command
 static bool read_answer(const char *answer, int expected, double *predicted, GError **error)
 {
     g_auto(GStrv) words = g_strsplit_set(answer, " \t", -1);
+    bool several_lines = strchr(answer, '\n');
     int count = 0;
     for (char **word = words; *word; word++) {
         if (!**word)
             continue;
         char *end = NULL;
         double value = g_ascii_strtod(*word, &end);
-        if (*end || strchr(answer, '\n'))
+        if (*end || several_lines)
             return mc_fail(error,
                            "the answer is not one line of numbers; print all else to standard "
                            "error: \"%.80s\"",

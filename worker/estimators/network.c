@@ -1,8 +1,7 @@
 /* A dense ReLU network, whose architecture is the optimum of a bound, drawn at random or given. */
-#include "worker/estimators/network.h"
-
 #include "worker/architecture/draw.h"
-#include "worker/architecture/solver.h"
+#include "worker/estimators/ensemble.h"
+#include "worker/tools/optimum.h"
 
 typedef struct {
     enum { OPTIMAL, RANDOM, SHALLOW, EQUAL, LISTED } kind;
@@ -40,12 +39,23 @@ static bool read_architecture(const mc_setting *setting, const mc_node *value, v
         MC_MAX_DEPTH, MC_MAX_SIZE);
 }
 
+static char *spell_architecture(const void *field)
+{
+    const architecture *chosen = field;
+    if (chosen->kind != LISTED)
+        return NULL;
+    GString *list = g_string_new(chosen->widths);
+    g_string_replace(list, "-", ", ", 0);
+    return g_string_free(g_string_append_c(g_string_prepend_c(list, '['), ']'), FALSE);
+}
+
 static const char *const draws[] = {"uniform", "sequential", NULL};
 
 #define FIELD(name) offsetof(settings, name)
 
 static const mc_setting table[] = {
-    {"architecture", read_architecture, FIELD(architecture), .fallback = "optimal"},
+    {"architecture", read_architecture, FIELD(architecture), .fallback = "optimal",
+     .canonical = spell_architecture},
     {"size", mc_read_integer, FIELD(search.size), .least = 1, .most = MC_MAX_SIZE},
     {"depth", mc_read_integer, FIELD(search.depth), "optimal", .least = 1, .most = MC_MAX_DEPTH,
      .zero_word = "optimal"},
@@ -64,23 +74,6 @@ static int count_candidates(const void *chosen, G_GNUC_UNUSED const mc_structure
 {
     const settings *s = chosen;
     return s->architecture.kind == RANDOM ? s->candidates : 1;
-}
-
-bool mc_find_optimum(const mc_tools *tools, const mc_search *search, mc_widths *widths,
-                     GError **error)
-{
-    g_autofree char *label = mc_search_label(search);
-    const char *known = g_hash_table_lookup(tools->optima, label);
-    if (known)
-        return mc_widths_from_text(known, widths);
-    mc_problem problem = mc_problem_from(search);
-    if (!mc_problem_require_feasible(&problem, error) || !mc_problem_check(&problem, error))
-        return false;
-    g_auto(mc_best) best = mc_best_start(&problem);
-    mc_problem_solve(&problem, mc_best_offer, &best);
-    *widths = best.widths;
-    g_hash_table_insert(tools->optima, g_steal_pointer(&label), mc_widths_to_text(widths));
-    return true;
 }
 
 static bool find_optimum_and_warn(mc_proposal *proposal, mc_search search, mc_widths *widths,

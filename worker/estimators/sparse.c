@@ -1,15 +1,16 @@
 #include "worker/estimators/sparse.h"
 
+#include "common/base/text.h"
 #include "common/formula/formula.h"
-#include "worker/estimators/network.h"
+#include "worker/estimators/ensemble.h"
 
 #include <math.h>
 #include <string.h>
 
 /* The theorem's orders. It leaves the constants open, and asks for a width of order n, which is out
  * of reach; docs/rates.md says how these were chosen. */
-#define DEFAULT_DEPTH "log(train) / 3"
-#define DEFAULT_WIDTH "10 * train^0.15"
+#define DEFAULT_DEPTH "log(train)/3"
+#define DEFAULT_WIDTH "10*train^0.15"
 #define DEFAULT_ACTIVE "(train * phi + 14) * log(train)"
 
 /* Without a structure, `active` is chosen among this many, each twice the one before. */
@@ -21,10 +22,18 @@ typedef struct {
     double limit;
 } settings;
 
+static char *spell_formula(const void *field)
+{
+    return mc_text_without_spaces((*(const mc_node *const *)field)->text);
+}
+
 static const mc_setting table[] = {
-    {"depth", mc_read_node, offsetof(settings, depth), .fallback = DEFAULT_DEPTH},
-    {"width", mc_read_node, offsetof(settings, width), .fallback = DEFAULT_WIDTH},
-    {"active", mc_read_node, offsetof(settings, active), .fallback = "auto"},
+    {"depth", mc_read_node, offsetof(settings, depth), .fallback = DEFAULT_DEPTH,
+     .canonical = spell_formula},
+    {"width", mc_read_node, offsetof(settings, width), .fallback = DEFAULT_WIDTH,
+     .canonical = spell_formula},
+    {"active", mc_read_node, offsetof(settings, active), .fallback = "auto",
+     .canonical = spell_formula},
     {"limit", mc_read_number, offsetof(settings, limit), "1", .above_least = true,
      .most = INFINITY},
     {.more = mc_training_settings},

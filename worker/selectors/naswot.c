@@ -24,7 +24,7 @@ static void score(const mc_contest *contest, const mc_sample *sample, const mc_c
 
 static const mc_trial_row *winner(mc_round last)
 {
-    g_autofree double *loss = g_new(double, last.trials);
+    g_autofree double *loss = g_new0(double, last.trials);
     for (int t = 0; t < last.trials; t++)
         loss[t] = -last.trial[t].log_det;
     return mc_round_lowest(last, loss);

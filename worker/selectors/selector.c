@@ -59,7 +59,7 @@ const mc_trial_row *mc_round_lowest(mc_round round, const double *loss)
 
 const mc_trial_row *mc_round_best(mc_round round)
 {
-    g_autofree double *loss = g_new(double, round.trials);
+    g_autofree double *loss = g_new0(double, round.trials);
     for (int t = 0; t < round.trials; t++)
         loss[t] = round.trial[t].cv_mse;
     return mc_round_lowest(round, loss);

@@ -23,7 +23,8 @@ mc_examples *mc_untrained_rows(const mc_contest *contest, const mc_sample *sampl
     g_autoptr(mc_examples) all = mc_standardised_examples(model->scale, rows.train);
     mc_examples *some = mc_examples_new(MIN(most, all->count), all->inputs);
     for (int row = 0; row < some->count; row++)
-        memcpy(mc_examples_row(some, row), mc_examples_row(all, row * (all->count / some->count)),
+        memcpy(mc_examples_row(some, row),
+               mc_examples_row(all, (int)((gint64)row * all->count / some->count)),
                all->stride * sizeof(float));
     return some;
 }

@@ -78,20 +78,37 @@ static void emit_predictions(mc_job *job, const char *method, const mc_sample *s
                                   outcome->fit.predicted[i]});
 }
 
+/* A stored fit is made again only for its predictions, and its status stands. If an external
+ * command fails this time, the outcome is left empty, and so the cell incomplete. */
 static void fit_method(mc_job *job, int m, const mc_sample *sample, mc_outcome *outcome)
 {
     const mc_rows *stored = job->workspace->rows;
     const mc_contest *contest = mc_workspace_contest(job->workspace, job->task->cell, m);
     const char *name = contest->method->name;
     mc_standing standing = select_winner(job, contest, m);
-    if (!standing.winner)
+    const mc_fit_row *earlier = mc_rows_of(stored, MC_FITS, name, NULL);
+    if (earlier)
+        outcome->fit.status = mc_status_from_name(earlier->status);
+    if (!standing.winner || !mc_status_has_loss(outcome->fit.status))
         return;
     *outcome = mc_contest_fit(contest, sample, standing.winner);
-    if (!mc_rows_of(stored, MC_FITS, name, NULL))
+    bool has_loss = mc_status_has_loss(outcome->fit.status);
+    if (!earlier) {
         emit_fit(job, name, &standing, outcome);
-    if (job->task->cell.replication <= job->workspace->study->predictions &&
-        mc_status_has_loss(outcome->fit.status) && !mc_rows_of(stored, MC_PREDICTIONS, name, NULL))
+    } else if (!has_loss && !cancelled(job)) {
+        mc_note("%s could not repeat its fit of replication %d in %s: %s", name,
+                job->task->cell.replication, contest->scenario->label, outcome->fit.message);
+        mc_outcome_clear(outcome);
+        *outcome = (mc_outcome){0};
+    }
+    if (job->task->cell.replication <= job->workspace->study->predictions && has_loss &&
+        !mc_rows_of(stored, MC_PREDICTIONS, name, NULL))
         emit_predictions(job, name, sample, outcome);
+}
+
+static bool is_empty(const mc_outcome *outcome)
+{
+    return outcome->fit.status == MC_OK && !outcome->fit.predicted;
 }
 
 static double loss_of(mc_loss loss, const mc_sample *sample, const mc_outcome *outcome, int i)
@@ -108,7 +125,8 @@ static void emit_test(mc_job *job, const mc_comparison *comparison, const mc_sam
                      *baseline = &outcomes[comparison->baseline];
     int lags = comparison->lags == MC_LAGS_AUTO ? mc_accuracy_auto_lags(sample->test)
                                                 : MIN(comparison->lags, sample->test - 1);
-    g_assert(method->fit.predicted && baseline->fit.predicted); /* a missing test has both fitted */
+    if (is_empty(method) || is_empty(baseline))
+        return;
     mc_accuracy test = {NAN, NAN, NAN};
     if (mc_status_has_loss(method->fit.status) && mc_status_has_loss(baseline->fit.status)) {
         g_autofree double *gain = g_new(double, sample->test);

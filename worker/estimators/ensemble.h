@@ -1,12 +1,8 @@
-/* What the estimators that make networks share. */
+/* The mean of networks that differ in their random starts. */
 #pragma once
 
 #include "worker/estimators/estimator.h"
 #include "worker/network/pruning.h"
-
-/* The best architecture for the search. The thread remembers it. */
-bool mc_find_optimum(const mc_tools *tools, const mc_search *search, mc_widths *widths,
-                     GError **error);
 
 /* Trains so many networks by the candidate's widths and training keys, and averages the sound ones.
  * `sparsity` is NULL for dense ones. */
