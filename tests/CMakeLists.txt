@@ -26,6 +26,9 @@ foreach(script ${scripts})
                        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
 
+# These take longest, and mostly wait, so they start first.
+set_tests_properties(end_to_end/slurm end_to_end/stopping end_to_end/hosts PROPERTIES COST 100)
+
 add_executable(kernel_bits cross/kernel_bits.c)
 target_link_libraries(kernel_bits PRIVATE worker)
 
