@@ -1,6 +1,7 @@
 # A thin front to CMake. On Debian it first installs any missing packages.
 JOBS ?= $(shell nproc)
-CTEST = ctest --output-on-failure --no-tests=error
+# One more test than cores, as some mostly wait.
+CTEST = ctest --output-on-failure --no-tests=error --parallel $$(($(JOBS) + 1))
 SANITIZED = -DNETCARLO_TESTS=ON -DNETCARLO_WERROR=ON -DCMAKE_C_COMPILER=clang \
             -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
 THREADED = launches|stopping|growth|external|fit|selectors
@@ -26,16 +27,16 @@ deb: all
 
 test: lint
 	cmake --build build --parallel $(JOBS)
-	cd build && $(CTEST) --parallel $(JOBS)
+	cd build && $(CTEST)
 	cmake -S . -B build-sanitized $(SANITIZED) -DNETCARLO_SANITIZE=address,undefined
 	cmake --build build-sanitized --parallel $(JOBS)
-	cd build-sanitized && $(CTEST) --parallel $(JOBS)
+	cd build-sanitized && $(CTEST)
 
 races:
 	@scripts/install-packages build test
 	cmake -S . -B build-races $(SANITIZED) -DNETCARLO_SANITIZE=thread
 	cmake --build build-races --parallel $(JOBS) --target netcarlo
-	cd build-races && $(CTEST) --parallel $(JOBS) -R 'end_to_end/($(THREADED))$$'
+	cd build-races && $(CTEST) -R 'end_to_end/($(THREADED))$$'
 
 fuzz:
 	@scripts/install-packages build test

@@ -136,7 +136,8 @@ def test_huge_and_tiny_scales_change_only_the_units():
 
 def test_a_comma_decimal_locale_changes_nothing():
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"], check=True)
-    german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8"}
+    german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8",
+              "ASAN_OPTIONS": "detect_leaks=0"}  # glibc leaks its copy of LOCPATH
     assert subprocess.check_output(["/usr/bin/printf", "%.1f", "1"], env=german) == b"1,0"
     assert_same_tables(run(SMALL), run(SMALL, "german.h5", env=german))
     for command in (["summary", "out.h5"], ["summary", "out.h5", "--format", "csv"],

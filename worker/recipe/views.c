@@ -128,7 +128,8 @@ mc_model *mc_views_combine(const mc_views *views, mc_trainee *trainees, int coun
     for (int k = 0; k < count; k++)
         sound += trainees[k].status == MC_OK;
     double linear_share = sound ? 1 - network_share : 1;
-    for (mc_trainee *trainee = trainees; trainee < trainees + count; trainee++) {
+    for (int k = 0; k < count; k++) {
+        mc_trainee *trainee = &trainees[k];
         if (trainee->status != MC_OK)
             continue;
         bool assisted = trainee->examples == views->assisted;
