@@ -7,8 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
-
 GBytes *mc_file_read(const char *path, size_t limit, GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rbe");

@@ -2,6 +2,10 @@
 
 #include "common/base/error.h"
 
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
 /* Reads a file or a pipe whole, and refuses one of more than `limit` bytes. */
 GBytes *mc_file_read(const char *path, size_t limit, GError **error);
 

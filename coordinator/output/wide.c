@@ -68,12 +68,14 @@ static void print_searches(const mc_tables *tables, mc_format format)
     mc_sheet_finish(sheet);
 }
 
-static void add_columns(mc_sheet *sheet, const mc_names *names, const char *first,
-                        const char *second)
+static const char *const name_alone[] = {"", NULL};
+
+/* A column for each name with each of the endings, which end in NULL. */
+static void add_columns(mc_sheet *sheet, const mc_names *names, const char *const *endings)
 {
     for (const char *const *name = mc_names_list(names); *name; name++)
-        for (int i = 0; i < (second ? 2 : 1); i++) {
-            g_autofree char *title = g_strconcat(*name, i ? second : first, NULL);
+        for (const char *const *ending = endings; *ending; ending++) {
+            g_autofree char *title = g_strconcat(*name, *ending, NULL);
             mc_sheet_number_column(sheet, title);
         }
 }
@@ -158,14 +160,10 @@ static void print_errors(const mc_tables *tables, int replication, mc_format for
     mc_sheet_scenario_columns(sheet, study);
     static const char *const across[2][4] = {{" mean (s.e.)", " median"},
                                              {" mean", " mcse", " median"}};
-    for (const char *const *name = mc_names_list(study->methods); *name; name++)
-        for (const char *const *what = replication ? (const char *const[]){"", NULL} : across[csv];
-             *what; what++) {
-            g_autofree char *column = g_strconcat(*name, *what, NULL);
-            mc_sheet_number_column(sheet, column);
-        }
-    add_columns(sheet, study->comparisons, replication ? ": T" : ": ratio",
-                replication ? ": p" : ": verdict");
+    static const char *const test[] = {": T", ": p", NULL};
+    static const char *const verdict[] = {": ratio", ": verdict", NULL};
+    add_columns(sheet, study->methods, replication ? name_alone : across[csv]);
+    add_columns(sheet, study->comparisons, replication ? test : verdict);
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int s = 0; s < study->scenarios; s++) {
         mc_sheet_scenario(sheet, &study->scenario[s]);
@@ -229,7 +227,7 @@ static void print_widths(const mc_tables *tables, int replication, mc_format for
     mc_print_heading(format, replication ? "The widths" : "The widths chosen most often");
     mc_sheet *sheet = mc_sheet_new(format);
     mc_sheet_scenario_columns(sheet, study);
-    add_columns(sheet, networks, "", NULL);
+    add_columns(sheet, networks, name_alone);
     for (int s = 0; s < study->scenarios; s++) {
         mc_sheet_scenario(sheet, &study->scenario[s]);
         for (const char *const *name = mc_names_list(networks); *name; name++)

@@ -2,6 +2,7 @@
 
 #include "common/base/limits.h"
 #include "common/base/machine.h"
+#include "common/base/text.h"
 #include "coordinator/run/provenance.h"
 #include "worker/serve/server.h"
 #include "worker/task/catalogue.h"
@@ -26,7 +27,7 @@ static void warn_of_pinning(const mc_world *world, int threads)
 {
     if (mc_world_launched(world) && mc_world_rank(world) == 0 && threads > mc_machine_processors())
         mc_note("warning: %d threads share %d processor%s; give mpirun --bind-to none", threads,
-                mc_machine_processors(), mc_machine_processors() == 1 ? "" : "s");
+                mc_machine_processors(), mc_plural(mc_machine_processors()));
 }
 
 /* What a rank brings to the run. */

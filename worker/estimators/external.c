@@ -1,5 +1,6 @@
 /* The user's own estimator, as a command. docs/external.md has the protocol. */
 #include "common/base/clock.h"
+#include "common/base/file.h"
 #include "common/base/text.h"
 #include "worker/estimators/estimator.h"
 #include "worker/external/child.h"
@@ -58,8 +59,6 @@ static bool propose(mc_proposal *proposal, GError **error)
                               "command as an item of the list",
                               program);
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 static void write_name(FILE *file, const char *name, char after)
 {
