@@ -138,6 +138,16 @@ static void note_files(mc_method *method, const mc_node *overrides)
     }
 }
 
+/* Where the estimator chooses a value itself, that value will stand in place of the word `auto`. */
+static const char *tuned_json(const mc_node *tuned, bool choosing)
+{
+    mc_node *shown = mc_node_at(tuned, MC_MAP);
+    for (int i = 0; i < tuned->count; i++)
+        if (!choosing || !mc_node_is(tuned->item[i], "auto"))
+            mc_node_append(shown, tuned->key[i], tuned->item[i]);
+    return mc_node_json(shown);
+}
+
 static bool read_variant(mc_method *method, const mc_node *tuned, mc_variant *variant,
                          GError **error)
 {
@@ -150,11 +160,13 @@ static bool read_variant(mc_method *method, const mc_node *tuned, mc_variant *va
         !mc_settings_read(estimator->settings, method->node, overrides, settings, facts, error))
         return false;
     note_files(method, overrides);
-    *variant = (mc_variant){
-        settings, mc_node_json(tuned), mc_document_keep(document, facts->str),
-        method->candidates + 1,
-        estimator->candidates ? estimator->candidates(settings, method->structure) : 1};
-    method->candidates += variant->candidates;
+    int candidates = estimator->candidates ? estimator->candidates(settings, method->structure) : 1;
+    *variant = (mc_variant){.settings = settings,
+                            .tuned = tuned_json(tuned, candidates > 1),
+                            .facts = mc_document_keep(document, facts->str),
+                            .first = method->candidates + 1,
+                            .candidates = candidates};
+    method->candidates += candidates;
     if (method->candidates > MC_MAX_CANDIDATES)
         return mc_node_refuse(tuned, error, "a method has at most %d candidates",
                               MC_MAX_CANDIDATES);
@@ -176,7 +188,8 @@ static bool read_variants(mc_method *method, GError **error)
             return false;
         if (!mc_names_add(seen, variants[i].facts))
             return mc_node_refuse(points->item[i], error,
-                                  "%s repeats an earlier candidate; keep one", variants[i].tuned);
+                                  "%s repeats an earlier candidate; keep one",
+                                  mc_node_json(points->item[i]));
     }
     method->variant = variants;
     method->variants = points->count;

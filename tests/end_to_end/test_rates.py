@@ -57,6 +57,7 @@ def test_splines_match_scipy(knots):
 
     expected = design(test) @ np.linalg.lstsq(design(train), train.y, rcond=1e-10)[0]
     np.testing.assert_allclose(predicted, expected, atol=1e-6)
+    assert table("out.h5", "fits").parameters[0] == np.linalg.matrix_rank(design(train))
 
 
 @pytest.mark.parametrize("kind, key", [("kernel", "bandwidth"), ("splines", "knots"),
@@ -73,6 +74,16 @@ def test_a_tune_grows_around_an_estimators_own_choice():
     run(alone({"kind": "sparse"}), "grown.h5")
     tuned = alone({"kind": "sparse", "tune": {"limit": [2, 1]}})
     assert_same_tables(run(tuned, "grown.h5"), run(tuned, "fresh.h5"))
+
+
+@pytest.mark.parametrize("kind, key, value", [("kernel", "bandwidth", 7), ("splines", "knots", 4),
+                                              ("sparse", "active", 50)])
+def test_a_tuned_auto_gives_way_to_the_value_chosen(kind, key, value):
+    run(alone({"kind": kind}), "grown.h5")
+    chosen = list(table("grown.h5", "trials").settings)
+    tuned = alone({"kind": kind, "tune": {key: [value, "auto"]}})
+    assert list(table(run(tuned), "trials").settings) == [json.dumps({key: value}), *chosen]
+    assert_same_tables("out.h5", run(tuned, "grown.h5"))
 
 
 def test_sparse_takes_formulas_and_keeps_within_active():

@@ -56,6 +56,7 @@ typedef struct {
     size_t first; /* of its coefficients */
     double least, most;
     gsl_bspline_workspace *basis; /* on 0 to 1 */
+    size_t freedom; /* besides the constant: a dummy has 1, however many its coefficients */
 } term;
 
 static void clear_term(gpointer data)
@@ -63,8 +64,15 @@ static void clear_term(gpointer data)
     gsl_bspline_free(((term *)data)->basis);
 }
 
-/* Returns the number of coefficients. Tied quantiles make one knot, and a constant input
- * no term. */
+static size_t count_distinct(const double *sorted, size_t count)
+{
+    size_t distinct = 1;
+    for (size_t i = 1; i < count; i++)
+        distinct += sorted[i] != sorted[i - 1];
+    return distinct;
+}
+
+/* Returns the number of coefficients. Tied quantiles make one knot, and a constant no term. */
 static size_t make_terms(const mc_fit_request *request, int knots, GArray *terms)
 {
     size_t train = (size_t)request->train.rows, coefficients = 0;
@@ -74,7 +82,8 @@ static size_t make_terms(const mc_fit_request *request, int knots, GArray *terms
         for (size_t row = 0; row < train; row++)
             sorted[row] = request->train.x[row * request->train.inputs + input];
         gsl_sort(sorted, 1, train);
-        term made = {input, coefficients, sorted[0], sorted[train - 1], NULL};
+        term made = {
+            .input = input, .first = coefficients, .least = sorted[0], .most = sorted[train - 1]};
         if (made.least == made.most)
             continue;
         size_t count = 1;
@@ -89,6 +98,7 @@ static size_t make_terms(const mc_fit_request *request, int knots, GArray *terms
         gsl_vector_view view = gsl_vector_view_array(breaks, count);
         gsl_bspline_knots(&view.vector, made.basis);
         coefficients += count + ORDER - 2;
+        made.freedom = MIN(count + ORDER - 2, count_distinct(sorted, train)) - 1;
         g_array_append_val(terms, made);
     }
     return coefficients;
@@ -167,7 +177,9 @@ static void fit(const mc_fit_request *request, mc_fit *result)
     predict(terms, coefficients, target, request->train, result->fitted);
     predict(terms, coefficients, target, request->test, result->predicted);
     size_t rows = (size_t)request->train.rows + request->test.rows;
-    result->parameters = (double)(count - terms->len + 1);
+    result->parameters = 1;
+    for (guint t = 0; t < terms->len; t++)
+        result->parameters += (double)g_array_index(terms, term, t).freedom;
     result->flops = (double)(request->train.rows * entries * (entries + 3) + 2 * rows * entries) +
                     pow((double)count, 3) / 3;
 }
