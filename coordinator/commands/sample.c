@@ -52,11 +52,23 @@ static int pick_scenario(const mc_study *study, const char *data, char **assignm
                : mc_study_find_scenario(study, mc_names_list(study->sources)[source], labels);
 }
 
+/* A file's input may be called like one of the last three columns, and then gives way. */
+static void add_input_column(mc_sheet *sheet, const char *name, const char *const *all_names)
+{
+    g_autoptr(GString) title = g_string_new(name);
+    if (g_strv_contains((const char *[]){"y", "mean", "set", NULL}, name)) {
+        while (g_strv_contains(all_names, title->str))
+            g_string_append(title, "_input");
+        mc_note("the input %s is printed as %s", name, title->str);
+    }
+    mc_sheet_number_column(sheet, title->str);
+}
+
 static void print_sample(const mc_scenario *scenario, const mc_sample *sample)
 {
     mc_sheet *sheet = mc_sheet_new(MC_FORMAT_CSV);
     for (int i = 0; i < sample->inputs; i++)
-        mc_sheet_number_column(sheet, scenario->input_names[i]);
+        add_input_column(sheet, scenario->input_names[i], scenario->input_names);
     mc_sheet_number_column(sheet, "y");
     mc_sheet_number_column(sheet, "mean");
     mc_sheet_text_column(sheet, "set");
@@ -101,5 +113,10 @@ static bool sample(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_sample = {
-    "sample", "STUDY", "Print the rows that the methods see in one replication, as CSV.",
-    1,        1,       sample};
+    .name = "sample",
+    .operands = "STUDY",
+    .summary = "Print the rows that the methods see in one replication, as CSV.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = sample,
+};

@@ -127,6 +127,12 @@ def test_inputs_categories_constants_and_dropped_rows():
     assert list(table("out.h5", "predictions").row) == [5]
 
 
+def test_inputs_do_not_take_the_names_of_the_last_columns():
+    rows = sample("y,y_input,set,price\n1,2,3,4\n5,6,7,8\n9,10,11,12\n")
+    assert list(rows.columns) == ["y_input_input", "y_input", "set_input", "y", "mean", "set"]
+    assert list(rows.y) == [4, 8, 12]
+
+
 NUMBERED = "x,price\n" + "".join(f"{row},{row}\n" for row in range(1, 101))
 
 
