@@ -40,7 +40,13 @@ static void survey_scenario(mc_tables *tables, int s, mc_rows *rows)
     tables->aggregates[s] = mc_tally_finish(tally);
     mc_rates_add(tables->results, s, tables->aggregates[s]);
     measure(tables, tables->aggregates[s]);
-    if (mc_rows_count(tables->aggregates[s], MC_SUMMARY) > 0) { /* some method runs in it */
+    int methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
+    for (int m = 0; m < methods; m++) {
+        const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
+        tables->unsound_fits += row->collapsed + row->diverged + row->failed;
+        tables->failed_fits += row->failed;
+    }
+    if (methods > 0) {
         tables->cells += study->replications;
         tables->cells_done += tables->replications_done[s];
     }

@@ -11,7 +11,8 @@ typedef struct {
     int searches_done;
     gint64 cells, cells_done; /* those that have anything to compute */
     gint64 rows[MC_TABLES];
-    size_t *longest_text[MC_TABLES]; /* for each of the schema's columns */
+    gint64 unsound_fits, failed_fits; /* the first includes the second */
+    size_t *longest_text[MC_TABLES];  /* for each of the schema's columns */
 } mc_tables;
 
 mc_tables *mc_tables_new(const mc_results *results);

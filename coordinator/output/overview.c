@@ -21,7 +21,6 @@ static void survey_summary(mc_cell cell, const void *data, void *context)
 {
     page *p = context;
     const mc_summary_row *row = data;
-    p->any_unsound = p->any_unsound || row->collapsed + row->diverged + row->failed > 0;
     p->any_risk = p->any_risk || !isnan(row->loss[MC_LOSS_RISK].median);
     p->sampling[p->study->scenario[cell.index].shape.sampling] = true;
 }
@@ -247,7 +246,7 @@ void mc_print_overview(const mc_tables *tables, mc_format format)
                     {MC_SUMMARY, print_summary},
                     {MC_COMPARISONS, print_comparisons},
                     {MC_RATES, print_rates}};
-    page p = {.study = tables->results->study};
+    page p = {.study = tables->results->study, .any_unsound = tables->unsound_fits > 0};
     mc_tables_visit_rows(tables, MC_SUMMARY, survey_summary, &p);
     bool first = true;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {

@@ -137,17 +137,6 @@ static void put_replication(mc_sheet *sheet, const mc_study *study, const mc_row
     }
 }
 
-static int count_unsound(const mc_tables *tables)
-{
-    int count = 0;
-    for (int s = 0; s < tables->results->study->scenarios; s++)
-        for (int m = 0; m < mc_rows_count(tables->aggregates[s], MC_SUMMARY); m++) {
-            const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
-            count += row->collapsed + row->diverged + row->failed;
-        }
-    return count;
-}
-
 static void print_errors(const mc_tables *tables, int replication, mc_format format)
 {
     const mc_study *study = tables->results->study;
@@ -176,11 +165,11 @@ static void print_errors(const mc_tables *tables, int replication, mc_format for
     }
     mc_sheet_finish(sheet);
     g_autofree char *legend = g_strdup_printf(
-        "%s Over all replications, %d fits collapsed, diverged or failed.",
+        "%s Over all replications, %" G_GINT64_FORMAT " fit%s collapsed, diverged or failed.",
         replication ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
                       "1%. They compare two fitted models in one draw, not two methods."
                     : "The ratio is the median of the first method's loss over the second's.",
-        count_unsound(tables));
+        tables->unsound_fits, mc_plural(tables->unsound_fits));
     mc_print_paragraph(format, legend);
 }
 

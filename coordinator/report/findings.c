@@ -110,7 +110,6 @@ static void add_comparison(GPtrArray *findings, const mc_tables *tables, const c
 static void add_soundness(GPtrArray *findings, const mc_tables *tables)
 {
     const mc_study *study = tables->results->study;
-    guint before = findings->len;
     for (const char *const *method = mc_names_list(study->methods); *method; method++) {
         mc_summary_row all = {0};
         for (int s = 0; s < study->scenarios; s++) {
@@ -132,7 +131,7 @@ static void add_soundness(GPtrArray *findings, const mc_tables *tables)
                                                       all.replications, *method, all.collapsed,
                                                       all.diverged, all.failed, advice));
     }
-    if (findings->len == before && tables->rows[MC_FITS] > 0)
+    if (tables->unsound_fits == 0 && tables->rows[MC_FITS] > 0)
         g_ptr_array_add(findings, g_strdup("No fit collapsed, diverged or failed."));
 }
 
