@@ -60,6 +60,18 @@ void mc_text_append_json_string(GString *json, const char *text)
     g_string_append_c(json, '"');
 }
 
+void mc_text_append_csv_field(GString *csv, const char *text)
+{
+    const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
+    g_string_append(csv, quote);
+    for (const char *c = text; *c; c++) {
+        if (*c == '"')
+            g_string_append_c(csv, '"');
+        g_string_append_c(csv, *c);
+    }
+    g_string_append(csv, quote);
+}
+
 char *mc_text_alternatives(const char *const *names)
 {
     enum { MOST_SHOWN = 45 };

@@ -22,6 +22,9 @@ bool mc_text_to_number(const char *text, double *value);
 
 void mc_text_append_json_string(GString *json, const char *text);
 
+/* In quotes only if it needs them. */
+void mc_text_append_csv_field(GString *csv, const char *text);
+
 /* "a, b or c" from a NULL-terminated list. A long list is cut short. */
 char *mc_text_alternatives(const char *const *names);
 

@@ -41,6 +41,15 @@ int mc_study_find_scenario(const mc_study *study, const char *source, const char
     return index;
 }
 
+int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario)
+{
+    int trials = 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (scenario->method[m] && scenario->method[m]->folds)
+            trials += scenario->method[m]->candidates;
+    return trials;
+}
+
 static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, int *definitions,
                            GError **error)
 {
@@ -104,8 +113,7 @@ static bool resolve_comparisons(mc_study *study, mc_scenario *scenario, int *def
     return true;
 }
 
-/* `folds` is a default only where there is a choice, so it is written out only if there
- * always is. */
+/* `folds` is a default only where there is a choice, so it is written out if there always is. */
 static void write_out_folds(const mc_study *study)
 {
     const mc_node *methods = mc_node_get(study->root, "methods");

@@ -65,6 +65,9 @@ bool mc_study_set_replications(mc_study *study, const char *count, GError **erro
  * and the columns that each method sees. */
 bool mc_study_bind(mc_study *study, GError **error);
 
+/* The trials of one replication's first round. */
+int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario);
+
 /* About what the rows of one replication take, once the study is bound. */
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool with_predictions);

@@ -8,9 +8,7 @@
 static char *describe_model(const mc_assignment *assignment, const mc_fit *fit)
 {
     int networks = (int)fit->model->networks->len;
-    bool linear = false;
-    for (int i = 0; i < fit->model->inputs; i++)
-        linear = linear || fit->model->slopes[i] != 0;
+    bool linear = mc_model_slopes(fit->model) > 0;
     if (networks == 0)
         return g_strdup(assignment->estimator == &mc_estimator_ols
                             ? "linear"

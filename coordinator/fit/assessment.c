@@ -33,12 +33,13 @@ static void predict_fold(work *w, int index)
 {
     mc_fold held = mc_fold_at(w->shuffled.rows, w->assignment->folds, index - 1);
     g_auto(mc_fit) fit = fit_without(w, w->assignment->estimator, index, held);
-    g_auto(mc_fit) ols = fit_without(w, &mc_estimator_ols, index, held);
+    bool is_ols = w->assignment->estimator == &mc_estimator_ols;
+    g_auto(mc_fit) ols = is_ols ? (mc_fit){0} : fit_without(w, &mc_estimator_ols, index, held);
     w->unsound_folds += fit.status != MC_OK;
     for (int row = held.first; row < held.end; row++) {
         w->assessment->predicted[row] =
             mc_status_has_loss(fit.status) ? fit.predicted[row - held.first] : NAN;
-        w->assessment->by_ols[row] = ols.predicted[row - held.first];
+        w->assessment->by_ols[row] = (is_ols ? fit : ols).predicted[row - held.first];
     }
 }
 
@@ -96,10 +97,10 @@ mc_assessment mc_assess(const mc_assignment *assignment)
     atomic_llong progress = 0;
     g_autoptr(mc_crew) crew = mc_crew_new(assignment->threads);
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    work w = {assignment,
-              {data.rows, data.inputs, x, assessment.observed},
-              *assignment->tools,
-              &assessment,
+    work w = {.assignment = assignment,
+              .shuffled = {data.rows, data.inputs, x, assessment.observed},
+              .tools = *assignment->tools,
+              .assessment = &assessment,
               .finished = finished};
     w.tools.crew = crew;
     w.tools.progress = &progress;

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char version_name[] = "model_format_version";
+static const mc_file_format format = {"model", "model_format_version", MC_MODEL_FORMAT_VERSION};
 
 /* Copies a layer's weights as [network][input][unit], or its biases as [network][1][unit]. */
 static void copy_layer(const mc_model *model, int l, bool biases, float *packed, bool into_model)
@@ -100,7 +100,7 @@ bool mc_model_file_check_path(const char *path, GError **error)
     if (access(folder, W_OK | X_OK) != 0)
         return mc_disk_refuse(error, "write", path);
     g_auto(mc_handle) file = mc_disk_holds_something(path) ? mc_hdf5_open(path) : -1;
-    return !mc_disk_holds_something(path) || mc_hdf5_get_integer(file, version_name, &(int){0}) ||
+    return !mc_disk_holds_something(path) || mc_hdf5_format_version(file, &format) > 0 ||
            mc_refuse(
                error,
                "%s exists and is not a model, so it is left as it is; choose another file with -o",
@@ -112,15 +112,15 @@ bool mc_model_file_write(const mc_model_file *contents, const char *path, GError
     g_autofree char *draft = g_strdup_printf("%s.%d.tmp", path, getpid()); /* there is no lock */
     errno = 0;
     mc_handle file = mc_hdf5_create(draft);
-    bool written = file >= 0 && mc_hdf5_set_integer(file, version_name, MC_MODEL_FORMAT_VERSION) &&
-                   mc_hdf5_set_text(file, "version", MC_VERSION) &&
-                   mc_hdf5_set_text(file, "target", contents->target) &&
-                   mc_hdf5_set_text(file, "settings", contents->settings) &&
-                   mc_hdf5_set_text(file, "data_sha256", contents->data_sha256) &&
-                   mc_array_write_texts(file, "inputs", contents->input_names) &&
-                   write_encoding(file, &contents->encoding) &&
-                   write_linear_part(file, contents->model) &&
-                   write_networks(file, contents->model);
+    bool written =
+        file >= 0 && mc_hdf5_set_integer(file, format.version_attribute, format.version) &&
+        mc_hdf5_set_text(file, "version", MC_VERSION) &&
+        mc_hdf5_set_text(file, "target", contents->target) &&
+        mc_hdf5_set_text(file, "settings", contents->settings) &&
+        mc_hdf5_set_text(file, "data_sha256", contents->data_sha256) &&
+        mc_array_write_texts(file, "inputs", contents->input_names) &&
+        write_encoding(file, &contents->encoding) && write_linear_part(file, contents->model) &&
+        write_networks(file, contents->model);
     written = H5Fclose(file) >= 0 && written;
     if ((written || mc_disk_refuse(error, "write", path)) && mc_disk_publish(draft, path, error))
         return true;
@@ -219,8 +219,7 @@ bool mc_model_file_read(mc_model_file *contents, mc_document *document, const ch
 {
     *contents = (mc_model_file){0};
     g_auto(mc_handle) file = mc_hdf5_open(path);
-    if (!mc_hdf5_check_format(
-            file, path, &(mc_file_format){"model", version_name, MC_MODEL_FORMAT_VERSION}, error))
+    if (!mc_hdf5_check_format(file, path, &format, error))
         return false;
     int inputs = read_encoding(file, document, &contents->encoding);
     contents->model = inputs ? read_linear_part(file, (size_t)inputs) : NULL;

@@ -6,16 +6,10 @@
 
 void mc_escape_csv(GString *out, const char *text, bool is_number)
 {
-    bool quoted = text[strcspn(text, ",\"\r\n")] != '\0';
-    g_string_append(out, quoted ? "\"" : "");
-    if (!is_number && *text && strchr("=+-@\t\r", *text) && !mc_text_to_number(text, &(double){0}))
-        g_string_append_c(out, '\'');
-    for (const char *c = text; *c; c++) {
-        if (*c == '"')
-            g_string_append_c(out, '"');
-        g_string_append_c(out, *c);
-    }
-    g_string_append(out, quoted ? "\"" : "");
+    bool is_formula =
+        !is_number && *text && strchr("=+-@\t\r", *text) && !mc_text_to_number(text, &(double){0});
+    g_autofree char *disarmed = is_formula ? g_strconcat("'", text, NULL) : NULL;
+    mc_text_append_csv_field(out, disarmed ? disarmed : text);
 }
 
 static char printable(char c)

@@ -22,12 +22,8 @@ double mc_capacity_for_results(const mc_study *study, mc_shard shard)
 static double most_tasks(const mc_study *study)
 {
     double tasks = 0;
-    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++) {
-        double trials = 0;
-        for (int m = 0; m < mc_names_count(study->methods); m++)
-            trials += s->method[m] && s->method[m]->folds ? s->method[m]->candidates : 0;
-        tasks += fmax(trials, 1) * study->replications;
-    }
+    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
+        tasks += fmax(mc_scenario_trials(study, s), 1) * study->replications;
     return tasks;
 }
 

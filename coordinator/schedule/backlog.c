@@ -51,11 +51,9 @@ static void count_replications(mc_backlog *backlog, const mc_results *results, m
     const mc_study *study = backlog->study;
     account *scenario = &backlog->accounts[s];
     bool any_method = false;
-    for (int m = 0; m < mc_names_count(study->methods); m++) {
-        const mc_method *method = study->scenario[s].method[m];
-        any_method = any_method || method;
-        scenario->pieces_a_cell += method && method->folds ? method->candidates : 0;
-    }
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        any_method = any_method || study->scenario[s].method[m];
+    scenario->pieces_a_cell = mc_scenario_trials(study, &study->scenario[s]);
     if (!any_method || shard.index > study->replications)
         return;
     scenario->cells_left = (study->replications - shard.index) / shard.count + 1;

@@ -60,30 +60,38 @@ static bool propose(mc_proposal *proposal, GError **error)
                               program);
 }
 
-static void write_name(FILE *file, const char *name, char after)
+static void write_header(FILE *file, const mc_fit_request *request, bool with_target)
 {
-    g_autoptr(GString) quoted = g_string_new(name);
-    g_string_replace(quoted, "\"", "\"\"", 0);
-    fprintf(file, name[strcspn(name, ",\"\r\n")] ? "\"%s\"%c" : "%s%c", quoted->str, after);
+    const mc_file_source *source = request->scenario->source->file;
+    g_autoptr(GString) header = g_string_new(NULL);
+    for (int i = 0; i < request->train.inputs; i++)
+        mc_text_append_csv_field(g_string_append(header, i ? "," : ""),
+                                 request->scenario->input_names[request->column[i]]);
+    if (with_target)
+        mc_text_append_csv_field(g_string_append(header, ","),
+                                 source ? source->request.target : "y");
+    fprintf(file, "%s\n", header->str);
+}
+
+static void write_values(FILE *file, mc_data data)
+{
+    for (size_t row = 0; row < (size_t)data.rows; row++) {
+        for (int i = 0; i < data.inputs; i++)
+            fprintf(file, i ? ",%.17g" : "%.17g", data.x[row * data.inputs + i]);
+        if (data.y)
+            fprintf(file, ",%.17g", data.y[row]);
+        fputc('\n', file);
+    }
 }
 
 /* A file in memory: it needs no folder, and is gone however the run ends. */
 static FILE *write_rows(const mc_fit_request *request, mc_data data, GError **error)
 {
-    const double *x = data.x, *y = data.y;
-    int descriptor = memfd_create("rows.csv", MFD_CLOEXEC), inputs = data.inputs;
+    int descriptor = memfd_create("rows.csv", MFD_CLOEXEC);
     g_autoptr(FILE) file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    const mc_file_source *source = request->scenario->source->file;
-    for (int i = 0; file && i < inputs; i++)
-        write_name(file, request->scenario->input_names[request->column[i]],
-                   i < inputs - 1 || y ? ',' : '\n');
-    if (file && y)
-        write_name(file, source ? source->request.target : "y", '\n');
-    for (size_t row = 0; file && row < (size_t)data.rows; row++) {
-        for (int i = 0; i < inputs; i++)
-            fprintf(file, "%.17g%c", x[row * inputs + i], i < inputs - 1 || y ? ',' : '\n');
-        if (y)
-            fprintf(file, "%.17g\n", y[row]);
+    if (file) {
+        write_header(file, request, data.y != NULL);
+        write_values(file, data);
     }
     if (file && fflush(file) == 0 && !ferror(file))
         return g_steal_pointer(&file);
@@ -173,8 +181,8 @@ static void fit(const mc_fit_request *request, mc_fit *result)
     result->flops = NAN;
     if (error || !ask(request, s, child, result->predicted, &error)) {
         mc_fit_give_up(result, MC_FIT_FAILED, "%s", error->message);
-        g_hash_table_foreach_remove(request->tools->children, is_child,
-                                    child); /* the next fit starts it again */
+        /* The next fit starts it again. */
+        g_hash_table_foreach_remove(request->tools->children, is_child, child);
     }
     *request->tools->seconds_elsewhere += mc_clock_wall() - start;
 }

@@ -5,9 +5,11 @@
 mc_model *mc_model_new(int inputs, mc_scale *scale)
 {
     mc_model *model = g_new(mc_model, 1);
-    *model = (mc_model){inputs, scale, g_new0(double, inputs),
-                        g_ptr_array_new_with_free_func((GDestroyNotify)mc_network_free),
-                        g_array_new(FALSE, FALSE, sizeof(double))};
+    *model = (mc_model){.inputs = inputs,
+                        .scale = scale,
+                        .slopes = g_new0(double, inputs),
+                        .networks = g_ptr_array_new_with_free_func((GDestroyNotify)mc_network_free),
+                        .shares = g_array_new(FALSE, FALSE, sizeof(double))};
     return model;
 }
 
@@ -86,7 +88,7 @@ void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data da
         predicted[row] = target.constant ? target.center : mc_scale_undo(target, predicted[row]);
 }
 
-static int count_slopes(const mc_model *model)
+int mc_model_slopes(const mc_model *model)
 {
     int count = 0;
     for (int i = 0; i < model->inputs; i++)
@@ -96,7 +98,7 @@ static int count_slopes(const mc_model *model)
 
 double mc_model_parameters(const mc_model *model)
 {
-    double count = count_slopes(model);
+    double count = mc_model_slopes(model);
     for (guint k = 0; k < model->networks->len; k++)
         count += mc_network_nonzero_parameters(model->networks->pdata[k]);
     return count;
@@ -104,7 +106,7 @@ double mc_model_parameters(const mc_model *model)
 
 double mc_model_flops_to_predict(const mc_model *model)
 {
-    double flops = 2 * count_slopes(model);
+    double flops = 2 * mc_model_slopes(model);
     for (guint k = 0; k < model->networks->len; k++)
         flops += mc_network_flops_to_predict(model->networks->pdata[k]);
     return flops;

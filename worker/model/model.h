@@ -25,7 +25,8 @@ void mc_model_add(mc_model *model, mc_network *network, double share);
 void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
                       double *predicted);
 
-/* Those that are not zero. */
+/* These two count those that are not zero. */
+int mc_model_slopes(const mc_model *model);
 double mc_model_parameters(const mc_model *model);
 
 /* For one row. */
