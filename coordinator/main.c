@@ -31,9 +31,8 @@ static const mc_command *const commands[] = {&mc_command_init,
 static void print_usage(FILE *out)
 {
     fputs("Usage: netcarlo COMMAND [OPTION...]\n\n"
-          "Finds the ReLU architecture with the highest bound on its number of linear regions, and "
-          "tests\n"
-          "how well it predicts, on threads or under mpirun.\n\nCommands:\n",
+          "Finds the ReLU architecture with the highest bound on its number of linear regions,\n"
+          "and tests how well it predicts, on threads or under mpirun.\n\nCommands:\n",
           out);
     for (const mc_command *const *command = commands; *command; command++)
         fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);

@@ -7,9 +7,8 @@ int mc_machine_processors(void);
 
 /* In bytes. Swap does not count. */
 typedef struct {
-    double
-        shared; /* with the host's other ranks: the physical memory, or a control group's limit */
-    double own; /* by ulimit; may be infinite */
+    double shared; /* with the host's other ranks: the physical memory, or a cgroup's limit */
+    double own;    /* by ulimit; may be infinite */
 } mc_memory;
 
 mc_memory mc_machine_memory(void);

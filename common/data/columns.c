@@ -134,12 +134,10 @@ bool mc_columns_match(mc_choice_of_columns *choice, const mc_delimited *file,
     for (const mc_frame_column *wanted = encoding->column;
          wanted < encoding->column + encoding->columns; wanted++) {
         int index = mc_names_find(c.names, wanted->name);
-        if (index < 0) {
-
+        if (index < 0)
             return mc_refuse(error,
                              "%s:%d: the model needs a column \"%s\", and the header has none",
                              file->path, file->header_line, wanted->name);
-        }
         if (!use_column(&c, c.position[index], error))
             return false;
         choice->is_listed_category[c.position[index]] = wanted->levels;

@@ -1,5 +1,5 @@
-/* A text file of delimited values, as R, pandas, Excel and Stata save one. Only this module knows
- * libcsv. */
+/* A text file of delimited values, as R, pandas, Excel and Stata save one.
+ * Only this module knows libcsv. */
 #pragma once
 
 #include "common/base/error.h"

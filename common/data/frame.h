@@ -13,9 +13,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *
-        *levels; /* NULL for numbers; else NULL-terminated, and all but the first get a dummy */
-    bool listed; /* as categorical, by the user */
+    const char **levels; /* NULL-terminated, or NULL for numbers; the first gets no dummy */
+    bool listed;         /* as categorical, by the user */
 } mc_frame_column;
 
 /* How columns become inputs. */

@@ -1,5 +1,4 @@
-/* Numbers as data files spell them: with a decimal point or comma, and perhaps in groups
- * of three. */
+/* Numbers as data files spell them: with a decimal point or comma, perhaps in threes. */
 #pragma once
 
 #include "common/data/delimited.h"

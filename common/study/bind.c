@@ -77,12 +77,8 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool with_predictions)
 {
-    enum {
-        FIT_BYTES = 80,
-        TRIAL_BYTES = 92,
-        TEST_BYTES = 50,
-        PREDICTION_BYTES = 22
-    }; /* besides their names */
+    /* Besides their names: */
+    enum { FIT_BYTES = 80, TRIAL_BYTES = 92, TEST_BYTES = 50, PREDICTION_BYTES = 22 };
     double bytes = 0;
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         bytes += scenario->comparison[c] ? TEST_BYTES : 0;

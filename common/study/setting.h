@@ -1,5 +1,4 @@
-/* Tables of settings. One table drives the parsing, the defaults, the checks and the
- * stored study. */
+/* One table of settings drives the parsing, the defaults, the checks and the stored study. */
 #pragma once
 
 #include "common/study/structure.h"

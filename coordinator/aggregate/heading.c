@@ -18,7 +18,10 @@ mc_heading *mc_heading_new(const mc_study *study, mc_table table)
     const mc_schema *schema = &mc_schemas[table];
     int room = schema->columns + (study ? study->varies + 2 : 0);
     mc_heading *heading = g_new(mc_heading, 1);
-    *heading = (mc_heading){study, schema, 0, 0, g_new(const char *, room), g_new(mc_type, room)};
+    *heading = (mc_heading){.study = study,
+                            .schema = schema,
+                            .name = g_new(const char *, room),
+                            .type = g_new(mc_type, room)};
     if (study && schema->scope <= MC_PER_SCENARIO) {
         add_column(heading, "data", MC_TEXT);
         for (int v = 0; v < study->varies; v++)

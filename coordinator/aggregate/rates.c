@@ -71,12 +71,13 @@ static mc_rate_row rate_of(const mc_scenario *scenario, const char *method, cons
     g_autofree double *log_bound = g_new(double, c->sizes + 1);
     for (int i = 0; i < c->sizes; i++)
         log_bound[i] = theory * c->log_rows[i] + 2 * log(c->log_rows[i]);
-    return (mc_rate_row){method,
-                         slope_without(c, -1),
-                         slope_error(c),
-                         theory,
-                         slope_of(c->log_rows, log_bound, c->sizes),
-                         mc_structure_classical_exponent(structure, scenario->shape.inputs)};
+    return (mc_rate_row){.method = method,
+                         .slope = slope_without(c, -1),
+                         .slope_mcse = slope_error(c),
+                         .theory = theory,
+                         .theory_with_log = slope_of(c->log_rows, log_bound, c->sizes),
+                         .classical =
+                             mc_structure_classical_exponent(structure, scenario->shape.inputs)};
 }
 
 void mc_rates_add(const mc_results *results, int scenario, mc_rows *rows)

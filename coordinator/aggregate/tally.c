@@ -42,12 +42,12 @@ mc_tally *mc_tally_new(const mc_study *study, int scenario)
 {
     int methods = mc_names_count(study->methods), comparisons = mc_names_count(study->comparisons);
     mc_tally *tally = g_new(mc_tally, 1);
-    *tally = (mc_tally){&study->scenario[scenario],
-                        methods,
-                        comparisons,
-                        g_new0(method_tally, methods),
-                        g_new0(comparison_tally, comparisons),
-                        g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+    *tally = (mc_tally){.scenario = &study->scenario[scenario],
+                        .methods = methods,
+                        .comparisons = comparisons,
+                        .method = g_new0(method_tally, methods),
+                        .comparison = g_new0(comparison_tally, comparisons),
+                        .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     for (int m = 0; m < methods; m++)
         for (int loss = 0; loss < MC_LOSSES; loss++)
             tally->method[m].loss[loss] = new_doubles(tally);

@@ -9,8 +9,7 @@ mc_tally *mc_tally_new(const mc_study *study, int scenario);
 void mc_tally_free(mc_tally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_tally, mc_tally_free)
 
-/* Takes the ordered rows of one replication. Their order decides the rounding, so keep
- * it rising. */
+/* Takes one replication's ordered rows. Add them in turn, as their order decides the rounding. */
 void mc_tally_add(mc_tally *tally, const mc_rows *rows);
 
 /* The rows of /scenarios, /summary and /comparisons. It uses the tally up. */

@@ -69,9 +69,8 @@ static bool architect(const mc_command *command, char **arguments, GError **erro
 }
 
 const mc_command mc_command_architect = {
-    "architect",
-    "--inputs D --size Z",
-    "Print the architecture with the best bound on its linear regions.",
-    0,
-    0,
-    architect};
+    .name = "architect",
+    .operands = "--inputs D --size Z",
+    .summary = "Print the architecture with the best bound on its linear regions.",
+    .run = architect,
+};

@@ -87,4 +87,8 @@ static bool bench(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_bench = {
-    "bench", "", "Time the training kernel against the processor's peak.", 0, 0, bench};
+    .name = "bench",
+    .operands = "",
+    .summary = "Time the training kernel against the processor's peak.",
+    .run = bench,
+};

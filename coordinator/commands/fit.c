@@ -44,8 +44,9 @@ static const mc_key_flag key_flags[] = {
      "Z"},
     {"ensemble", "How many networks to average", "N"},
     {"omit", "For auto: ingredients to leave out", "LIST", true},
+    /* These two are for `random`, and without help they stay hidden: */
     {"candidates"},
-    {"draw"}, /* without help, so hidden: they are for `random` */
+    {"draw"},
     {"architecture",
      "For a network: optimal (the default), shallow, equal, or widths such as 8,8,14", "WHICH"},
     {0},
@@ -107,15 +108,16 @@ static bool propose(const mc_assignment *assignment, mc_node *given, GArray *can
         return mc_refuse(error,
                          "fit trains one architecture; to choose among several, write a study");
     mc_variant *variant = mc_document_alloc(given->document, 1, sizeof *variant);
-    *variant = (mc_variant){settings, "{}", "", 1, 1};
+    *variant =
+        (mc_variant){.settings = settings, .tuned = "{}", .facts = "", .first = 1, .candidates = 1};
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    mc_proposal proposal = {variant,
-                            &(mc_scenario){.shape.train = assignment->data.rows},
-                            assignment->data.inputs,
-                            assignment->key,
-                            assignment->tools,
-                            candidates,
-                            warnings};
+    mc_proposal proposal = {.variant = variant,
+                            .scenario = &(mc_scenario){.shape.train = assignment->data.rows},
+                            .inputs = assignment->data.inputs,
+                            .key = assignment->key,
+                            .tools = assignment->tools,
+                            .candidates = candidates,
+                            .warnings = warnings};
     bool proposed = mc_estimator_propose(assignment->estimator, &proposal, error);
     mc_command_warn(warnings);
     return proposed;
@@ -206,9 +208,11 @@ static bool fit(const mc_command *command, char **arguments, GError **error)
            mc_flags_reword(flags, error);
 }
 
-const mc_command mc_command_fit = {"fit",
-                                   "DATA --target COLUMN -o MODEL",
-                                   "Train a model on a file, and cross-validate it beside OLS.",
-                                   1,
-                                   1,
-                                   fit};
+const mc_command mc_command_fit = {
+    .name = "fit",
+    .operands = "DATA --target COLUMN -o MODEL",
+    .summary = "Train a model on a file, and cross-validate it beside OLS.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = fit,
+};

@@ -30,4 +30,9 @@ static bool init(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_init = {
-    "init", "[STUDY]", "Write a commented starter study (default: study.yaml).", 0, 1, init};
+    .name = "init",
+    .operands = "[STUDY]",
+    .summary = "Write a commented starter study (default: study.yaml).",
+    .most_operands = 1,
+    .run = init,
+};

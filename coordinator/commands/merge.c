@@ -82,5 +82,11 @@ static bool merge(const mc_command *command, char **arguments, GError **error)
     return true;
 }
 
-const mc_command mc_command_merge = {"merge", "-o FILE PART...", "Join the results of shards.",
-                                     1,       G_MAXINT,          merge};
+const mc_command mc_command_merge = {
+    .name = "merge",
+    .operands = "-o FILE PART...",
+    .summary = "Join the results of shards.",
+    .least_operands = 1,
+    .most_operands = G_MAXINT,
+    .run = merge,
+};

@@ -126,5 +126,10 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_plan = {
-    "plan", "STUDY", "Check a study, list its scenarios, and estimate its time and size.",
-    1,      1,       plan};
+    .name = "plan",
+    .operands = "STUDY",
+    .summary = "Check a study, list its scenarios, and estimate its time and size.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = plan,
+};

@@ -67,5 +67,10 @@ static bool predict(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_predict = {
-    "predict", "MODEL DATA", "Print a model's prediction for each row of a file, as CSV.", 2,
-    2,         predict};
+    .name = "predict",
+    .operands = "MODEL DATA",
+    .summary = "Print a model's prediction for each row of a file, as CSV.",
+    .least_operands = 2,
+    .most_operands = 2,
+    .run = predict,
+};

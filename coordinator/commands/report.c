@@ -74,4 +74,10 @@ static bool report(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_report = {
-    "report", "FILE", "Write a self-contained page with findings and figures.", 1, 1, report};
+    .name = "report",
+    .operands = "FILE",
+    .summary = "Write a self-contained page with findings and figures.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = report,
+};

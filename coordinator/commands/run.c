@@ -137,4 +137,11 @@ static bool run(const mc_command *command, char **arguments, GError **error)
     return tables;
 }
 
-const mc_command mc_command_run = {"run", "STUDY", "Run, resume or extend a study.", 1, 1, run};
+const mc_command mc_command_run = {
+    .name = "run",
+    .operands = "STUDY",
+    .summary = "Run, resume or extend a study.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -64,5 +64,10 @@ static bool status(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_status = {
-    "status", "FILE", "Say what is done, missing and failed, during a run or after it.",
-    1,        1,      status};
+    .name = "status",
+    .operands = "FILE",
+    .summary = "Say what is done, missing and failed, during a run or after it.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = status,
+};

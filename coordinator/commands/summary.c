@@ -62,4 +62,10 @@ static bool summary(const mc_command *command, char **arguments, GError **error)
 }
 
 const mc_command mc_command_summary = {
-    "summary", "FILE", "Print the summary and the comparisons, or any one table.", 1, 1, summary};
+    .name = "summary",
+    .operands = "FILE",
+    .summary = "Print the summary and the comparisons, or any one table.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = summary,
+};

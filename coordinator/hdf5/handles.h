@@ -1,5 +1,4 @@
-/* HDF5's handles and attributes. A negative handle is a failure, and fails whatever it is
- * used in. */
+/* HDF5's handles and attributes. A negative handle is a failure, and fails whatever uses it. */
 #pragma once
 
 #include "common/base/error.h"

@@ -65,10 +65,13 @@ static int find_scenario(table_reader *reader, const guint8 *packed)
 
 static int find_search(const mc_study *study, const mc_architecture_row *row)
 {
-    mc_search search = {
-        row->inputs,    row->size,  row->free_depth ? MC_FREE_DEPTH : row->max_depth,
-        row->max_depth, row->bound, row->solver,
-        row->goal,      NULL};
+    mc_search search = {.inputs = row->inputs,
+                        .size = row->size,
+                        .depth = row->free_depth ? MC_FREE_DEPTH : row->max_depth,
+                        .max_depth = row->max_depth,
+                        .bound = row->bound,
+                        .solver = row->solver,
+                        .goal = row->goal};
     g_autofree char *label = mc_search_label(&search);
     return mc_names_find(study->search_labels, label);
 }
@@ -164,8 +167,14 @@ static bool read_table(mc_handle file, mc_results *results, mc_table table)
     g_autofree mc_value *values = g_new0(mc_value, heading->columns);
     g_autofree void *row = g_malloc0(mc_schemas[table].row_size);
     g_autoptr(GByteArray) block = g_byte_array_new();
-    table_reader reader = {results, table, heading,        offset,
-                           values,  row,   .scenario = -1, .block = block};
+    table_reader reader = {.results = results,
+                           .table = table,
+                           .heading = heading,
+                           .offset = offset,
+                           .values = values,
+                           .row = row,
+                           .scenario = -1,
+                           .block = block};
     g_auto(mc_handle) dataset = H5Dopen2(file, mc_schemas[table].name, H5P_DEFAULT);
     g_auto(mc_handle) type = dataset < 0 ? -1 : memory_type(&reader, dataset);
     mc_extent extent = mc_array_extent(file, mc_schemas[table].name);

@@ -18,8 +18,7 @@ typedef struct mc_sheet mc_sheet;
 
 mc_sheet *mc_sheet_new(mc_format format);
 
-/* Prints what is not yet printed. CSV goes out row by row; the others wait to align
- * their columns. */
+/* Prints the rest, and frees the sheet. CSV goes out row by row; the others wait to be aligned. */
 void mc_sheet_finish(mc_sheet *sheet);
 
 /* All columns come before the first cell. Numbers are aligned to the right. */

@@ -1,5 +1,4 @@
-/* Tables with a row for each scenario or problem, like Tables 1 to 3 of Calvo-Pardo, Mancini and
- * Olmo. */
+/* Tables with a row for each scenario or problem, like Tables 1 to 3 of Calvo-Pardo et al. */
 #pragma once
 
 #include "coordinator/output/cells.h"

@@ -276,8 +276,8 @@ void mc_figure_predictions(const mc_tables *tables, GPtrArray *plots)
     plot->x_label = "predicted";
     plot->y_label = "observed";
     double least = INFINITY, most = -INFINITY;
-    for (int m = MIN(mc_names_count(study->methods), MOST_FIGURES_OF_A_KIND) - 1; m >= 0;
-         m--) { /* the first on top */
+    int shown = MIN(mc_names_count(study->methods), MOST_FIGURES_OF_A_KIND);
+    for (int m = shown - 1; m >= 0; m--) { /* the first on top */
         int count = 0;
         const mc_prediction_row *row =
             mc_rows_of(rows, MC_PREDICTIONS, mc_names_list(study->methods)[m], &count);

@@ -13,8 +13,7 @@ enum {
     MOST_LAYERS_DRAWN = 14
 };
 
-/* Adds the trials of one scenario, replication by replication, and says whether their bounds
- * differ. */
+/* Adds a scenario's trials, replication by replication, and says whether their bounds differ. */
 static bool add_candidates(mc_plot *plot, const mc_results *results, int s)
 {
     g_autoptr(mc_rows) rows = mc_rows_new();

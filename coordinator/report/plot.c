@@ -60,12 +60,12 @@ void mc_plot_free(mc_plot *plot)
 
 void mc_plot_series(mc_plot *plot, mc_mark mark, int colour, const char *label)
 {
-    series started = {mark,
-                      colour,
-                      g_strdup(label),
-                      g_string_new(NULL),
-                      {INFINITY, INFINITY},
-                      {-INFINITY, -INFINITY}};
+    series started = {.mark = mark,
+                      .colour = colour,
+                      .label = g_strdup(label),
+                      .data = g_string_new(NULL),
+                      .least = {INFINITY, INFINITY},
+                      .most = {-INFINITY, -INFINITY}};
     g_ptr_array_add(plot->series, g_memdup2(&started, sizeof started));
 }
 

@@ -14,8 +14,7 @@ typedef struct {
     bool regrown; /* the candidates changed, so the trials hold but the winner may not */
 } mc_method_match;
 
-/* `now` is NULL if the method no longer runs in the scenario. Release match->variant
- * with g_free. */
+/* `now` is NULL if the method no longer runs in the scenario. The caller frees match->variant. */
 bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
                              GError **error);
 

@@ -41,10 +41,13 @@ static bool listen_for_results(mc_coordinator *coordinator, const mc_introductio
         one_host = one_host && strcmp(ranks[rank].host, ranks[0].host) == 0;
     }
     const char *interface = coordinator->settings->interface;
-    coordinator->receiver = mc_receiver_new(
-        &(mc_listening){interface || !one_host ? interface : "127.0.0.1",
-                        coordinator->settings->port, &keys, admitted, count, MC_MAX_RECORD_BYTES},
-        error);
+    mc_listening listening = {.interface = interface || !one_host ? interface : "127.0.0.1",
+                              .port = coordinator->settings->port,
+                              .own = &keys,
+                              .admitted = admitted,
+                              .senders = count,
+                              .largest_message = MC_MAX_RECORD_BYTES};
+    coordinator->receiver = mc_receiver_new(&listening, error);
     if (coordinator->receiver)
         coordinator->briefing =
             (mc_briefing){coordinator->results->study, g_strdup(ranks[0].host),

@@ -14,8 +14,10 @@ mc_progress mc_progress_start(double share_before)
 {
     bool terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     double now = mc_clock_wall();
-    return (mc_progress){terminal, false, now,
-                         now + (terminal ? redraw_seconds : first_line_seconds), share_before};
+    return (mc_progress){.terminal = terminal,
+                         .start = now,
+                         .next = now + (terminal ? redraw_seconds : first_line_seconds),
+                         .share_before = share_before};
 }
 
 bool mc_progress_is_due(const mc_progress *progress)

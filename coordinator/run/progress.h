@@ -12,8 +12,8 @@ typedef struct {
 mc_progress mc_progress_start(double share_before);
 bool mc_progress_is_due(const mc_progress *progress);
 
-/* `share` is of the work that was left at the start, or 0 if it is unknown. `counts` follows the
- * percentage. */
+/* `share` is of the work that was left at the start, or 0 if it is unknown.
+ * `counts` follows the percentage. */
 void mc_progress_show(mc_progress *progress, double share, const char *counts);
 
 /* Clears the bar, before anything else is printed. */

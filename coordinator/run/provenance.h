@@ -8,8 +8,7 @@
 mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *public_key,
                                         int threads);
 
-/* Refuses ranks of another version, warns of another libm, and adds the run's row to
- * the results. */
+/* Refuses ranks of another version, warns of another libm, and adds the run's row. */
 bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int count,
                           mc_shard shard, GError **error);
 

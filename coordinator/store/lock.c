@@ -179,8 +179,10 @@ static gpointer beat(gpointer context)
 mc_lock *mc_lock_take(const char *results_path, GError **error)
 {
     g_autoptr(mc_lock) lock = g_new(mc_lock, 1);
-    *lock = (mc_lock){g_strdup(results_path), g_strconcat(results_path, ".lock", NULL),
-                      own_signature(), NULL, g_async_queue_new()};
+    *lock = (mc_lock){.results_path = g_strdup(results_path),
+                      .path = g_strconcat(results_path, ".lock", NULL),
+                      .signature = own_signature(),
+                      .stop = g_async_queue_new()};
     if (!acquire(lock, error))
         return NULL;
     lock->heart = g_thread_new("lock", beat, lock);

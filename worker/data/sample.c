@@ -57,15 +57,13 @@ static mc_sample *sample_new(int train, int test, int inputs)
 {
     size_t rows = (size_t)train + test;
     mc_sample *sample = g_new(mc_sample, 1);
-    *sample = (mc_sample){train,
-                          test,
-                          inputs,
-                          g_malloc_n(rows, inputs * sizeof(double)),
-                          g_new(double, rows),
-                          g_new(double, rows),
-                          g_new(int, rows),
-                          NULL,
-                          NULL};
+    *sample = (mc_sample){.train = train,
+                          .test = test,
+                          .inputs = inputs,
+                          .x = g_malloc_n(rows, inputs * sizeof(double)),
+                          .y = g_new(double, rows),
+                          .mean = g_new(double, rows),
+                          .number = g_new(int, rows)};
     return sample;
 }
 

@@ -54,8 +54,12 @@ void mc_fit_networks(const mc_fit_request *request, int count, const mc_sparsity
     g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, request->train);
     g_autoptr(GArray) members = mc_trainees_new();
     for (int k = 0; k < count; k++) {
-        mc_trainee member = {&widths, examples, training, sparsity,
-                             k ? mc_key_with_number(request->key, (uint64_t)k) : request->key};
+        mc_trainee member = {.widths = &widths,
+                             .examples = examples,
+                             .training = training,
+                             .sparsity = sparsity,
+                             .key =
+                                 k ? mc_key_with_number(request->key, (uint64_t)k) : request->key};
         g_array_append_val(members, member);
     }
     result->flops = mc_trainees_train(members, request->tools, 1);

@@ -42,12 +42,12 @@ void mc_proposal_add_value(mc_proposal *proposal, const char *widths, const char
         chosen ? g_strdup_printf("\"%s\": %s", name, mc_text_from_number(value).text) : NULL;
     GArray *all = proposal->candidates;
     int after = all->len ? g_array_index(all, mc_candidate, all->len - 1).number + 1 : 1;
-    mc_candidate candidate = {MAX(after, proposal->variant->first),
-                              proposal->variant,
-                              g_strdup(widths),
-                              mc_variant_settings(proposal->variant, own ? own : ""),
-                              name,
-                              value};
+    mc_candidate candidate = {.number = MAX(after, proposal->variant->first),
+                              .variant = proposal->variant,
+                              .widths = g_strdup(widths),
+                              .settings = mc_variant_settings(proposal->variant, own ? own : ""),
+                              .value_name = name,
+                              .value = value};
     g_array_append_val(all, candidate);
 }
 

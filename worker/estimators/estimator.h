@@ -76,8 +76,8 @@ typedef struct {
     bool (*propose)(mc_proposal *proposal, GError **error);
     void (*fit)(const mc_fit_request *request, mc_fit *fit);
     int (*networks)(const void *settings); /* that a fit keeps at one time; NULL for one, if any */
-    bool
-        trains_by_keys; /* its settings start with an mc_training, and its candidates have widths */
+    /* Its settings start with an mc_training, and its candidates have widths. */
+    bool trains_by_keys;
 } mc_estimator;
 
 const mc_member *mc_estimator_at(int index);

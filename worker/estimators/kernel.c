@@ -1,5 +1,4 @@
-/* Nadaraya-Watson regression, with a Gaussian kernel of one bandwidth on the
- * standardised inputs. */
+/* Nadaraya-Watson regression, with a Gaussian kernel of one bandwidth on standardised inputs. */
 #include "common/base/clock.h"
 #include "worker/estimators/estimator.h"
 #include "worker/network/kernel/denormals.h"

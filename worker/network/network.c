@@ -15,7 +15,11 @@ mc_network *mc_network_new(int inputs, const mc_widths *widths)
     for (int l = 0; l <= widths->depth; l++) {
         int units = l < widths->depth ? widths->width[l] : 1;
         int padded = mc_round_up(units, MC_QUAD);
-        network->layer[l] = (mc_layer){inputs, units, padded * MC_QUAD, network->bias_at, unit_at};
+        network->layer[l] = (mc_layer){.inputs = inputs,
+                                       .units = units,
+                                       .panel = padded * MC_QUAD,
+                                       .weight_at = network->bias_at,
+                                       .unit_at = unit_at};
         network->bias_at += (size_t)padded * mc_round_up(inputs, MC_QUAD);
         unit_at += padded;
         inputs = units;

@@ -1,5 +1,4 @@
-/* Finds out on held-out rows how much regularisation the data want, and how much of them
- * is linear. */
+/* Finds out on held-out rows how much regularisation the data want, and how linear they are. */
 #include "worker/recipe/recipe.h"
 
 #include <math.h>

@@ -1,8 +1,7 @@
 /* Two views of the same training rows, for networks that will err in different ways.
  *
  * The plain view is the standardised rows. The assisted view has what least squares leaves of the
- * target, and inputs with their correlations taken out. Networks from both fold into
- * one mc_model. */
+ * target, and inputs with their correlations taken out. Networks from both fold into one model. */
 #pragma once
 
 #include "worker/model/model.h"

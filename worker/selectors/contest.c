@@ -10,8 +10,11 @@ mc_contest *mc_contest_new(const mc_study *study, int scenario, int replication,
     const mc_estimator *estimator = mc_estimator_of(entered);
     mc_key key = mc_key_with_text(mc_replication_key(study, scenario, replication), "method");
     g_autoptr(mc_contest) contest = g_new(mc_contest, 1);
-    *contest = (mc_contest){entered, tools, mc_key_with_text(key, entered->name),
-                            mc_candidates_new(), &study->scenario[scenario]};
+    *contest = (mc_contest){.method = entered,
+                            .tools = tools,
+                            .key = mc_key_with_text(key, entered->name),
+                            .candidates = mc_candidates_new(),
+                            .scenario = &study->scenario[scenario]};
     mc_proposal proposal = {.inputs = entered->inputs,
                             .scenario = &study->scenario[scenario],
                             .key = mc_key_with_text(contest->key, "candidates"),
@@ -122,8 +125,11 @@ void mc_contest_cross_validate(const mc_contest *contest, const mc_sample *sampl
     mc_status worst = MC_OK;
     double mse = 0, mae = 0;
     for (int f = 0; f < folds && mc_status_has_loss(worst) && !*contest->tools->cancelled; f++) {
-        heat run = {sample->train, mc_fold_at(sample->train, folds, f), trial->round, f + 1,
-                    trial->epoch_share};
+        heat run = {.rows = sample->train,
+                    .held = mc_fold_at(sample->train, folds, f),
+                    .round = trial->round,
+                    .fold = f + 1,
+                    .epoch_share = trial->epoch_share};
         g_auto(mc_outcome) outcome = fit_and_score(contest, sample, candidate, run);
         worst = MAX(worst, outcome.fit.status);
         mse += outcome.mse;

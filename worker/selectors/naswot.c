@@ -1,5 +1,4 @@
-/* NASWOT (Mellor et al. 2021): the network whose units best tell rows apart, before
- * any training. */
+/* NASWOT (Mellor et al. 2021): the untrained network whose units best tell rows apart. */
 #include "worker/network/portrait.h"
 #include "worker/selectors/untrained.h"
 

@@ -33,12 +33,11 @@ static gpointer compute(gpointer context)
 mc_pool *mc_pool_new(const mc_study *study, const mc_kernel *kernel, int threads)
 {
     mc_pool *pool = g_new(mc_pool, 1);
-    *pool = (mc_pool){study,
-                      kernel,
-                      g_ptr_array_new(),
-                      g_async_queue_new_full((GDestroyNotify)g_bytes_unref),
-                      g_async_queue_new_full((GDestroyNotify)g_bytes_unref),
-                      false};
+    *pool = (mc_pool){.study = study,
+                      .kernel = kernel,
+                      .threads = g_ptr_array_new(),
+                      .tasks = g_async_queue_new_full((GDestroyNotify)g_bytes_unref),
+                      .results = g_async_queue_new_full((GDestroyNotify)g_bytes_unref)};
     for (int t = 0; t < threads; t++)
         g_ptr_array_add(pool->threads, g_thread_new("compute", compute, pool));
     return pool;

@@ -4,6 +4,5 @@
 #include "worker/task/workspace.h"
 
 /* Returns processor seconds. `output` gains rows of the number and the size that the cell will
- * have, but their values mean nothing. At most `most_pieces` trials a round, or parts, are really
- * run. */
+ * have, but their values mean nothing. It runs at most `most_pieces` trials a round, or parts. */
 double mc_pilot_cell(mc_workspace *workspace, mc_cell cell, int most_pieces, GByteArray *output);

@@ -137,9 +137,14 @@ static void emit_test(mc_job *job, const mc_comparison *comparison, const mc_sam
     }
     const char *const *names = mc_names_list(job->workspace->study->methods);
     emit(job, MC_TESTS,
-         &(mc_test_row){comparison->name, names[comparison->method], names[comparison->baseline],
-                        mc_loss_names[comparison->loss], lags, test.difference, test.statistic,
-                        test.p_value});
+         &(mc_test_row){.comparison = comparison->name,
+                        .method = names[comparison->method],
+                        .baseline = names[comparison->baseline],
+                        .loss = mc_loss_names[comparison->loss],
+                        .lags = lags,
+                        .difference = test.difference,
+                        .statistic = test.statistic,
+                        .p_value = test.p_value});
 }
 
 void mc_job_final(mc_job *job)

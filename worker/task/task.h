@@ -1,5 +1,4 @@
-/* A task is a pure function from the study, its own numbers and its cell's stored rows to
- * new rows. */
+/* A task is a pure function from the study, its own numbers and its cell's rows to new rows. */
 #pragma once
 
 #include "common/message/protocol.h"

@@ -76,8 +76,7 @@ static void sift(const mc_problem *problem, mc_widths *widths, gint64 count, mc_
 {
     g_autofree double *inner = g_new0(double, problem->size + 1);
     g_autofree double *last = g_new0(double, problem->size + 1);
-    g_autofree double *before =
-        g_new0(double, widths->depth); /* the logarithms of earlier layers */
+    g_autofree double *before = g_new0(double, widths->depth); /* the earlier layers' sum */
     mc_bound_logs(problem->bound, problem->inputs, problem->least_width, problem->size, inner,
                   last);
     double sign = problem->goal == MC_GOAL_MIN ? -1 : 1, best = -INFINITY;

@@ -10,8 +10,7 @@
 double mc_relaxed_score(const mc_problem *problem, int depth, const double *widths,
                         double *gradient);
 
-/* An optimizer that maximises over `count` widths, each between the least and what the others
- * leave. */
+/* An optimizer over `count` widths, each between the least and what the others leave. */
 nlopt_opt mc_relaxed_optimizer(const mc_problem *problem, int depth, nlopt_algorithm algorithm,
                                int count);
 

@@ -54,5 +54,4 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_avx2 = {"avx2", mc_cpu_has_avx2, epoch, predict, smooth,
-                                  peak,   optimizer_name};
+const mc_kernel mc_kernel_avx2 = {.name = "avx2", .supported = mc_cpu_has_avx2, KERNEL_FUNCTIONS};

@@ -62,5 +62,5 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_avx512 = {"avx512", mc_cpu_has_avx512, epoch, predict, smooth,
-                                    peak,     optimizer_name};
+const mc_kernel mc_kernel_avx512 = {
+    .name = "avx512", .supported = mc_cpu_has_avx512, KERNEL_FUNCTIONS};

@@ -135,3 +135,8 @@ static void predict(const mc_network *network, const mc_examples *examples, floa
                 awake[unit] = activations[chunks(unit) + row];
     }
 }
+
+/* The part of an mc_kernel that this source provides. */
+#define KERNEL_FUNCTIONS                                                                           \
+    .epoch = epoch, .predict = predict, .smooth = smooth, .peak = peak,                            \
+    .optimizer_name = optimizer_name

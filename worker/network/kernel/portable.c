@@ -68,5 +68,5 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_portable = {"portable", mc_cpu_has_baseline, epoch, predict, smooth,
-                                      peak,       optimizer_name};
+const mc_kernel mc_kernel_portable = {
+    .name = "portable", .supported = mc_cpu_has_baseline, KERNEL_FUNCTIONS};
