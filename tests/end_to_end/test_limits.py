@@ -84,6 +84,11 @@ WIDE = {"data.bent.inputs": {"x1..x50": "1"}}
     (network(architecture=[10000, 10000]), [], "one replication would take about 1.6 GB"),
     ({"replications": 10**6, "predictions": "all", "data.bent.test": 1000}, [], "the results wo"),
     ({**WIDE, "data.bent.train": 250_000}, ["--threads", 4], "4 threads on"),
+    ({**WIDE, "methods.ols": {"kind": "splines", "knots": 75}, "replications": 9},
+     ["--threads", 9], "9 threads on"),
+    ({**WIDE, "methods.ols": {"kind": "auto"}, "data.bent.train": 700_000}, [], "one replication"),
+    ({"methods.ols": {"kind": "sparse", "depth": 2, "width": 7000, "active": 99}}, [],
+     "one replication would take about 1.4 GB"),
 ])
 def test_what_cannot_fit_in_memory_never_starts(changes, options, message):
     done = call("run", write(changed(OLS, changes)), "-o", "out.h5", *options, status=2, **capped())

@@ -76,9 +76,12 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
-static int count_networks(const void *chosen)
+/* The probes divide the rows once more, and each makes a prediction for the held-out ones. */
+static double own_bytes(const mc_candidate *candidate, double rows, int inputs)
 {
-    return MAX(((const settings *)chosen)->ensemble, 2 * MC_LEVELS);
+    const settings *s = candidate->variant->settings;
+    return rows * (inputs + MC_LEVELS) * sizeof(double) +
+           mc_candidate_network_bytes(candidate, inputs, MAX(s->ensemble, 2 * MC_LEVELS));
 }
 
 /* The probes' error alone would not do: the held-out rows may be the easy ones. */
@@ -143,4 +146,4 @@ static void fit(const mc_fit_request *request, mc_fit *result)
 const mc_estimator mc_estimator_auto = {.member = {"auto", table, sizeof(settings)},
                                         .propose = propose,
                                         .fit = fit,
-                                        .networks = count_networks};
+                                        .own_bytes = own_bytes};

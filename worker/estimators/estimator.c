@@ -86,17 +86,20 @@ bool mc_estimator_propose(const mc_estimator *estimator, mc_proposal *proposal, 
     return true;
 }
 
+double mc_candidate_network_bytes(const mc_candidate *candidate, int inputs, int networks)
+{
+    enum { ARRAYS_TO_TRAIN = 3 };
+    mc_widths widths;
+    mc_widths_from_text(candidate->widths, &widths);
+    return (double)mc_widths_parameters(&widths, inputs) * (networks + ARRAYS_TO_TRAIN) *
+           sizeof(float);
+}
+
 double mc_estimator_bytes(const mc_estimator *estimator, const mc_candidate *candidate, double rows,
                           int inputs)
 {
-    enum { COPIES_OF_ROWS = 2, ARRAYS_TO_TRAIN = 3 };
-    double bytes = COPIES_OF_ROWS * fmax(rows, inputs) * (inputs + 1) * sizeof(double);
-    mc_widths widths;
-    if (!mc_widths_from_text(candidate->widths, &widths))
-        return bytes;
-    int networks = estimator->networks ? estimator->networks(candidate->variant->settings) : 1;
-    return bytes + (double)mc_widths_parameters(&widths, inputs) * (networks + ARRAYS_TO_TRAIN) *
-                       sizeof(float);
+    return 2 * fmax(rows, inputs) * (inputs + 1) * sizeof(double) +
+           (estimator->own_bytes ? estimator->own_bytes(candidate, rows, inputs) : 0);
 }
 
 mc_fit mc_fit_start(const mc_fit_request *request)

@@ -75,7 +75,8 @@ typedef struct {
     /* NULL for one plain candidate. It fails only while the study is being reviewed. */
     bool (*propose)(mc_proposal *proposal, GError **error);
     void (*fit)(const mc_fit_request *request, mc_fit *fit);
-    int (*networks)(const void *settings); /* that a fit keeps at one time; NULL for one, if any */
+    /* The memory of a fit, besides two copies of its rows; NULL if that is little. */
+    double (*own_bytes)(const mc_candidate *candidate, double rows, int inputs);
     /* Its settings start with an mc_training, and its candidates have widths. */
     bool trains_by_keys;
 } mc_estimator;
@@ -92,6 +93,9 @@ static inline const mc_estimator *mc_estimator_of(const mc_method *method)
 
 /* Appends the variant's candidates to the proposal's. */
 bool mc_estimator_propose(const mc_estimator *estimator, mc_proposal *proposal, GError **error);
+
+/* The memory of this many of the candidate's networks, while one of them trains. */
+double mc_candidate_network_bytes(const mc_candidate *candidate, int inputs, int networks);
 
 /* About the memory that a fit takes, with its own copy of the rows. */
 double mc_estimator_bytes(const mc_estimator *estimator, const mc_candidate *candidate, double rows,

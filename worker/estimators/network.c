@@ -149,19 +149,21 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
-static int count_networks(const void *chosen)
+static double own_bytes(const mc_candidate *candidate, G_GNUC_UNUSED double rows, int inputs)
 {
-    return ((const settings *)chosen)->ensemble;
+    const settings *s = candidate->variant->settings;
+    return mc_candidate_network_bytes(candidate, inputs, s->ensemble);
 }
 
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
-    mc_fit_networks(request, count_networks(request->candidate->variant->settings), NULL, result);
+    const settings *s = request->candidate->variant->settings;
+    mc_fit_networks(request, s->ensemble, NULL, result);
 }
 
 const mc_estimator mc_estimator_network = {
     .member = {"network", table, sizeof(settings), count_candidates},
     .propose = propose,
     .fit = fit,
-    .networks = count_networks,
+    .own_bytes = own_bytes,
     .trains_by_keys = true};

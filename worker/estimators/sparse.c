@@ -136,6 +136,12 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
+static double own_bytes(const mc_candidate *candidate, G_GNUC_UNUSED double rows, int inputs)
+{
+    enum { ARRAYS_TO_PRUNE = 3 };
+    return mc_candidate_network_bytes(candidate, inputs, 1 + ARRAYS_TO_PRUNE);
+}
+
 static void fit(const mc_fit_request *request, mc_fit *result)
 {
     const settings *s = request->candidate->variant->settings;
@@ -146,4 +152,5 @@ const mc_estimator mc_estimator_sparse = {
     .member = {"sparse", table, sizeof(settings), count_candidates, .reads_structure = true},
     .propose = propose,
     .fit = fit,
+    .own_bytes = own_bytes,
     .trains_by_keys = true};

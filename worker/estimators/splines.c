@@ -51,6 +51,13 @@ static bool propose(mc_proposal *proposal, GError **error)
     return true;
 }
 
+/* The normal equations. */
+static double own_bytes(const mc_candidate *candidate, G_GNUC_UNUSED double rows, int inputs)
+{
+    double coefficients = inputs * (candidate->value + ORDER);
+    return coefficients * coefficients * sizeof(double);
+}
+
 typedef struct {
     int input;
     size_t first; /* of its coefficients */
@@ -187,4 +194,5 @@ static void fit(const mc_fit_request *request, mc_fit *result)
 const mc_estimator mc_estimator_splines = {
     .member = {"splines", table, sizeof(settings), count_candidates},
     .propose = propose,
-    .fit = fit};
+    .fit = fit,
+    .own_bytes = own_bytes};
