@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
 from harness import NETCARLO, ROOT, SANITIZED, attribute, call, mpirun, table
 
@@ -24,8 +25,8 @@ def check_installation(prefix):
     program, shared = prefix / "bin" / "netcarlo", prefix / "share" / "netcarlo"
     assert str(BUILD) not in output_of("readelf", "--dynamic", program)
     output_of(*mpirun(2), program, "run", shared / "configs" / "boston.yaml", "--replications", "1")
-    assert attribute("boston.h5", "complete") == 1 and str(ROOT) not in attribute("boston.h5",
-                                                                                  "study")
+    assert attribute("boston.h5", "complete") == 1
+    assert yaml.safe_load(attribute("boston.h5", "study"))["folder"] == str(shared / "configs")
     assert "EXIT STATUS" in output_of("man", "-M", prefix / "share" / "man", "netcarlo")
     assert (prefix / "share" / "bash-completion" / "completions" / "netcarlo").exists()
     assert os.access(shared / "slurm" / "submit-array", os.X_OK)
