@@ -49,6 +49,12 @@ if(missing)
                       "On Debian, `make` installs them. Without root, see docs/installing.md.")
 endif()
 
+# A tuned BLAS rounds differently on each processor, and conda-forge's GSL loads one. GSL's plain
+# BLAS, inside the executable, takes precedence over any that is loaded.
+find_library(GSL_LIBRARY gsl HINTS ${gsl_LIBRARY_DIRS} REQUIRED)
+find_library(GSL_PLAIN_BLAS NAMES libgslcblas.a gslcblas HINTS ${gsl_LIBRARY_DIRS} REQUIRED)
+set_property(TARGET PkgConfig::gsl PROPERTY INTERFACE_LINK_LIBRARIES ${GSL_LIBRARY} ${GSL_PLAIN_BLAS} m)
+
 add_library(Random123 INTERFACE)
 target_include_directories(Random123 SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 if(NETCARLO_LIBCSV_SOURCE)

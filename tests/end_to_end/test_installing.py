@@ -50,6 +50,16 @@ def test_the_debian_package():
     check_installation(Path("root/usr").resolve())
 
 
+def test_a_sites_blas_is_never_called():
+    routines = ("daxpy", "ddot", "dgemv", "dnrm2", "dscal", "dtrsv")
+    Path("blas.c").write_text("".join(f"void cblas_{name}(void) {{ __builtin_trap(); }}\n"
+                                      for name in routines))
+    output_of("cc", "-shared", "-fPIC", "blas.c", "-o", "blas.so")
+    output_of(NETCARLO, "run", ROOT / "configs" / "starter.yaml", "--replications", "1", "-o",
+              "out.h5", env={**os.environ, "LD_PRELOAD": str(Path("blas.so").resolve())})
+    assert attribute("out.h5", "complete") == 1
+
+
 def test_cmake_names_all_that_is_missing():
     done = subprocess.run(["cmake", "-S", ROOT, "-B", "build", "-DNETCARLO_LIBCSV_SOURCE=/no"],
                           capture_output=True, text=True,
