@@ -26,39 +26,52 @@ if(NETCARLO_SANITIZE)
   add_compile_definitions(MC_SANITIZED)
 endif()
 
-foreach(part common worker coordinator)
-  file(GLOB_RECURSE ${part}_sources CONFIGURE_DEPENDS ${part}/*.c)
-endforeach()
-list(FILTER coordinator_sources EXCLUDE REGEX "/coordinator/main\\.c$")
+function(sources_in variable)
+  list(TRANSFORM ARGN APPEND /*.c)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+sources_in(kernel_sources worker/network/kernel)
+sources_in(cluster_sources common/link common/mpi worker/serve coordinator)
+sources_in(numerics_sources common worker)
+sources_in(cli_sources cli)
+list(REMOVE_ITEM numerics_sources ${cluster_sources} ${kernel_sources})
+list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
 
 # Only a kernel's own object gets its instruction set, so one executable runs on every node.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(FILTER worker_sources EXCLUDE REGEX "/kernel/neon\\.c$")
+  list(FILTER kernel_sources EXCLUDE REGEX "/neon\\.c$")
   set_source_files_properties(worker/network/kernel/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f")
   set_source_files_properties(worker/network/kernel/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
 else()
-  list(FILTER worker_sources EXCLUDE REGEX "/kernel/avx[0-9]+\\.c$")
+  list(FILTER kernel_sources EXCLUDE REGEX "/avx[0-9]+\\.c$")
 endif()
+add_library(kernels OBJECT ${kernel_sources})
+target_link_libraries(kernels PRIVATE PkgConfig::glib)
 
-# Each library links only to those before it, which keeps the dependencies pointing one way.
-add_library(common STATIC ${common_sources})
-target_link_libraries(common PUBLIC PkgConfig::glib PkgConfig::gsl m
-                      PRIVATE PkgConfig::yaml PkgConfig::muparser PkgConfig::zmq PkgConfig::zlib
-                              MPI::MPI_C Random123 libcsv)
-add_library(worker STATIC ${worker_sources})
-target_link_libraries(worker PUBLIC common PkgConfig::gmp PRIVATE PkgConfig::nlopt)
-add_library(coordinator STATIC ${coordinator_sources})
-target_link_libraries(coordinator PUBLIC worker PRIVATE HDF5::HDF5 PkgConfig::gio)
+# Each library links only to those before it. The first does all the computing, and has neither MPI
+# nor ZeroMQ.
+set(numerics_libraries PkgConfig::yaml PkgConfig::muparser PkgConfig::zlib PkgConfig::nlopt
+                       HDF5::HDF5 Random123 libcsv)
+set(cluster_libraries MPI::MPI_C PkgConfig::zmq HDF5::HDF5)
+add_library(numerics STATIC ${numerics_sources} $<TARGET_OBJECTS:kernels>)
+target_link_libraries(numerics PUBLIC PkgConfig::glib PkgConfig::gsl PkgConfig::gmp m
+                               PRIVATE ${numerics_libraries})
+add_library(cluster STATIC ${cluster_sources})
+target_link_libraries(cluster PUBLIC numerics PRIVATE ${cluster_libraries})
+add_library(cli STATIC ${cli_sources})
+target_link_libraries(cli PUBLIC cluster PRIVATE PkgConfig::gio)
 
 # `netcarlo init` carries the starter study inside it.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS configs/starter.yaml)
 file(READ configs/starter.yaml starter HEX)
 string(REGEX REPLACE ".." "0x\\0," starter ${starter})
 file(CONFIGURE OUTPUT generated/starter.inc CONTENT "${starter}")
-target_include_directories(coordinator PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
-add_executable(netcarlo coordinator/main.c)
-target_link_libraries(netcarlo PRIVATE coordinator)
+add_executable(netcarlo cli/main.c)
+target_link_libraries(netcarlo PRIVATE cli)
 
 include(cmake/install.cmake)
 

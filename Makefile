@@ -8,7 +8,7 @@ THREADED = launches|stopping|growth|external|fit|selectors
 PREFIX ?= /usr/local
 SECONDS ?= 300
 
-.PHONY: all demo install deb test races fuzz lint format clean
+.PHONY: all demo install deb tests test test-system lint sanitize races fuzz format clean
 
 all:
 	@scripts/install-packages build
@@ -25,32 +25,43 @@ deb: all
 	@scripts/install-packages deb
 	cd build && cpack
 
-test: lint
+tests:
+	@scripts/install-packages build test
+	cmake -S . -B build -DNETCARLO_TESTS=ON -DNETCARLO_WERROR=ON
 	cmake --build build --parallel $(JOBS)
-	cd build && $(CTEST)
+
+test: tests
+	cd build && $(CTEST) --label-exclude system
+
+test-system: tests
+	@scripts/install-packages system
+	cd build && $(CTEST) --label-regex system
+
+sanitize:
+	@scripts/install-packages build test system lint
 	cmake -S . -B build-sanitized $(SANITIZED) -DNETCARLO_SANITIZE=address,undefined
 	cmake --build build-sanitized --parallel $(JOBS)
 	cd build-sanitized && $(CTEST)
 
 races:
-	@scripts/install-packages build test
+	@scripts/install-packages build test lint
 	cmake -S . -B build-races $(SANITIZED) -DNETCARLO_SANITIZE=thread
 	cmake --build build-races --parallel $(JOBS) --target netcarlo
 	cd build-races && $(CTEST) -R 'end_to_end/($(THREADED))$$'
 
 fuzz:
-	@scripts/install-packages build test
+	@scripts/install-packages build test lint
 	cmake -S . -B build-fuzz $(SANITIZED) -DNETCARLO_SANITIZE=address,undefined,fuzzer-no-link
 	cmake --build build-fuzz --parallel $(JOBS) --target fuzzers
 	scripts/fuzz build-fuzz $(SECONDS) $(READERS)
 
 lint:
-	@scripts/install-packages build test
+	@scripts/install-packages build test lint
 	cmake -S . -B build -DNETCARLO_TESTS=ON -DNETCARLO_WERROR=ON
 	scripts/lint build
 
 format:
-	find common worker coordinator tests -name '*.[ch]' -exec clang-format -i {} +
+	find common worker coordinator cli tests -name '*.[ch]' -exec clang-format -i {} +
 
 clean:
 	rm -rf build build-sanitized build-races build-fuzz

@@ -1,5 +1,6 @@
-add_library(test_support STATIC support/main.c support/reference_network.c)
-target_link_libraries(test_support PUBLIC coordinator PkgConfig::check)
+add_library(test_support STATIC support/main.c support/reference_network.c support/studies.c)
+target_compile_definitions(test_support PUBLIC MC_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC numerics PkgConfig::check)
 
 set(environment "PYTHONDONTWRITEBYTECODE=1" "NETCARLO=$<TARGET_FILE:netcarlo>"
     "NETCARLO_SANITIZED=${NETCARLO_SANITIZE}" "G_SLICE=always-malloc" "G_DEBUG=fatal-warnings")
@@ -11,6 +12,9 @@ foreach(source ${suites})
   string(REPLACE "/" "_" target ${name})
   add_executable(${target} ${source})
   target_link_libraries(${target} PRIVATE test_support)
+  if(name MATCHES "^coordinator/") # The others show that computing needs neither MPI nor ZeroMQ.
+    target_link_libraries(${target} PRIVATE cluster)
+  endif()
   add_test(NAME ${name} COMMAND ${target})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
@@ -29,14 +33,24 @@ endforeach()
 # These take longest, and mostly wait, so they start first.
 set_tests_properties(end_to_end/slurm end_to_end/stopping end_to_end/hosts PROPERTIES COST 100)
 
+# These are slow, or need root, a cross compiler, a browser or TeX.
+# `make test` leaves them to `make test-system`.
+set_tests_properties(end_to_end/slurm end_to_end/hosts end_to_end/stopping end_to_end/arm
+                     end_to_end/installing end_to_end/report end_to_end/configs
+                     PROPERTIES LABELS system)
+
+if(NOT NETCARLO_SANITIZE)
+  include(later_release.cmake)
+endif()
+
 add_executable(kernel_bits cross/kernel_bits.c)
-target_link_libraries(kernel_bits PRIVATE worker)
+target_link_libraries(kernel_bits PRIVATE numerics)
 
 add_library(fuzz_support STATIC fuzz/fuzz.c fuzz/edits.c)
-target_link_libraries(fuzz_support PUBLIC coordinator HDF5::HDF5)
+target_link_libraries(fuzz_support PUBLIC cli HDF5::HDF5)
 target_compile_definitions(fuzz_support PRIVATE MC_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 add_library(fuzz_replay OBJECT fuzz/replay.c)
-target_link_libraries(fuzz_replay PRIVATE common)
+target_link_libraries(fuzz_replay PRIVATE numerics)
 add_custom_target(fuzzers)
 file(GLOB harnesses CONFIGURE_DEPENDS fuzz/*_fuzz.c)
 foreach(source ${harnesses})
@@ -57,8 +71,7 @@ endforeach()
 
 if(NETCARLO_SANITIZE STREQUAL thread)
   target_sources(netcarlo PRIVATE support/glib_ordering.c)
-  foreach(function async_queue_push async_queue_pop async_queue_try_pop async_queue_timeout_pop
-          thread_pool_new thread_pool_push thread_pool_free)
+  foreach(function async_queue_push async_queue_pop async_queue_try_pop async_queue_timeout_pop)
     target_link_options(netcarlo PRIVATE LINKER:--wrap=g_${function})
   endforeach()
 endif()

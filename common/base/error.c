@@ -1,7 +1,5 @@
 #include "common/base/error.h"
 
-#include <stdio.h>
-
 GQuark mc_error_quark(void)
 {
     return g_quark_from_static_string("netcarlo");
@@ -13,13 +11,4 @@ void mc_error_set(GError **error, mc_error_code code, const char *format, ...)
     va_start(arguments, format);
     g_propagate_error(error, g_error_new_valist(mc_error_quark(), (int)code, format, arguments));
     va_end(arguments);
-}
-
-void mc_note(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "netcarlo: %s\n", text);
 }

@@ -1,6 +1,8 @@
 /* Errors travel up as a GError whose code is the exit status that it deserves. */
 #pragma once
 
+#include "common/base/log.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -17,6 +19,3 @@ void mc_error_set(GError **error, mc_error_code code, const char *format, ...) G
 /* These set the error and are false, so that a failing check is one `return`. */
 #define mc_fail(error, ...) (mc_error_set(error, MC_FAILED, __VA_ARGS__), false)
 #define mc_refuse(error, ...) (mc_error_set(error, MC_BAD_INPUT, __VA_ARGS__), false)
-
-/* Writes one line to standard error, after the program's name. */
-void mc_note(const char *format, ...) G_GNUC_PRINTF(1, 2);

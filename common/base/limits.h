@@ -22,7 +22,7 @@ enum {
     MC_MAX_SEARCHES = 100000,
     MC_MAX_LISTED = 200000, /* architectures of one search with `goal: all` */
     MC_MAX_REPLICATIONS = 10000000,
-    MC_MAX_CELLS = 100000000, /* scenarios times replications */
+    MC_MAX_ITEMS = 100000000, /* scenarios times replications */
     MC_MAX_THREADS = 1024,
     MC_MAX_MESSAGE_BYTES = 200,
     MC_MAX_RECORD_BYTES = 256 << 20,

@@ -1,5 +1,7 @@
 #include "common/base/widths.h"
 
+#include <string.h>
+
 int mc_widths_size(const mc_widths *widths)
 {
     int size = 0;
@@ -42,4 +44,19 @@ bool mc_widths_from_text(const char *text, mc_widths *widths)
         widths->width[widths->depth] = (int)width;
     }
     return widths->depth > 0 && mc_widths_size(widths) <= MC_MAX_SIZE;
+}
+
+mc_packed_widths *mc_widths_pack(const mc_widths *widths)
+{
+    mc_packed_widths *packed = g_malloc(sizeof *packed + widths->depth * sizeof(int));
+    packed->depth = widths->depth;
+    memcpy(packed->width, widths->width, widths->depth * sizeof(int));
+    return packed;
+}
+
+mc_widths mc_widths_unpack(const mc_packed_widths *packed)
+{
+    mc_widths widths = {.depth = packed->depth};
+    memcpy(widths.width, packed->width, packed->depth * sizeof(int));
+    return widths;
 }

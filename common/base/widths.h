@@ -19,8 +19,18 @@ gint64 mc_widths_weights(const mc_widths *widths, int inputs);
 /* Weights and biases. */
 gint64 mc_widths_parameters(const mc_widths *widths, int inputs);
 
-/* "12-12-8-8". */
+/* Returns text like "12-12-8-8", for the caller to free. */
 char *mc_widths_to_text(const mc_widths *widths);
 
 /* Reads positive widths separated by "-" or ",", within the limits on depth and size. */
 bool mc_widths_from_text(const char *text, mc_widths *widths);
+
+/* The same widths in no more room than they need, for long lists of candidates. */
+typedef struct {
+    int depth;
+    int width[];
+} mc_packed_widths;
+
+/* Release the result with g_free. */
+mc_packed_widths *mc_widths_pack(const mc_widths *widths);
+mc_widths mc_widths_unpack(const mc_packed_widths *packed);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/data/numeral.h"
-#include "common/names/names.h"
+#include "common/yaml/node.h"
 
 /* The cells of one column, in the rows that are kept. */
 typedef struct {

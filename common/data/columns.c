@@ -1,7 +1,7 @@
 #include "common/data/columns.h"
 
 #include "common/base/limits.h"
-#include "common/names/names.h"
+#include "common/formula/variable.h"
 
 #include <string.h>
 
@@ -60,7 +60,7 @@ static bool look_up_columns(const chooser *c, mc_node *list, GArray *columns, GE
         mc_node *names =
             mc_names_find(c->names, item->text) >= 0 ? item : mc_name_expand(item, error);
         for (int n = 0; names && n < mc_node_length(names); n++) {
-            int index = mc_names_look_up(c->names, mc_node_element(names, n), "column", error);
+            int index = mc_node_look_up(c->names, mc_node_element(names, n), "column", error);
             if (index < 0)
                 return false;
             g_array_append_val(columns, c->position[index]);

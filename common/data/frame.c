@@ -185,23 +185,19 @@ static bool read_target(const builder *b, GError **error)
     return read_numbers(&cells, "", b->frame->y, 1, error);
 }
 
-void mc_frame_warn(const mc_frame *frame, const char *path, GPtrArray *warnings)
+void mc_frame_warn(const mc_frame *frame, const char *path, const mc_log *log)
 {
     enum { USUAL_LEVELS = 20 };
     if (frame->rows < frame->rows_in_file)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("%s: %d of %d rows have a missing value, and are left out",
-                                        path, frame->rows_in_file - frame->rows,
-                                        frame->rows_in_file));
+        mc_warn(log, "%s: %d of %d rows have a missing value, and are left out", path,
+                frame->rows_in_file - frame->rows, frame->rows_in_file);
     for (int c = 0; c < frame->encoding.columns; c++) {
         const mc_frame_column *column = &frame->encoding.column[c];
         if (mc_frame_column_inputs(column) >= USUAL_LEVELS && !column->listed)
-            g_ptr_array_add(
-                warnings,
-                g_strdup_printf("%s: %s is taken for %d categories, such as \"%.60s\"; if they are "
-                                "dates or quantities, make them plain numbers",
-                                path, column->name, mc_frame_column_inputs(column) + 1,
-                                column->levels[0]));
+            mc_warn(log,
+                    "%s: %s is taken for %d categories, such as \"%.60s\"; if they are "
+                    "dates or quantities, make them plain numbers",
+                    path, column->name, mc_frame_column_inputs(column) + 1, column->levels[0]);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/data/numeral.h"
-#include "common/yaml/node.h"
+#include "common/settings/setting.h"
 
 typedef struct {
     const char *target;
@@ -10,6 +10,10 @@ typedef struct {
     int drop_missing;
     int decimal; /* mc_decimal */
 } mc_frame_request;
+
+/* The keys that fill a request. The second table has only those that say how to read the cells,
+ * which apply to a model's new rows too. */
+extern const mc_setting mc_frame_settings[], mc_reading_settings[];
 
 typedef struct {
     const char *name;
@@ -43,8 +47,8 @@ typedef struct {
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error);
 
-/* Adds text to free, about what the user may not have meant. */
-void mc_frame_warn(const mc_frame *frame, const char *path, GPtrArray *warnings);
+/* Warns of what the user may not have meant. */
+void mc_frame_warn(const mc_frame *frame, const char *path, const mc_log *log);
 
 /* New rows for a model, without a target. The request says only how to read the cells. */
 const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,

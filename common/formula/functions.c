@@ -155,3 +155,9 @@ const mc_function *mc_function_find(const char *name)
             return function;
     return NULL;
 }
+
+bool mc_function_is_reserved(const char *name)
+{
+    const mc_function *function = mc_function_find(name);
+    return function && !function->added_later;
+}

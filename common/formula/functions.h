@@ -3,6 +3,8 @@
 
 #include "common/random/stream.h"
 
+#include <stdbool.h>
+
 enum { MC_ANY_ARGUMENTS = -1 };
 
 /* One of the three callbacks is set. A draw with impossible arguments gives NaN. */
@@ -13,9 +15,13 @@ typedef struct {
     double (*of_one)(double x);
     double (*of_list)(const double *x, int count);
     double (*draw)(void *stream, const double *x, int count);
+    bool added_later; /* than the first release, so that users may have variables of this name */
 } mc_function;
 
 /* Ends with a NULL name. */
 extern const mc_function mc_functions[];
 
 const mc_function *mc_function_find(const char *name);
+
+/* Whether the name is that of a function which no variable may share. */
+bool mc_function_is_reserved(const char *name);

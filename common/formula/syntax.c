@@ -111,10 +111,10 @@ static bool scan_name(scanner *s)
     const char *after = s->next + length + strspn(s->next + length, " \t\r\n");
     mc_mention mention = {.at = offset(s), .called = *after == '('};
     const char *name = memcpy(mention.name, s->next, (size_t)length);
-    const mc_function *function = mc_function_find(name);
+    const mc_function *function = mention.called ? mc_function_find(name) : NULL;
     if (mention.called && !function)
         return refuse_function(s, name);
-    if (!mention.called && function)
+    if (!mention.called && mc_function_is_reserved(name))
         return mc_node_refuse(here(s), s->error, "%s is a function; write %s(...)", name, name);
     g_array_append_val(s->mentions, mention);
     s->next = after;

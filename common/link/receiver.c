@@ -113,7 +113,7 @@ void mc_receiver_free(mc_receiver *receiver)
         zmq_close(receiver->socket);
     if (receiver->gate)
         zmq_close(receiver->gate);
-    mc_context_free(receiver->context);
+    mc_socket_context_free(receiver->context);
     g_hash_table_unref(receiver->admitted);
     g_hash_table_unref(receiver->owed);
     g_ptr_array_unref(receiver->endpoints);

@@ -78,7 +78,7 @@ void mc_sender_free(mc_sender *sender)
         return;
     if (sender->socket)
         zmq_close(sender->socket);
-    mc_context_free(sender->context);
+    mc_socket_context_free(sender->context);
     g_queue_clear_full(&sender->waiting, (GDestroyNotify)g_bytes_unref);
     g_hash_table_unref(sender->by_id);
     g_free(sender);

@@ -38,7 +38,7 @@ void mc_socket_set_key(void *socket, int option, const mc_link_key *key)
         g_error("socket key %d: %s", option, zmq_strerror(errno));
 }
 
-void mc_context_free(void *context)
+void mc_socket_context_free(void *context)
 {
     while (zmq_ctx_term(context) != 0 && errno == EINTR)
         continue;

@@ -15,4 +15,4 @@ void mc_socket_set(void *socket, int option, int value);
 void mc_socket_set_key(void *socket, int option, const mc_link_key *key);
 
 /* Waits for the context's sockets, which must be closed. */
-void mc_context_free(void *context);
+void mc_socket_context_free(void *context);

@@ -13,11 +13,11 @@ typedef enum {
 
 enum { MC_WHOLE_SEARCH = 0 };
 
-/* In an assignment, the cell's stored rows follow. */
+/* In an assignment, the item's stored rows follow. */
 typedef struct {
     guint64 id; /* counts from 1 in each run */
     mc_task_kind kind;
-    mc_cell cell;
+    mc_work_item item;
     int method, round, candidate; /* of a trial */
     int part;                     /* of a search: from 1, or MC_WHOLE_SEARCH */
     guint32 stored_bytes;
@@ -28,7 +28,7 @@ typedef struct {
     guint64 id;
     double seconds, trial_seconds; /* of processor time; the first includes the second */
     gint64 trials;
-} mc_receipt;
+} mc_task_report;
 
 /* Each rank's first word, gathered by rank 0. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     mc_link_key public_key;
     int threads;
     mc_memory memory;
-} mc_introduction;
+} mc_rank_info;
 
 /* Heads every later message over MPI. */
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
         /* To the coordinator: */
         MC_REQUEST,
         MC_SIGNALLED,
-        MC_TROUBLE, /* its cause follows, as text */
+        MC_RANK_FAILED, /* its cause follows, as text */
         MC_GOODBYE,
         /* To a worker: */
         MC_ASSIGNMENT, /* tasks follow */
@@ -53,4 +53,4 @@ typedef struct {
     } kind;
     int idle_threads;     /* of a request; 0 asks for work to keep queued ahead */
     int assignments_seen; /* of a request, so that one which crossed an assignment is ignored */
-} mc_envelope;
+} mc_message_header;

@@ -9,7 +9,7 @@ typedef struct {
     char mark[4];
     guint32 checksum; /* CRC-32 of all that follows it */
     guint32 length;
-    mc_cell cell;
+    mc_work_item item;
     gint32 prior;
 } header;
 
@@ -21,7 +21,7 @@ static guint32 checksum(const guint8 *frame, size_t length)
 
 void mc_record_append(GByteArray *bytes, const mc_record *record)
 {
-    header head = {.length = (guint32)record->length, .cell = record->cell, .prior = record->prior};
+    header head = {.length = (guint32)record->length, .item = record->item, .prior = record->prior};
     memcpy(head.mark, mc_record_mark, sizeof head.mark);
     guint start = bytes->len;
     g_byte_array_append(bytes, (const guint8 *)&head, sizeof head);
@@ -39,27 +39,32 @@ size_t mc_record_parse(const guint8 *bytes, size_t available, mc_record *record)
     if (memcmp(head.mark, mc_record_mark, sizeof head.mark) != 0 ||
         head.length > available - sizeof head || head.checksum != checksum(bytes, head.length))
         return 0;
-    *record = (mc_record){head.cell, head.prior, bytes + sizeof head, head.length};
+    *record = (mc_record){head.item, head.prior, bytes + sizeof head, head.length};
     return sizeof head + head.length;
+}
+
+static bool has_valid_text(const mc_schema *schema, const void *row)
+{
+    for (int c = 0; c < schema->columns; c++)
+        if (schema->column[c].type == MC_TEXT &&
+            !g_utf8_validate(mc_column_get(&schema->column[c], row).text, -1, NULL))
+            return false;
+    return true;
 }
 
 bool mc_record_is_sound(const mc_record *record, const mc_study *study, mc_rows *rows)
 {
     mc_rows_clear(rows);
-    if (!mc_cell_exists(study, record->cell) || !mc_rows_decode(rows, record->rows, record->length))
+    if (!mc_item_exists(study, record->item) || !mc_rows_decode(rows, record->rows, record->length))
         return false;
     for (int t = 0; t < MC_COMPUTED_TABLES; t++) {
         const mc_schema *schema = &mc_schemas[t];
         if (mc_rows_count(rows, t) > 0 &&
-            (schema->scope == MC_PER_SEARCH) != (record->cell.replication == MC_SEARCH_CELL))
+            (schema->scope == MC_PER_SEARCH) != (record->item.replication == MC_SEARCH_ITEM))
             return false;
         for (int i = 0; i < mc_rows_count(rows, t); i++)
-            for (const mc_column *column = schema->column;
-                 column < schema->column + schema->columns; column++)
-                if (column->type == MC_TEXT &&
-                    !g_utf8_validate(
-                        *(const char **)mc_column_field(column, mc_rows_at(rows, t, i)), -1, NULL))
-                    return false;
+            if (!has_valid_text(schema, mc_rows_at(rows, t, i)))
+                return false;
     }
     return true;
 }

@@ -1,28 +1,17 @@
 /* The part of loading a study that depends on its data. */
 #include "common/base/limits.h"
+#include "common/formula/variable.h"
 #include "common/study/study.h"
 
 #include <string.h>
 
-static void bind_generated(mc_study *study, mc_scenario *scenario)
-{
-    const mc_generated *generated = scenario->source->generated;
-    scenario->shape =
-        (mc_shape){generated->inputs, generated->train, generated->test, MC_FRESH_SAMPLES};
-    scenario->input_names =
-        mc_document_alloc(study->document, (size_t)generated->inputs + 1, sizeof(char *));
-    for (int i = 0; i < generated->inputs; i++)
-        scenario->input_names[i] = generated->variable[generated->first_input + i].name;
-}
-
 static bool mark_columns(const mc_scenario *scenario, const mc_node *name, bool *chosen,
                          GError **error)
 {
-    const mc_file_source *file = scenario->source->file;
     bool found = false;
     for (int i = 0; i < scenario->shape.inputs; i++) {
         if (strcmp(scenario->input_names[i], name->text) == 0 ||
-            (file && strcmp(file->frame->origin[i], name->text) == 0))
+            strcmp(scenario->input_origins[i], name->text) == 0)
             found = chosen[i] = true;
     }
     if (found)
@@ -39,24 +28,29 @@ static bool mark_columns(const mc_scenario *scenario, const mc_node *name, bool 
 static bool bind_method(const mc_scenario *scenario, mc_method *method, GError **error)
 {
     const mc_shape *shape = &scenario->shape;
-    mc_node *names = method->input_names;
+    mc_node *names = method->listed_inputs;
     g_autofree bool *chosen = g_new0(bool, shape->inputs);
     for (int i = 0; names && i < mc_node_length(names); i++)
         if (!mark_columns(scenario, mc_node_element(names, i), chosen, error))
             return false;
     int *column = mc_document_alloc(method->node->document, (size_t)shape->inputs, sizeof *column);
     method->column = column;
+    method->input_names =
+        mc_document_alloc(method->node->document, (size_t)shape->inputs + 1, sizeof(char *));
     method->inputs = 0;
-    for (int i = 0; i < shape->inputs; i++)
-        if (!names || chosen[i])
-            column[method->inputs++] = i;
+    for (int i = 0; i < shape->inputs; i++) {
+        if (names && !chosen[i])
+            continue;
+        method->input_names[method->inputs] = scenario->input_names[i];
+        column[method->inputs++] = i;
+    }
     if (names && method->inputs == 0)
         return mc_node_refuse(names, error, "a method needs at least one input");
-    if (method->folds > shape->train) {
+    if (method->spec.folds > shape->train) {
         const mc_node *folds = mc_node_get(method->node, "folds");
         return mc_node_refuse(folds ? folds : method->node, error,
                               "%d folds need at least as many training rows, and there are %d",
-                              method->folds, shape->train);
+                              method->spec.folds, shape->train);
     }
     return true;
 }
@@ -64,7 +58,7 @@ static bool bind_method(const mc_scenario *scenario, mc_method *method, GError *
 static bool check_comparison(const mc_scenario *scenario, const mc_comparison *comparison,
                              GError **error)
 {
-    if (comparison->loss == MC_LOSS_RISK && scenario->source->file)
+    if (comparison->loss == MC_LOSS_RISK && !scenario->source->has_truth)
         return mc_node_refuse(
             mc_node_get(comparison->node, "loss"), error,
             "the risk needs the true mean, which a file does not have; choose squared or absolute");
@@ -77,8 +71,15 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool with_predictions)
 {
-    /* Besides their names: */
-    enum { FIT_BYTES = 80, TRIAL_BYTES = 92, TEST_BYTES = 50, PREDICTION_BYTES = 22 };
+    /* These are the sizes of rows without the method's name. */
+    enum {
+        FIT_BYTES = 80,
+        TRIAL_BYTES = 92,
+        TEST_BYTES = 50,
+        PREDICTION_BYTES = 22,
+        MEASURE_BYTES = 22
+    };
+    static const double bytes_a_setting = 22;
     double bytes = 0;
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         bytes += scenario->comparison[c] ? TEST_BYTES : 0;
@@ -89,9 +90,10 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
         double name = (double)strlen(method->name);
         bytes += FIT_BYTES + name +
                  (with_predictions ? scenario->shape.test * (PREDICTION_BYTES + name) : 0);
-        for (int v = 0; method->folds && v < method->variants; v++)
-            bytes += method->variant[v].candidates *
-                     (TRIAL_BYTES + name + (double)strlen(method->variant[v].tuned));
+        bytes += g_strv_length((char **)method->measures) * (MEASURE_BYTES + name);
+        for (int v = 0; method->spec.folds && v < method->spec.variants; v++)
+            bytes += method->spec.variant[v].candidates *
+                     (TRIAL_BYTES + name + bytes_a_setting * method->spec.variant[v].tuned->count);
     }
     return bytes;
 }
@@ -109,14 +111,14 @@ static bool check_record_size(const mc_study *study, const mc_scenario *scenario
 
 static bool bind_scenario(mc_study *study, mc_scenario *scenario, GError **error)
 {
-    if (scenario->source->generated)
-        bind_generated(study, scenario);
-    else if (!mc_scenario_bind_file(study, scenario, error))
+    if (!study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error))
         return false;
-    for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (scenario->method[m] && !(bind_method(scenario, scenario->method[m], error) &&
-                                     mc_method_bind_files(study, scenario->method[m], error)))
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        mc_method *method = scenario->method[m];
+        if (method && !(bind_method(scenario, method, error) &&
+                        mc_study_note_command(study, method->spec.possible_files, error)))
             return false;
+    }
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         if (scenario->comparison[c] && !check_comparison(scenario, scenario->comparison[c], error))
             return false;

@@ -1,9 +1,7 @@
 #include "common/study/comparison.h"
 
 #include "common/base/limits.h"
-#include "common/study/setting.h"
-
-const char *const mc_loss_names[] = {"squared", "absolute", "risk", NULL};
+#include "common/settings/setting.h"
 
 static bool read_lags(const mc_setting *setting, const mc_node *value, void *field, GError **error)
 {
@@ -40,7 +38,7 @@ static bool find_method(const mc_node *node, const char *key, const mc_names *me
     const mc_node *name = mc_node_get(node, key);
     if (!name)
         return mc_node_refuse(node, error, "the key `%s` is missing", key);
-    *index = mc_names_look_up(methods, name, "method", error);
+    *index = mc_node_look_up(methods, name, "method", error);
     return *index >= 0;
 }
 
@@ -70,7 +68,7 @@ bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *na
     if (!mc_node_get(node, "name"))
         mc_node_set(node, "name", mc_node_string(node, usual));
     const mc_node *name = mc_node_get(node, "name");
-    if (!mc_node_is(name, usual) && !mc_name_check_label(name, error))
+    if (!mc_node_is(name, usual) && !mc_node_check_label(name, error))
         return false;
     if (name->text[0] == '$' && !mc_node_is(name, usual))
         return mc_node_refuse(name, error, "a comparison's name cannot vary");
@@ -91,13 +89,14 @@ const mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *met
     if (!find_pair(node, methods, comparison, error) ||
         !mc_settings_read(options, node, NULL, comparison, NULL, error))
         return NULL;
-    comparison->facts = mc_document_printf(
-        node->document, "method: %s\nbaseline: %s\nloss: %s\nlags: %s\nsmall_sample: %s\n",
-        mc_names_list(methods)[comparison->method], mc_names_list(methods)[comparison->baseline],
-        mc_loss_names[comparison->loss],
-        comparison->lags == MC_LAGS_AUTO
-            ? "auto"
-            : mc_document_printf(node->document, "%d", comparison->lags),
-        comparison->small_sample ? "true" : "false");
+    mc_pairs *fingerprint = comparison->fingerprint = mc_document_pairs(node->document);
+    mc_pairs_add(fingerprint, "method", "%s", mc_names_list(methods)[comparison->method]);
+    mc_pairs_add(fingerprint, "baseline", "%s", mc_names_list(methods)[comparison->baseline]);
+    mc_pairs_add(fingerprint, "loss", "%s", mc_loss_names[comparison->loss]);
+    if (comparison->lags == MC_LAGS_AUTO)
+        mc_pairs_add(fingerprint, "lags", "auto");
+    else
+        mc_pairs_add(fingerprint, "lags", "%d", comparison->lags);
+    mc_pairs_add(fingerprint, "small_sample", "%s", comparison->small_sample ? "true" : "false");
     return comparison;
 }

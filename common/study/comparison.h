@@ -1,11 +1,8 @@
 /* A test that one method is more accurate than another. */
 #pragma once
 
-#include "common/names/names.h"
-
-typedef enum { MC_LOSS_SQUARED, MC_LOSS_ABSOLUTE, MC_LOSS_RISK, MC_LOSSES } mc_loss;
-
-extern const char *const mc_loss_names[];
+#include "common/statistics/loss.h"
+#include "common/yaml/node.h"
 
 enum { MC_LAGS_AUTO = -1 };
 
@@ -16,7 +13,7 @@ typedef struct {
     int loss;             /* mc_loss */
     int lags;
     bool small_sample;
-    const char *facts;
+    mc_pairs *fingerprint;
 } mc_comparison;
 
 /* The default: the first method against each other one. */

@@ -2,8 +2,6 @@
 #include "common/base/limits.h"
 #include "common/study/study.h"
 
-const char *const mc_sampling_names[] = {"fresh samples", "fresh splits", "fixed split", NULL};
-
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error)
 {
     if (error && study->scenarios > 1) {
@@ -45,8 +43,8 @@ int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario)
 {
     int trials = 0;
     for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (scenario->method[m] && scenario->method[m]->folds)
-            trials += scenario->method[m]->candidates;
+        if (scenario->method[m] && scenario->method[m]->spec.folds)
+            trials += scenario->method[m]->spec.candidates;
     return trials;
 }
 
@@ -62,16 +60,29 @@ static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, i
     if (study->rows_vary < 0 && v >= 0 && study->vary[v].count > 1)
         study->rows_vary = v;
     scenario->rows_vary = v >= 0 && v == study->rows_vary;
-    scenario->source = mc_source_read(data->key[source]->text, node, &scenario->point, error);
-    if (scenario->source && scenario->source->generated)
-        *definitions += scenario->source->generated->variables;
+    scenario->source =
+        mc_source_read(study->catalogue, data->key[source]->text, node, &scenario->point, error);
+    if (scenario->source)
+        *definitions += scenario->source->definitions;
     return scenario->source;
+}
+
+static mc_setting_scope scope_of(const mc_study *study, const mc_scenario *scenario)
+{
+    const char **name = mc_document_alloc(study->document, (size_t)study->varies, sizeof *name);
+    double *value = mc_document_alloc(study->document, (size_t)study->varies, sizeof *value);
+    for (int v = 0; v < study->varies; v++) {
+        name[v] = study->vary[v].name;
+        value[v] = mc_vary_point_number(&scenario->point, v);
+    }
+    return (mc_setting_scope){scenario->source->structure, study->varies, name, value};
 }
 
 static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, int *definitions,
                             GError **error)
 {
     const mc_node *methods = mc_node_get(study->root, "methods");
+    mc_setting_scope scope = scope_of(study, scenario);
     scenario->method =
         mc_document_alloc(study->document, (size_t)methods->count, sizeof(mc_method *));
     for (int m = 0; m < methods->count && *definitions <= MC_MAX_DEFINITIONS; m++) {
@@ -83,11 +94,11 @@ static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, 
             continue;
         const mc_node *node = mc_vary_substitute(&scenario->point, methods->item[m], error);
         if (node)
-            scenario->method[m] = mc_method_read(study->catalogue, methods->key[m]->text, node,
-                                                 &scenario->source->structure, error);
+            scenario->method[m] =
+                mc_method_read(study->catalogue, methods->key[m]->text, node, scope, error);
         if (!scenario->method[m])
             return false;
-        *definitions += scenario->method[m]->variants;
+        *definitions += scenario->method[m]->spec.variants;
     }
     return true;
 }
@@ -121,7 +132,7 @@ static void write_out_folds(const mc_study *study)
         int folds = G_MAXINT;
         for (int s = 0; s < study->scenarios; s++)
             if (study->scenario[s].method[m])
-                folds = MIN(folds, study->scenario[s].method[m]->folds);
+                folds = MIN(folds, study->scenario[s].method[m]->spec.folds);
         if (folds > 0 && !mc_node_get(methods->item[m], "folds"))
             mc_node_set(
                 methods->item[m], "folds",
@@ -153,9 +164,8 @@ bool mc_study_make_scenarios(mc_study *study, GError **error)
             return !first && mc_scenario_blame(study, scenario, error);
         /* The source's other scenarios will have as many variables, and compiling them takes a
          * while. */
-        const mc_generated *generated = scenario->source->generated;
-        if (definitions + (generated ? (gint64)generated->variables * (each - 1 - s % each) : 0) >
-            MC_MAX_DEFINITIONS)
+        gint64 to_come = (gint64)scenario->source->definitions * (each - 1 - s % each);
+        if (definitions + to_come > MC_MAX_DEFINITIONS)
             return mc_node_refuse(study->root, error,
                                   "over all scenarios, the study has more than %d variables, tuned "
                                   "settings and comparisons; split it",

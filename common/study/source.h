@@ -1,35 +1,42 @@
-/* A data source, with the vary values filled in. */
+/* A data source, with the vary values filled in. The kinds of source are a family in worker/. */
 #pragma once
 
-#include "common/study/file_source.h"
-#include "common/study/structure.h"
+#include "common/base/pairs.h"
+#include "common/settings/catalogue.h"
 #include "common/study/vary.h"
 
-typedef struct {
-    const char *name;
-    const mc_node *key, *formula;
-    int previous; /* the variable that `previous` means, or -1 */
-} mc_variable;
+typedef struct mc_study mc_study;
+typedef struct mc_scenario mc_scenario;
 
-typedef struct {
-    int train, test, burn_in;
-    /* In the order in which they run: `let`, the inputs, the mean, the noise. */
-    mc_variable *variable;
-    int variables, first_input, inputs;
-} mc_generated;
-
+/* All its parts belong to the study's document. */
 typedef struct {
     const char *name;
     const mc_node *node;
-    const char *facts; /* a line for each thing that decides the data */
+    int kind;              /* its position in the catalogue */
+    void *settings;        /* the kind's own struct */
+    mc_pairs *fingerprint; /* all that decides the data, but for the contents of files */
+    mc_node *files;        /* maps a key, such as `file`, to the path that it names */
     mc_structure structure;
-    /* One of these is NULL: */
-    const mc_generated *generated;
-    mc_file_source *file;
+    bool has_truth;  /* whether the true mean is known */
+    int definitions; /* how many formulas it has, towards the study's limit */
 } mc_source;
 
-/* Checks the keys, and writes the defaults in. */
-bool mc_source_complete(const mc_node *name, mc_node *node, GError **error);
+/* What the study loader needs of a kind of source. */
+typedef struct mc_source_reader {
+    size_t settings_size;
+    /* Whether a source's keys are those of this kind. The last kind takes all the rest, and so has
+     * no such function. */
+    bool (*recognises)(const mc_node *node);
+    /* Checks the keys, and writes the defaults in. */
+    bool (*complete)(mc_node *node, GError **error);
+    /* Fills the source from its node, without reading any file. */
+    bool (*read)(mc_source *source, const mc_vary_point *point, GError **error);
+    /* Reads its files, and sets the scenario's shape and the names of its columns. */
+    bool (*bind)(mc_study *study, mc_scenario *scenario, GError **error);
+} mc_source_reader;
 
-const mc_source *mc_source_read(const char *name, const mc_node *node, const mc_vary_point *point,
-                                GError **error);
+/* These call the function of the same name for the node's kind. */
+bool mc_source_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,
+                        GError **error);
+const mc_source *mc_source_read(const mc_catalogue *catalogue, const char *name,
+                                const mc_node *node, const mc_vary_point *point, GError **error);

@@ -2,7 +2,7 @@
 
 #include "common/base/file.h"
 #include "common/base/limits.h"
-#include "common/study/grid.h"
+#include "common/settings/grid.h"
 #include "common/yaml/yaml.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static bool read_study_name(const mc_setting *setting, const mc_node *value, voi
         return mc_node_refuse(value, error,
                               "the name is also the results file's, so it cannot hold a /; use -o "
                               "to choose a folder");
-    return mc_name_check_label(value, error) && mc_read_text(setting, value, field, error);
+    return mc_node_check_label(value, error) && mc_read_text(setting, value, field, error);
 }
 
 static bool read_predictions(const mc_setting *setting, const mc_node *value, void *field,
@@ -89,7 +89,7 @@ static bool complete_sources(mc_study *study, const mc_node *data, GError **erro
     if (!mc_node_check_map(data, "`data`", NULL, error))
         return false;
     for (int i = 0; i < data->count; i++) {
-        if (!mc_source_complete(data->key[i], data->item[i], error))
+        if (!mc_source_complete(study->catalogue, data->key[i], data->item[i], error))
             return false;
         mc_names_add(study->sources, data->key[i]->text);
     }
@@ -170,12 +170,12 @@ static bool read_searches(mc_study *study, GError **error)
     return true;
 }
 
-static bool check_cells(const mc_study *study, GError **error)
+static bool check_items(const mc_study *study, GError **error)
 {
-    return (gint64)study->scenarios * study->replications <= MC_MAX_CELLS ||
+    return (gint64)study->scenarios * study->replications <= MC_MAX_ITEMS ||
            mc_node_refuse(mc_node_get(study->root, "replications"), error,
                           "%d scenarios times %d replications is more than the limit of %d",
-                          study->scenarios, study->replications, MC_MAX_CELLS);
+                          study->scenarios, study->replications, MC_MAX_ITEMS);
 }
 
 mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
@@ -198,7 +198,7 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||
         !read_scalars(study, path, error) || !read_experiment(study, error) ||
-        !read_searches(study, error) || !check_cells(study, error))
+        !read_searches(study, error) || !check_items(study, error))
         return NULL;
     return g_steal_pointer(&study);
 }
@@ -233,7 +233,7 @@ bool mc_study_set_replications(mc_study *study, const char *count, GError **erro
     mc_node_set(study->root, "replications", value);
     return mc_read_integer(mc_setting_find(scalars, "replications"), value, &study->replications,
                            error) &&
-           check_cells(study, error);
+           check_items(study, error);
 }
 
 char *mc_study_text(const mc_study *study)

@@ -1,15 +1,11 @@
 /* A study file, checked and resolved into scenarios. Threads may share it once it is bound. */
 #pragma once
 
+#include "common/settings/search.h"
 #include "common/study/comparison.h"
 #include "common/study/method.h"
-#include "common/study/search.h"
 #include "common/study/source.h"
-
-/* How replications differ, which decides what a verdict may rest on. */
-typedef enum { MC_FRESH_SAMPLES, MC_FRESH_SPLITS, MC_FIXED_SPLIT } mc_sampling;
-
-extern const char *const mc_sampling_names[];
+#include "common/table/schema.h"
 
 typedef struct {
     int inputs, train, test;
@@ -17,19 +13,21 @@ typedef struct {
 } mc_shape;
 
 /* One data source at one value of each vary name. */
-typedef struct {
+struct mc_scenario {
     const char *label; /* such as "curved, z=40" */
     const mc_source *source;
     mc_vary_point point;
-    bool rows_vary; /* with the study's `rows_vary` */
+    bool rows_vary; /* whether the study's `rows_vary` sets its training rows */
     /* In the study's order; NULL where one does not run. */
     mc_method **method;
     const mc_comparison **comparison;
-    mc_shape shape;           /* from mc_study_bind, or from a results file */
-    const char **input_names; /* from mc_study_bind */
-} mc_scenario;
+    mc_shape shape; /* from mc_study_bind, or from a results file */
+    /* mc_study_bind sets the names. A dummy's origin is the column of text that it comes from. */
+    const char **input_names, **input_origins;
+    const char *target_name;
+};
 
-typedef struct {
+struct mc_study {
     mc_document *document;
     mc_node *root; /* with every default written in */
     const mc_catalogue *catalogue;
@@ -48,7 +46,7 @@ typedef struct {
     mc_names *search_labels;
     int searches;
     mc_search *search;
-} mc_study;
+};
 
 /* `path` is for messages, relative paths and the default name. This reads no other file, so the
  * study inside a results file can be loaded anywhere. */
@@ -84,12 +82,10 @@ GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error);
 /* A file's SHA-256, or "" if it has been neither read nor stated. */
 const char *mc_study_checksum(const mc_study *study, const mc_node *path);
 
-/* For mc_study_bind. */
-bool mc_scenario_bind_file(mc_study *study, mc_scenario *scenario, GError **error);
+/* Notes the checksum of each word of a command that names a file. `words` may be NULL. */
+bool mc_study_note_command(mc_study *study, const mc_node *words, GError **error);
 
-bool mc_method_bind_files(mc_study *study, const mc_method *method, GError **error);
-
-/* For mc_study_parse. */
+/* Crosses the sources with the vary values. Only mc_study_parse calls it. */
 bool mc_study_make_scenarios(mc_study *study, GError **error);
 
 /* Adds the scenario to an error's message, where there are several. Always false. */

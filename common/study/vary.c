@@ -2,23 +2,11 @@
 
 #include "common/base/text.h"
 #include "common/formula/syntax.h"
-#include "common/schema/schema.h"
+#include "common/formula/variable.h"
+#include "common/table/schema.h"
 
 #include <math.h>
 #include <string.h>
-
-const char *mc_vary_label(const mc_node *value)
-{
-    double number = 0;
-    if (mc_node_number(value, &number))
-        return mc_document_keep(value->document, mc_text_from_number(number + 0).text);
-    if (value->kind != MC_LIST)
-        return value->kind == MC_MAP ? mc_node_json(value) : value->text;
-    g_autoptr(GString) label = g_string_new(NULL);
-    for (int i = 0; i < value->count; i++)
-        g_string_append_printf(label, "%s%s", i ? "-" : "", mc_vary_label(value->item[i]));
-    return mc_document_keep(value->document, label->str);
-}
 
 bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **error)
 {
@@ -30,7 +18,7 @@ bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **e
                       .value = mc_document_alloc(key->document, (size_t)count, sizeof(mc_node *)),
                       .number = mc_document_alloc(key->document, (size_t)count, sizeof(double)),
                       .labels = mc_names_new()};
-    const char *table = mc_schema_with_scenario_column(key->text);
+    const char *table = mc_schema_reserving(key->text);
     if (table)
         return mc_node_refuse(key, error, "%s is a column of /%s; choose another name", key->text,
                               table);
@@ -44,8 +32,8 @@ bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **e
             vary->number[i] = NAN;
             vary->numeric = false;
         }
-        const char *label = mc_vary_label(value);
-        if (!mc_name_check_label(mc_node_scalar(value, label), error))
+        const char *label = mc_node_label(value);
+        if (!mc_node_check_label(mc_node_scalar(value, label), error))
             return false;
         if (!mc_names_add(vary->labels, label))
             return mc_node_refuse(value, error, "%s has the value %s twice; keep one", key->text,

@@ -1,7 +1,7 @@
 /* The `vary` section, whose values are crossed with the data sources to make scenarios. */
 #pragma once
 
-#include "common/names/names.h"
+#include "common/yaml/node.h"
 
 typedef struct {
     const char *name;
@@ -23,9 +23,6 @@ typedef struct {
 /* Reads one name's values. Release with mc_vary_clear, even after a failure. */
 bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **error);
 void mc_vary_clear(mc_vary *vary);
-
-/* Equal values have equal labels: 40 and 4e1 are "40", and [8, 8] is "8-8". */
-const char *mc_vary_label(const mc_node *value);
 
 /* The position of a vary name, or -1. */
 int mc_vary_find(const mc_vary_point *point, const char *name);

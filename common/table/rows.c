@@ -1,27 +1,23 @@
 #include "common/table/rows.h"
 
-#include <math.h>
 #include <string.h>
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(int) == 4);
 
+static void encode_value(GByteArray *bytes, mc_type type, mc_value value)
+{
+    if (type == MC_TEXT)
+        g_byte_array_append(bytes, (const guint8 *)value.text, (guint)strlen(value.text) + 1);
+    else
+        g_byte_array_append(bytes, (const guint8 *)&value, (guint)mc_number_size(type));
+}
+
 void mc_row_encode(GByteArray *bytes, mc_table table, const void *row)
 {
-    static const double canonical_nan = NAN;
     const mc_schema *schema = &mc_schemas[table];
     g_byte_array_append(bytes, &(guint8){(guint8)table}, 1);
-    for (const mc_column *column = schema->column; column < schema->column + schema->columns;
-         column++) {
-        const void *field = mc_column_field(column, row);
-        size_t size = column->type == MC_INTEGER ? sizeof(int) : sizeof(double);
-        if (column->type == MC_TEXT) {
-            field = *(const char *const *)field;
-            size = strlen(field) + 1;
-        } else if (column->type == MC_REAL && isnan(*(const double *)field)) {
-            field = &canonical_nan;
-        }
-        g_byte_array_append(bytes, field, (guint)size);
-    }
+    for (int c = 0; c < schema->columns; c++)
+        encode_value(bytes, schema->column[c].type, mc_column_get(&schema->column[c], row));
 }
 
 mc_rows *mc_rows_new(void)
@@ -63,33 +59,28 @@ void mc_rows_add(mc_rows *rows, mc_table table, const void *row)
     if (!rows->text)
         rows->text = g_string_chunk_new(256);
     for (int c = 0; c < schema->columns; c++) {
-        const char **text = mc_column_field(&schema->column[c], copy);
-        if (schema->column[c].type == MC_TEXT)
-            *text = g_string_chunk_insert(rows->text, *text);
+        const mc_column *column = &schema->column[c];
+        if (column->type == MC_TEXT && !column->choices) {
+            char *text = g_string_chunk_insert(rows->text, mc_column_get(column, row).text);
+            mc_column_set(column, copy, (mc_value){.text = text});
+        }
     }
 }
 
-/* Returns where the next row starts, or NULL. */
-static const guint8 *decode_row(const mc_schema *schema, const guint8 *next, const guint8 *end,
-                                void *row)
+const guint8 *mc_column_decode(const mc_column *column, const guint8 *next, const guint8 *end,
+                               void *row)
 {
-    for (const mc_column *column = schema->column; column < schema->column + schema->columns;
-         column++) {
-        size_t left = (size_t)(end - next);
-        size_t size = column->type == MC_TEXT      ? strnlen((const char *)next, left) + 1
-                      : column->type == MC_INTEGER ? sizeof(int)
-                                                   : sizeof(double);
-        if (size > left)
-            return NULL;
-        if (column->type == MC_TEXT)
-            *(const char **)mc_column_field(column, row) = (const char *)next;
-        else if (column->type == MC_INTEGER)
-            memcpy(mc_column_field(column, row), next, sizeof(int));
-        else
-            memcpy(mc_column_field(column, row), next, sizeof(double));
-        next += size;
-    }
-    return next;
+    size_t left = (size_t)(end - next);
+    mc_value value = {.text = (const char *)next};
+    size_t size =
+        column->type == MC_TEXT ? strnlen(value.text, left) + 1 : mc_number_size(column->type);
+    if (size > left)
+        return NULL;
+    if (column->type == MC_INTEGER)
+        memcpy(&value.integer, next, sizeof value.integer);
+    else if (column->type == MC_REAL)
+        memcpy(&value.real, next, sizeof value.real);
+    return mc_column_set(column, row, value) ? next + size : NULL;
 }
 
 bool mc_rows_decode(mc_rows *rows, const guint8 *bytes, size_t length)
@@ -98,7 +89,9 @@ bool mc_rows_decode(mc_rows *rows, const guint8 *bytes, size_t length)
         mc_table table = *next++;
         if (table >= MC_COMPUTED_TABLES)
             return false;
-        next = decode_row(&mc_schemas[table], next, bytes + length, grow(rows, table));
+        void *row = grow(rows, table);
+        for (int c = 0; next && c < mc_schemas[table].columns; c++)
+            next = mc_column_decode(&mc_schemas[table].column[c], next, bytes + length, row);
         if (!next)
             return false;
     }
@@ -114,34 +107,31 @@ void mc_rows_encode(const mc_rows *rows, GByteArray *bytes)
 
 typedef struct {
     const mc_schema *schema;
-    const mc_names *names; /* which give a text key its rank */
+    const mc_names *owners; /* The first column follows this list, where it is text. */
 } ordering;
+
+static int compare_values(mc_type type, mc_value a, mc_value b, const mc_names *ranking)
+{
+    if (type == MC_INTEGER)
+        return (a.integer > b.integer) - (a.integer < b.integer);
+    int by_text = strcmp(a.text, b.text);
+    if (by_text == 0 || !ranking)
+        return by_text;
+    int by_rank = mc_names_find(ranking, a.text) - mc_names_find(ranking, b.text);
+    return by_rank ? by_rank : by_text;
+}
 
 static int compare_keys(gconstpointer a, gconstpointer b, gpointer context)
 {
     const ordering *order = context;
-    for (int c = 0; c < order->schema->columns; c++) {
+    int sign = 0;
+    for (int c = 0; c < order->schema->columns && sign == 0; c++) {
         const mc_column *column = &order->schema->column[c];
-        if (!column->key)
-            continue;
-        int left = 0, right = 0;
-        if (column->type == MC_INTEGER) {
-            left = *(const int *)mc_column_field(column, a);
-            right = *(const int *)mc_column_field(column, b);
-        } else {
-            const char *left_name = *(const char **)mc_column_field(column, a);
-            const char *right_name = *(const char **)mc_column_field(column, b);
-            if (strcmp(left_name, right_name) == 0)
-                continue;
-            left = mc_names_find(order->names, left_name);
-            right = mc_names_find(order->names, right_name);
-            if (left == right) /* both unknown to the study */
-                return strcmp(left_name, right_name);
-        }
-        if (left != right)
-            return left < right ? -1 : 1;
+        if (column->key)
+            sign = compare_values(column->type, mc_column_get(column, a), mc_column_get(column, b),
+                                  c == 0 ? order->owners : NULL);
     }
-    return 0;
+    return sign;
 }
 
 bool mc_rows_are_equal(mc_table table, const void *a, const void *b)
@@ -175,11 +165,12 @@ static bool put_table_in_order(mc_rows *rows, mc_table table, ordering *order)
     return agreed;
 }
 
-const char *mc_rows_put_in_order(mc_rows *rows, const mc_study *study)
+const char *mc_rows_put_in_order(mc_rows *rows, const mc_names *methods,
+                                 const mc_names *comparisons)
 {
     const char *disagreeing = NULL;
     for (int t = 0; t < MC_COMPUTED_TABLES; t++) {
-        ordering order = {&mc_schemas[t], t == MC_TESTS ? study->comparisons : study->methods};
+        ordering order = {&mc_schemas[t], t == MC_TESTS ? comparisons : methods};
         if (!put_table_in_order(rows, t, &order))
             disagreeing = mc_schemas[t].name;
     }
@@ -196,7 +187,8 @@ int mc_rows_total(const mc_rows *rows)
 
 static bool belongs_to(const mc_rows *rows, mc_table table, int index, const char *name)
 {
-    return strcmp(*(const char **)mc_rows_at(rows, table, index), name) == 0; /* its first field */
+    mc_value owner = mc_column_get(mc_schemas[table].column, mc_rows_at(rows, table, index));
+    return strcmp(owner.text, name) == 0;
 }
 
 const void *mc_rows_of(const mc_rows *rows, mc_table table, const char *name, int *count)

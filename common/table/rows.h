@@ -4,13 +4,23 @@
  * doubles in 8, both little-endian, and text up to a NUL. */
 #pragma once
 
-#include "common/schema/schema.h"
-#include "common/study/study.h"
+#include "common/base/names.h"
+#include "common/table/schema.h"
 
 /* Appends the row's bytes. Every NaN becomes the canonical one. */
 void mc_row_encode(GByteArray *bytes, mc_table table, const void *row);
 
-/* To the bit. */
+/* Reads one column's bytes into the row, which borrows any text. Returns where the next column
+ * starts, or NULL if the bytes end too soon or hold no valid value. */
+const guint8 *mc_column_decode(const mc_column *column, const guint8 *next, const guint8 *end,
+                               void *row);
+
+static inline size_t mc_number_size(mc_type type)
+{
+    return type == MC_INTEGER ? sizeof(int) : sizeof(double);
+}
+
+/* Whether two rows are equal to the bit. */
 bool mc_rows_are_equal(mc_table table, const void *a, const void *b);
 
 /* A few rows of any tables: usually those of one replication of one scenario. */
@@ -36,7 +46,8 @@ void mc_rows_encode(const mc_rows *rows, GByteArray *bytes);
 
 /* Sorts the computed tables into the study's order, and drops repeats. Returns the name of a table
  * in which two rows with one key differed, or NULL. */
-const char *mc_rows_put_in_order(mc_rows *rows, const mc_study *study);
+const char *mc_rows_put_in_order(mc_rows *rows, const mc_names *methods,
+                                 const mc_names *comparisons);
 
 int mc_rows_total(const mc_rows *rows);
 
@@ -50,5 +61,6 @@ static inline void *mc_rows_at(const mc_rows *rows, mc_table table, int index)
     return rows->table[table]->data + (size_t)index * mc_schemas[table].row_size;
 }
 
-/* Among ordered rows, the first of a method's or a comparison's, or NULL. `count` may be NULL. */
+/* Returns the first of the ordered rows that belong to a method or a comparison, or NULL if it has
+ * none. `count`, if given, is set to their number. */
 const void *mc_rows_of(const mc_rows *rows, mc_table table, const char *name, int *count);

@@ -1,5 +1,6 @@
 #include "common/yaml/node.h"
 
+#include "common/base/limits.h"
 #include "common/base/text.h"
 
 #include <stdlib.h>
@@ -8,14 +9,19 @@
 struct mc_document {
     const char *file;
     GStringChunk *strings;
-    GPtrArray *blocks;
+    GArray *owned;
 };
+
+typedef struct {
+    void *object;
+    GDestroyNotify release;
+} owned_object;
 
 mc_document *mc_document_new(const char *file)
 {
     mc_document *document = g_new(mc_document, 1);
     document->strings = g_string_chunk_new(4096);
-    document->blocks = g_ptr_array_new_with_free_func(g_free);
+    document->owned = g_array_new(FALSE, FALSE, sizeof(owned_object));
     document->file = mc_document_keep(document, file);
     return document;
 }
@@ -25,15 +31,28 @@ void mc_document_free(mc_document *document)
     if (!document)
         return;
     g_string_chunk_free(document->strings);
-    g_ptr_array_unref(document->blocks);
+    for (guint i = 0; i < document->owned->len; i++) {
+        const owned_object *owned = &g_array_index(document->owned, owned_object, i);
+        owned->release(owned->object);
+    }
+    g_array_unref(document->owned);
     g_free(document);
+}
+
+void *mc_document_adopt(mc_document *document, void *object, GDestroyNotify release)
+{
+    g_array_append_vals(document->owned, &(owned_object){object, release}, 1);
+    return object;
 }
 
 void *mc_document_alloc(mc_document *document, size_t count, size_t size)
 {
-    void *block = g_malloc0_n(MAX(count, 1), MAX(size, 1));
-    g_ptr_array_add(document->blocks, block);
-    return block;
+    return mc_document_adopt(document, g_malloc0_n(MAX(count, 1), MAX(size, 1)), g_free);
+}
+
+mc_pairs *mc_document_pairs(mc_document *document)
+{
+    return mc_document_adopt(document, mc_pairs_new(), (GDestroyNotify)mc_pairs_free);
 }
 
 const char *mc_document_keep(mc_document *document, const char *text)
@@ -139,14 +158,9 @@ bool mc_node_number(const mc_node *node, double *value)
     return mc_text_to_number(node->text, value);
 }
 
-typedef struct {
-    const char *key;
-    const mc_node *item;
-} entry;
-
 static int by_key(const void *a, const void *b)
 {
-    return strcmp(((const entry *)a)->key, ((const entry *)b)->key);
+    return strcmp(((const mc_pair *)a)->key, ((const mc_pair *)b)->key);
 }
 
 static void append_json_scalar(const mc_node *node, GString *json)
@@ -167,22 +181,28 @@ void mc_node_append_json(const mc_node *node, GString *json)
         append_json_scalar(node, json);
         return;
     }
-    bool map = node->kind == MC_MAP;
-    g_autofree entry *entries = g_new(entry, node->count + 1);
-    for (int i = 0; i < node->count; i++)
-        entries[i] = (entry){map ? node->key[i]->text : NULL, node->item[i]};
-    if (map)
-        qsort(entries, (size_t)node->count, sizeof *entries, by_key);
-    g_string_append_c(json, map ? '{' : '[');
-    for (int i = 0; i < node->count; i++) {
-        g_string_append(json, i ? ", " : "");
-        if (map) {
-            mc_text_append_json_string(json, entries[i].key);
-            g_string_append(json, ": ");
-        }
-        mc_node_append_json(entries[i].item, json);
+    if (node->kind == MC_MAP) {
+        g_autoptr(mc_pairs) members = mc_pairs_new();
+        mc_node_json_members(node, members);
+        g_autofree char *object = mc_pairs_json(members);
+        g_string_append(json, object);
+        return;
     }
-    g_string_append_c(json, map ? '}' : ']');
+    g_string_append_c(json, '[');
+    for (int i = 0; i < node->count; i++)
+        mc_node_append_json(node->item[i], g_string_append(json, i ? ", " : ""));
+    g_string_append_c(json, ']');
+}
+
+void mc_node_json_members(const mc_node *map, mc_pairs *members)
+{
+    for (int i = 0; i < map->count; i++) {
+        g_autoptr(GString) value = g_string_new(NULL);
+        mc_node_append_json(map->item[i], value);
+        mc_pairs_add(members, map->key[i]->text, "%s", value->str);
+    }
+    if (members->count > 1)
+        qsort(members->pair, (size_t)members->count, sizeof(mc_pair), by_key);
 }
 
 const char *mc_node_json(const mc_node *node)
@@ -238,4 +258,36 @@ bool mc_node_check_map(const mc_node *node, const char *what, const char *const 
         if (!g_strv_contains(known, node->key[i]->text))
             return mc_node_unknown(node->key[i], "key", known, error);
     return true;
+}
+
+int mc_node_look_up(const mc_names *names, const mc_node *node, const char *what, GError **error)
+{
+    int position = mc_names_find(names, node->text);
+    if (position < 0)
+        mc_node_unknown(node, what, mc_names_list(names), error);
+    return position;
+}
+
+bool mc_node_check_label(const mc_node *name, GError **error)
+{
+    bool printable = *name->text;
+    for (const char *c = name->text; *c; c = g_utf8_next_char(c))
+        printable = printable && !g_unichar_iscntrl(g_utf8_get_char(c));
+    if (!printable || strlen(name->text) > MC_MAX_NAME_BYTES)
+        return mc_node_refuse(name, error, "a name is one line of 1 to %d bytes, not %s",
+                              MC_MAX_NAME_BYTES, mc_node_describe(name));
+    return true;
+}
+
+const char *mc_node_label(const mc_node *value)
+{
+    double number = 0;
+    if (mc_node_number(value, &number))
+        return mc_document_keep(value->document, mc_text_from_number(number + 0).text);
+    if (value->kind != MC_LIST)
+        return value->kind == MC_MAP ? mc_node_json(value) : value->text;
+    g_autoptr(GString) label = g_string_new(NULL);
+    for (int i = 0; i < value->count; i++)
+        g_string_append_printf(label, "%s%s", i ? "-" : "", mc_node_label(value->item[i]));
+    return mc_document_keep(value->document, label->str);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/base/names.h"
+#include "common/base/pairs.h"
 
 /* Owns its nodes, and whatever else is allocated from it. */
 typedef struct mc_document mc_document;
@@ -23,7 +25,11 @@ mc_document *mc_document_new(const char *file);
 void mc_document_free(mc_document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_document, mc_document_free)
 
-/* Zeroed memory, and text, that last as long as the document. */
+/* Hands an object over to the document, which releases it at its own end. Returns the object. */
+void *mc_document_adopt(mc_document *document, void *object, GDestroyNotify release);
+
+/* These return zeroed memory, an empty list and copies of text, which the document owns. */
+mc_pairs *mc_document_pairs(mc_document *document);
 void *mc_document_alloc(mc_document *document, size_t count, size_t size);
 const char *mc_document_keep(mc_document *document, const char *text);
 const char *mc_document_printf(mc_document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -62,6 +68,9 @@ bool mc_node_number(const mc_node *node, double *value);
 void mc_node_append_json(const mc_node *node, GString *json);
 const char *mc_node_json(const mc_node *node);
 
+/* Adds the entries of a map with their values as JSON, and sorts the list by its keys. */
+void mc_node_json_members(const mc_node *map, mc_pairs *members);
+
 /* Such as `"abc"`, `a list` or `nothing`, for messages. */
 const char *mc_node_describe(const mc_node *node);
 
@@ -81,3 +90,14 @@ bool mc_node_unknown(const mc_node *node, const char *what, const char *const *k
 /* Checks that the node is a map with no keys but `known`, or with any if that is NULL. */
 bool mc_node_check_map(const mc_node *node, const char *what, const char *const *known,
                        GError **error);
+
+/* Returns the position of the name that a node holds, or -1 with an error that calls it a `what`.
+ */
+int mc_node_look_up(const mc_names *names, const mc_node *node, const char *what, GError **error);
+
+/* Checks the name of a source, a method or a comparison: any short text that fits on a line. */
+bool mc_node_check_label(const mc_node *name, GError **error);
+
+/* The value as tables show it. Equal values have equal labels: 40 and 4e1 are "40", and [8, 8] is
+ * "8-8". The document owns the text. */
+const char *mc_node_label(const mc_node *value);

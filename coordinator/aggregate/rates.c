@@ -1,6 +1,6 @@
 #include "coordinator/aggregate/rates.h"
 
-#include "coordinator/aggregate/estimates.h"
+#include "common/statistics/monte_carlo.h"
 
 #include <gsl/gsl_fit.h>
 #include <math.h>
@@ -55,9 +55,10 @@ static void add_size(curve *c, const mc_results *results, int s, const char *met
     int i = c->sizes;
     c->log_rows[i] = log(results->study->scenario[s].shape.train);
     for (int r = 0; r < c->replications; r++) {
-        mc_results_read(results, (mc_cell){s, r + 1}, scratch);
+        mc_results_read(results, (mc_work_item){s, r + 1}, scratch);
         const mc_fit_row *fit = mc_rows_of(scratch, MC_FITS, method, NULL);
-        double risk = c->risk[(size_t)i * c->replications + r] = fit ? fit->risk : NAN;
+        double risk = c->risk[(size_t)i * c->replications + r] =
+            fit ? fit->loss[MC_LOSS_RISK] : NAN;
         c->sum[i] += isnan(risk) ? 0 : risk;
         c->count[i] += !isnan(risk);
     }

@@ -1,45 +1,69 @@
 #include "coordinator/aggregate/tables.h"
 
+#include "coordinator/aggregate/aggregator.h"
 #include "coordinator/aggregate/rates.h"
-#include "coordinator/aggregate/tally.h"
 
 #include <string.h>
 
-static void measure(mc_tables *tables, const mc_rows *rows)
+static void count_rows(mc_tables *tables, const mc_rows *rows)
 {
     for (int t = 0; t < MC_TABLES; t++) {
         const mc_schema *schema = &mc_schemas[t];
         tables->rows[t] += mc_rows_count(rows, t);
         for (int i = 0; i < mc_rows_count(rows, t); i++)
             for (int c = 0; c < schema->columns; c++) {
-                const char *const *text =
-                    mc_column_field(&schema->column[c], mc_rows_at(rows, t, i));
-                size_t length = schema->column[c].type == MC_TEXT ? strlen(*text) : 0;
+                if (schema->column[c].type != MC_TEXT)
+                    continue;
+                size_t length =
+                    strlen(mc_column_get(&schema->column[c], mc_rows_at(rows, t, i)).text);
                 tables->longest_text[t][c] = MAX(tables->longest_text[t][c], length);
             }
     }
 }
 
-/* Returns whether the cell is complete. */
-static bool survey_cell(mc_tables *tables, mc_cell cell, mc_rows *rows)
+/* The measures that are columns of /fits are stored only there. This puts them before each method's
+ * other rows of /measures, unless they are NaN. */
+static void show_measures_of_fits(mc_rows *rows)
 {
-    mc_results_read(tables->results, cell, rows);
-    measure(tables, rows);
-    return mc_cell_is_complete(tables->results->study, cell, rows);
+    const mc_schema *schema = &mc_schemas[MC_FITS];
+    GArray *measures = rows->table[MC_MEASURES];
+    guint next = 0;
+    for (int i = 0; i < mc_rows_count(rows, MC_FITS); i++) {
+        const mc_fit_row *fit = mc_rows_at(rows, MC_FITS, i);
+        for (const mc_column *column = schema->column; column < schema->column + schema->columns;
+             column++) {
+            mc_measure_row row = {fit->method, column->name,
+                                  column->measure ? mc_column_get(column, fit).real : NAN};
+            if (!isnan(row.value))
+                g_array_insert_val(measures, next++, row);
+        }
+        while (next < measures->len &&
+               strcmp(g_array_index(measures, mc_measure_row, next).method, fit->method) == 0)
+            next++;
+    }
+}
+
+/* Returns whether the work item is complete. */
+static bool survey_item(mc_tables *tables, mc_work_item item, mc_rows *rows)
+{
+    mc_results_read(tables->results, item, rows);
+    show_measures_of_fits(rows);
+    count_rows(tables, rows);
+    return mc_item_is_complete(tables->results->study, item, rows);
 }
 
 static void survey_scenario(mc_tables *tables, int s, mc_rows *rows)
 {
     const mc_study *study = tables->results->study;
-    g_autoptr(mc_tally) tally = mc_tally_new(study, s);
+    g_autoptr(mc_aggregator) aggregator = mc_aggregator_new(study, s);
     for (int r = 1, last = mc_results_last_replication(tables->results); r <= last; r++)
-        if (mc_results_has(tables->results, (mc_cell){s, r})) {
-            tables->replications_done[s] += survey_cell(tables, (mc_cell){s, r}, rows);
-            mc_tally_add(tally, rows);
+        if (mc_results_has(tables->results, (mc_work_item){s, r})) {
+            tables->replications_done[s] += survey_item(tables, (mc_work_item){s, r}, rows);
+            mc_aggregator_add(aggregator, rows);
         }
-    tables->aggregates[s] = mc_tally_finish(tally);
+    tables->aggregates[s] = mc_aggregator_finish(aggregator);
     mc_rates_add(tables->results, s, tables->aggregates[s]);
-    measure(tables, tables->aggregates[s]);
+    count_rows(tables, tables->aggregates[s]);
     int methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
     for (int m = 0; m < methods; m++) {
         const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
@@ -47,8 +71,8 @@ static void survey_scenario(mc_tables *tables, int s, mc_rows *rows)
         tables->failed_fits += row->failed;
     }
     if (methods > 0) {
-        tables->cells += study->replications;
-        tables->cells_done += tables->replications_done[s];
+        tables->items += study->replications;
+        tables->items_done += tables->replications_done[s];
     }
 }
 
@@ -63,12 +87,12 @@ mc_tables *mc_tables_new(const mc_results *results)
         tables->longest_text[t] = g_new0(size_t, mc_schemas[t].columns);
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int i = 0; i < study->searches; i++)
-        tables->searches_done += survey_cell(tables, (mc_cell){i, MC_SEARCH_CELL}, rows);
-    tables->cells = study->searches;
-    tables->cells_done = tables->searches_done;
+        tables->searches_done += survey_item(tables, (mc_work_item){i, MC_SEARCH_ITEM}, rows);
+    tables->items = study->searches;
+    tables->items_done = tables->searches_done;
     for (int s = 0; s < study->scenarios; s++)
         survey_scenario(tables, s, rows);
-    measure(tables, results->runs);
+    count_rows(tables, results->runs);
     return tables;
 }
 
@@ -93,23 +117,23 @@ static size_t longest_name(const mc_names *names)
     return longest;
 }
 
-size_t mc_tables_column_bytes(const mc_tables *tables, const mc_heading *heading, int column)
+size_t mc_tables_column_bytes(const mc_tables *tables, const mc_table_columns *columns, int column)
 {
     const mc_study *study = tables->results->study;
-    if (heading->type[column] != MC_TEXT)
-        return heading->type[column] == MC_INTEGER ? sizeof(int) : sizeof(double);
-    if (column >= heading->leading) /* HDF5 has no strings of size 0 */
+    if (columns->type[column] != MC_TEXT)
+        return mc_number_size(columns->type[column]);
+    if (column >= columns->leading) /* HDF5 has no strings of size 0 */
         return MAX(1,
-                   tables->longest_text[heading->schema - mc_schemas][column - heading->leading]);
-    int v = mc_vary_find(&study->scenario[0].point, heading->name[column]);
+                   tables->longest_text[columns->schema - mc_schemas][column - columns->leading]);
+    int v = mc_vary_find(&study->scenario[0].point, columns->name[column]);
     return longest_name(column == 0 ? study->sources : study->vary[v].labels);
 }
 
-static void visit_all(const mc_rows *rows, mc_table table, mc_cell cell, mc_row_visitor *visit,
+static void visit_all(const mc_rows *rows, mc_table table, mc_work_item item, mc_row_visitor *visit,
                       void *context)
 {
     for (int i = 0; i < mc_rows_count(rows, table); i++)
-        visit(cell, mc_rows_at(rows, table, i), context);
+        visit(item, mc_rows_at(rows, table, i), context);
 }
 
 void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visitor *visit,
@@ -118,44 +142,47 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
     const mc_results *results = tables->results;
     mc_scope scope = mc_schemas[table].scope;
     if (scope == MC_PER_RUN) {
-        visit_all(results->runs, table, (mc_cell){0}, visit, context);
+        visit_all(results->runs, table, (mc_work_item){0}, visit, context);
         return;
     }
     g_autoptr(mc_rows) rows = mc_rows_new();
     int count = scope == MC_PER_SEARCH ? results->study->searches : results->study->scenarios;
-    int first = scope == MC_PER_SEARCH ? MC_SEARCH_CELL : 1;
-    int last = scope == MC_PER_SEARCH ? MC_SEARCH_CELL : mc_results_last_replication(results);
+    int first = scope == MC_PER_SEARCH ? MC_SEARCH_ITEM : 1;
+    int last = scope == MC_PER_SEARCH ? MC_SEARCH_ITEM : mc_results_last_replication(results);
     if (table == MC_PREDICTIONS)
         last = MIN(last, results->study->predictions);
     for (int index = 0; index < count; index++) {
         if (scope == MC_PER_SCENARIO)
-            visit_all(tables->aggregates[index], table, (mc_cell){index, 0}, visit, context);
-        for (mc_cell cell = {index, first}; scope != MC_PER_SCENARIO && cell.replication <= last;
-             cell.replication++) {
-            mc_results_read(results, cell, rows);
-            visit_all(rows, table, cell, visit, context);
+            visit_all(tables->aggregates[index], table, (mc_work_item){index, 0}, visit, context);
+        for (mc_work_item item = {index, first};
+             scope != MC_PER_SCENARIO && item.replication <= last; item.replication++) {
+            mc_results_read(results, item, rows);
+            if (table == MC_MEASURES)
+                show_measures_of_fits(rows);
+            visit_all(rows, table, item, visit, context);
         }
     }
 }
 
 typedef struct {
-    const mc_heading *heading;
+    const mc_table_columns *columns;
     mc_value *values;
     mc_value_visitor *visit;
     void *context;
-} spreader;
+} value_visit;
 
-static void spread_row(mc_cell cell, const void *row, void *context)
+static void visit_values(mc_work_item item, const void *row, void *context)
 {
-    const spreader *s = context;
-    mc_heading_fill_values(s->heading, cell, row, s->values);
+    const value_visit *s = context;
+    mc_table_columns_fill_values(s->columns, item, row, s->values);
     s->visit(s->values, s->context);
 }
 
 void mc_tables_visit(const mc_tables *tables, mc_table table, mc_value_visitor *visit,
                      void *context)
 {
-    g_autoptr(mc_heading) heading = mc_heading_new(tables->results->study, table);
-    g_autofree mc_value *values = g_new0(mc_value, heading->columns);
-    mc_tables_visit_rows(tables, table, spread_row, &(spreader){heading, values, visit, context});
+    g_autoptr(mc_table_columns) columns = mc_table_columns_new(tables->results->study, table);
+    g_autofree mc_value *values = g_new0(mc_value, columns->count);
+    mc_tables_visit_rows(tables, table, visit_values,
+                         &(value_visit){columns, values, visit, context});
 }

@@ -1,7 +1,7 @@
 /* All tables of some results, the aggregates included, ready to be written or printed. */
 #pragma once
 
-#include "coordinator/aggregate/heading.h"
+#include "coordinator/aggregate/columns.h"
 #include "coordinator/results/results.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
     mc_rows **aggregates;      /* for each scenario */
     int *replications_done;    /* for each scenario */
     int searches_done;
-    gint64 cells, cells_done; /* those that have anything to compute */
+    gint64 items, items_done; /* those that have anything to compute */
     gint64 rows[MC_TABLES];
     gint64 unsound_fits, failed_fits; /* the first includes the second */
     size_t *longest_text[MC_TABLES];  /* for each of the schema's columns */
@@ -19,16 +19,16 @@ mc_tables *mc_tables_new(const mc_results *results);
 void mc_tables_free(mc_tables *tables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_tables, mc_tables_free)
 
-static inline mc_cell_count mc_tables_count_done(const mc_tables *tables)
+static inline mc_item_count mc_tables_count_done(const mc_tables *tables)
 {
-    return mc_count_cells(tables->results->study, tables->cells_done, tables->cells);
+    return mc_count_items(tables->results->study, tables->items_done, tables->items);
 }
 
 /* What a column takes in a row of the file, so that no text is cut. */
-size_t mc_tables_column_bytes(const mc_tables *tables, const mc_heading *heading, int column);
+size_t mc_tables_column_bytes(const mc_tables *tables, const mc_table_columns *columns, int column);
 
 /* These two go through a table's rows in the study's order. */
-typedef void mc_row_visitor(mc_cell cell, const void *row, void *context);
+typedef void mc_row_visitor(mc_work_item item, const void *row, void *context);
 void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visitor *visit,
                           void *context);
 

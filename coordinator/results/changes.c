@@ -7,29 +7,23 @@ static bool refuse_change(GError **error, const char *key, const char *was, cons
     return mc_refuse(error, "%s was %s, and is now %s", key, was, now);
 }
 
-/* The value on the line of `facts` that has this key. */
-static char *fact(const char *facts, const char *key)
+/* A formula's key has a dot, as in inputs.x1. Any other key that is absent has its default. */
+static const char *value_in(const mc_pairs *fingerprint, const char *key)
 {
-    g_autofree char *lines = g_strconcat("\n", facts, NULL);
-    g_autofree char *start = g_strconcat("\n", key, ": ", NULL);
-    const char *value = strstr(lines, start);
-    if (!value)
-        return g_strdup(strchr(key, '.') ? "absent" : "the default");
-    value += strlen(start);
-    return g_strndup(value, strcspn(value, "\n"));
+    const char *value = mc_pairs_get(fingerprint, key);
+    return value ? value : strchr(key, '.') ? "absent" : "the default";
 }
 
-static bool check_facts(const char *section, const char *name, const char *stored, const char *now,
-                        GError **error)
+static bool check_fingerprint(const char *section, const char *name, const mc_pairs *stored,
+                              const mc_pairs *now, GError **error)
 {
-    if (strcmp(stored, now) == 0)
+    if (mc_pairs_equal(stored, now))
         return true;
-    g_autofree char *both = g_strconcat(stored, now, NULL);
-    g_auto(GStrv) lines = g_strsplit(both, "\n", -1);
-    for (char **line = lines; *line && **line; line++) {
-        g_autofree char *key = g_strndup(*line, strcspn(*line, ":"));
-        g_autofree char *was = fact(stored, key);
-        g_autofree char *is = fact(now, key);
+    g_autoptr(mc_pairs) both = mc_pairs_new();
+    mc_pairs_extend(both, stored);
+    mc_pairs_extend(both, now);
+    for (int i = 0; i < both->count; i++) {
+        const char *key = both->pair[i].key, *was = value_in(stored, key), *is = value_in(now, key);
         g_autofree char *path = g_strjoin(".", section, name, key, NULL);
         if (strcmp(was, is) != 0)
             return refuse_change(error, path, was, is);
@@ -90,46 +84,47 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
     if (found < 0)
         return -1;
     const mc_source *was = stored->scenario[scenario].source, *is = now->scenario[found].source;
-    if (!check_facts("data", was->name, was->facts, is->facts, error))
+    if (!check_fingerprint("data", was->name, was->fingerprint, is->fingerprint, error))
         return -1;
-    if (!was->file)
-        return found;
-    bool same = check_file(stored, was->file->path, now, is->file->path, "data", was->name, "file",
-                           error) &&
-                (was->file->split.kind != MC_SPLIT_LISTED ||
-                 check_file(stored, was->file->split.node, now, is->file->split.node, "data",
-                            was->name, "split.rows", error));
-    return same ? found : -1;
+    for (int i = 0; i < was->files->count; i++) {
+        const char *key = was->files->key[i]->text;
+        if (!check_file(stored, was->files->item[i], now, mc_node_get(is->files, key), "data",
+                        was->name, key, error))
+            return -1;
+    }
+    return found;
 }
 
 /* Names the setting, if a variant with the same tuned values is still there to show it. */
 static bool refuse_variant(const mc_variant *stored, const mc_method *now, GError **error)
 {
-    for (int v = 0; v < now->variants; v++)
-        if (now->variants == 1 || strcmp(now->variant[v].tuned, stored->tuned) == 0)
-            return check_facts("methods", now->name, stored->facts, now->variant[v].facts, error);
+    for (int v = 0; v < now->spec.variants; v++)
+        if (now->spec.variants == 1 || mc_pairs_equal(now->spec.variant[v].tuned, stored->tuned))
+            return check_fingerprint("methods", now->name, stored->fingerprint,
+                                     now->spec.variant[v].fingerprint, error);
+    g_autofree char *tuned = mc_pairs_json(stored->tuned);
     return mc_refuse(error, "methods.%s.tune no longer has the stored candidate %s", now->name,
-                     strcmp(stored->tuned, "{}") ? stored->tuned : "among its settings");
+                     stored->tuned->count ? tuned : "among its settings");
 }
 
 static bool match_variants(mc_method_match *match, GError **error)
 {
     const mc_method *stored = match->stored, *now = match->now;
-    g_autoptr(mc_names) facts = mc_names_new();
-    for (int v = 0; v < now->variants; v++)
-        mc_names_add(facts, now->variant[v].facts);
-    match->regrown = stored->candidates != now->candidates;
-    for (int v = 0; v < stored->variants; v++) {
-        const mc_variant *was = &stored->variant[v];
-        match->variant[v] = mc_names_find(facts, was->facts);
+    g_autoptr(mc_names) identities = mc_names_new();
+    for (int v = 0; v < now->spec.variants; v++)
+        mc_names_add(identities, now->spec.variant[v].identity);
+    match->candidates_changed = stored->spec.candidates != now->spec.candidates;
+    for (int v = 0; v < stored->spec.variants; v++) {
+        const mc_variant *was = &stored->spec.variant[v];
+        match->variant[v] = mc_names_find(identities, was->identity);
         if (match->variant[v] < 0)
             return refuse_variant(was, now, error);
-        const mc_variant *is = &now->variant[match->variant[v]];
+        const mc_variant *is = &now->spec.variant[match->variant[v]];
         if (is->candidates < was->candidates)
             return mc_refuse(error, "methods.%s.candidates was %d, and is now %d", now->name,
                              was->candidates, is->candidates);
-        match->regrown =
-            match->regrown || is->first != was->first || strcmp(is->tuned, was->tuned) != 0;
+        match->candidates_changed = match->candidates_changed || is->first != was->first ||
+                                    !mc_pairs_equal(is->tuned, was->tuned);
     }
     return true;
 }
@@ -137,17 +132,18 @@ static bool match_variants(mc_method_match *match, GError **error)
 bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
                              GError **error)
 {
-    *match = (mc_method_match){stored, now, g_new(int, stored->variants), false};
+    *match = (mc_method_match){stored, now, g_new(int, stored->spec.variants), false};
     if (!now)
         return mc_refuse(error, "methods.%s is gone, or its `only` leaves out a scenario",
                          stored->name);
-    if (!check_facts("methods", now->name, stored->facts, now->facts, error) ||
+    if (!check_fingerprint("methods", now->name, stored->spec.fingerprint, now->spec.fingerprint,
+                           error) ||
         !match_variants(match, error))
         return false;
-    bool gained_a_choice = stored->folds == 0 && now->candidates > 1;
-    return stored->folds == now->folds || gained_a_choice ||
-           mc_refuse(error, "methods.%s.folds was %d, and is now %d", now->name, stored->folds,
-                     now->folds);
+    bool gained_a_choice = stored->spec.folds == 0 && now->spec.candidates > 1;
+    return stored->spec.folds == now->spec.folds || gained_a_choice ||
+           mc_refuse(error, "methods.%s.folds was %d, and is now %d", now->name, stored->spec.folds,
+                     now->spec.folds);
 }
 
 bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
@@ -155,14 +151,14 @@ bool mc_changes_check_comparison(const mc_comparison *stored, const mc_compariso
 {
     if (!now)
         return mc_refuse(error, "compare no longer has \"%s\"", stored->name);
-    return check_facts("compare", now->name, stored->facts, now->facts, error);
+    return check_fingerprint("compare", now->name, stored->fingerprint, now->fingerprint, error);
 }
 
 bool mc_changes_check_commands(const mc_study *stored, const mc_method *method, const mc_study *now,
                                GError **error)
 {
-    for (int i = 0; method->possible_files && i < method->possible_files->count; i++) {
-        const mc_node *word = method->possible_files->item[i];
+    for (int i = 0; method->spec.possible_files && i < method->spec.possible_files->count; i++) {
+        const mc_node *word = method->spec.possible_files->item[i];
         if (*mc_study_checksum(stored, word) &&
             !check_file(stored, word, now, word, "methods", method->name, "command", error))
             return false;

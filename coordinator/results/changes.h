@@ -10,8 +10,8 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
 
 typedef struct {
     const mc_method *stored, *now;
-    int *variant; /* for each stored variant, its position now */
-    bool regrown; /* the candidates changed, so the trials hold but the winner may not */
+    int *variant;            /* for each stored variant, its position now */
+    bool candidates_changed; /* The trials then still hold, but the winner may not. */
 } mc_method_match;
 
 /* `now` is NULL if the method no longer runs in the scenario. The caller frees match->variant. */

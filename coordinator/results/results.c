@@ -57,52 +57,52 @@ mc_results *mc_results_view(const mc_results *results)
 }
 
 /* The searches come first, and then the replications, so the array grows as a run goes on. */
-static guint slot(const mc_results *results, mc_cell cell)
+static guint slot(const mc_results *results, mc_work_item item)
 {
-    if (cell.replication == MC_SEARCH_CELL)
-        return (guint)cell.index;
-    return (guint)(results->study->searches + (cell.replication - 1) * results->study->scenarios +
-                   cell.index);
+    if (item.replication == MC_SEARCH_ITEM)
+        return (guint)item.index;
+    return (guint)(results->study->searches + (item.replication - 1) * results->study->scenarios +
+                   item.index);
 }
 
-static block *last_block(const mc_results *results, mc_cell cell)
+static block *last_block(const mc_results *results, mc_work_item item)
 {
-    guint index = slot(results, cell);
+    guint index = slot(results, item);
     return index < results->blocks->len ? results->blocks->pdata[index] : NULL;
 }
 
-void mc_results_add(mc_results *results, mc_cell cell, const guint8 *bytes, size_t length)
+void mc_results_add(mc_results *results, mc_work_item item, const guint8 *bytes, size_t length)
 {
     if (length == 0)
         return;
     block *added = g_malloc(offsetof(block, bytes) + length);
-    added->earlier = last_block(results, cell);
+    added->earlier = last_block(results, item);
     added->length = (guint32)length;
     memcpy(added->bytes, bytes, length);
-    guint index = slot(results, cell);
+    guint index = slot(results, item);
     if (index >= results->blocks->len)
         g_ptr_array_set_size(results->blocks, (gint)index + 1);
     results->blocks->pdata[index] = added;
     results->additions++;
 }
 
-void mc_results_drop(mc_results *results, mc_cell cell)
+void mc_results_drop(mc_results *results, mc_work_item item)
 {
-    if (mc_results_has(results, cell))
-        free_blocks(g_steal_pointer(&results->blocks->pdata[slot(results, cell)]));
+    if (mc_results_has(results, item))
+        free_blocks(g_steal_pointer(&results->blocks->pdata[slot(results, item)]));
 }
 
-bool mc_results_has(const mc_results *results, mc_cell cell)
+bool mc_results_has(const mc_results *results, mc_work_item item)
 {
-    return last_block(results, cell);
+    return last_block(results, item);
 }
 
-const char *mc_results_read(const mc_results *results, mc_cell cell, mc_rows *rows)
+const char *mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows)
 {
     mc_rows_clear(rows);
-    for (const block *part = last_block(results, cell); part; part = part->earlier)
+    for (const block *part = last_block(results, item); part; part = part->earlier)
         mc_rows_decode(rows, part->bytes, part->length);
-    const char *disagreeing = mc_rows_put_in_order(rows, results->study);
+    const char *disagreeing = mc_item_order_rows(results->study, rows);
     if (mc_rows_count(rows, MC_ARCHITECTURES) > 0) /* the parts have served their purpose */
         g_array_set_size(rows->table[MC_SEARCH_PARTS], 0);
     return disagreeing;
@@ -110,6 +110,6 @@ const char *mc_results_read(const mc_results *results, mc_cell cell, mc_rows *ro
 
 int mc_results_last_replication(const mc_results *results)
 {
-    int cells = (int)results->blocks->len - results->study->searches;
-    return cells > 0 ? (cells - 1) / results->study->scenarios + 1 : 0;
+    int items = (int)results->blocks->len - results->study->searches;
+    return items > 0 ? (items - 1) / results->study->scenarios + 1 : 0;
 }

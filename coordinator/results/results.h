@@ -2,14 +2,14 @@
  * take on disk. */
 #pragma once
 
-#include "common/table/cell.h"
+#include "common/study/work_item.h"
 
 typedef struct {
     mc_study *study;
     char generation[37]; /* a UUID that ties a journal to its results file */
     int numerics_version;
     mc_rows *runs;     /* provenance: rows of MC_RUNS */
-    GPtrArray *blocks; /* for each cell, a list of blocks that never change */
+    GPtrArray *blocks; /* for each item, a list of blocks that never change */
     gint64 additions;  /* tells whether anything is new */
     bool is_view;
 } mc_results;
@@ -22,17 +22,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_results, mc_results_free)
 /* The results as they are now, for another thread to read while rows are added to the original. */
 mc_results *mc_results_view(const mc_results *results);
 
-/* The bytes must be whole rows of a cell that exists. Repeats do no harm. */
-void mc_results_add(mc_results *results, mc_cell cell, const guint8 *bytes, size_t length);
+/* The bytes must be whole rows of a work item that exists. Repeats do no harm. */
+void mc_results_add(mc_results *results, mc_work_item item, const guint8 *bytes, size_t length);
 
 /* Not while there is a view. */
-void mc_results_drop(mc_results *results, mc_cell cell);
+void mc_results_drop(mc_results *results, mc_work_item item);
 
-bool mc_results_has(const mc_results *results, mc_cell cell);
+bool mc_results_has(const mc_results *results, mc_work_item item);
 
-/* Replaces `rows` with the cell's, in order; they borrow its text. Returns the name of a table in
+/* Replaces `rows` with the item's, in order; they borrow its text. Returns the name of a table in
  * which two rows with one key differ, or NULL. */
-const char *mc_results_read(const mc_results *results, mc_cell cell, mc_rows *rows);
+const char *mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows);
 
 /* No later replication has rows. */
 int mc_results_last_replication(const mc_results *results);

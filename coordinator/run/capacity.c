@@ -1,20 +1,20 @@
 #include "coordinator/run/capacity.h"
 
 #include "common/base/text.h"
-#include "worker/task/footprint.h"
+#include "worker/planning/footprint.h"
 
 #include <math.h>
 
 double mc_capacity_for_results(const mc_study *study, mc_shard shard)
 {
-    enum { BYTES_A_CELL = 24 };
+    enum { BYTES_AN_ITEM = 24 };
     double bytes = 0;
     int with_predictions = MIN(study->predictions, study->replications);
     for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
         bytes +=
             mc_scenario_stored_bytes(study, s, true) * with_predictions +
             mc_scenario_stored_bytes(study, s, false) * (study->replications - with_predictions) +
-            (double)BYTES_A_CELL * study->replications;
+            (double)BYTES_AN_ITEM * study->replications;
     return bytes / shard.count + 2.0 * sizeof(void *) * study->scenarios * study->replications;
 }
 
@@ -27,8 +27,8 @@ static double most_tasks(const mc_study *study)
     return tasks;
 }
 
-bool mc_capacity_check(const mc_study *study, mc_shard shard, const mc_introduction *ranks,
-                       int count, GError **error)
+bool mc_capacity_check(const mc_study *study, mc_shard shard, const mc_rank_info *ranks, int count,
+                       GError **error)
 {
     double results = mc_capacity_for_results(study, shard), thread = mc_footprint_of_study(study),
            tasks = most_tasks(study);

@@ -6,7 +6,7 @@
 #include "coordinator/run/capacity.h"
 #include "coordinator/run/deadline.h"
 #include "coordinator/run/dispatcher.h"
-#include "coordinator/run/progress.h"
+#include "coordinator/run/progress_bar.h"
 #include "coordinator/run/provenance.h"
 #include "coordinator/run/sink.h"
 
@@ -16,19 +16,19 @@
 struct mc_coordinator {
     mc_results *results;
     const mc_run_settings *settings;
-    mc_briefing briefing;
+    mc_run_setup setup;
     mc_store *store;
     mc_receiver *receiver;
     mc_sink *sink;
     mc_scheduler *scheduler;
     mc_dispatcher *dispatcher;
-    mc_progress progress;
+    mc_progress_bar bar;
     double stop_at;
     const char *deadline_name;
     GError *ending; /* why the run ends early */
 };
 
-static bool listen_for_results(mc_coordinator *coordinator, const mc_introduction *ranks, int count,
+static bool listen_for_results(mc_coordinator *coordinator, const mc_rank_info *ranks, int count,
                                GError **error)
 {
     mc_link_keys keys;
@@ -49,9 +49,9 @@ static bool listen_for_results(mc_coordinator *coordinator, const mc_introductio
                               .largest_message = MC_MAX_RECORD_BYTES};
     coordinator->receiver = mc_receiver_new(&listening, error);
     if (coordinator->receiver)
-        coordinator->briefing =
-            (mc_briefing){coordinator->results->study, g_strdup(ranks[0].host),
-                          mc_receiver_endpoints(coordinator->receiver), keys.public};
+        coordinator->setup =
+            (mc_run_setup){coordinator->results->study, g_strdup(ranks[0].host),
+                           mc_receiver_endpoints(coordinator->receiver), keys.public};
     return coordinator->receiver;
 }
 
@@ -65,25 +65,27 @@ static void set_deadline(mc_coordinator *coordinator)
     coordinator->deadline_name = job_stop < own_stop ? "Slurm's time limit" : "the time limit";
 }
 
-static mc_cell_count count_done(const mc_coordinator *coordinator, mc_outlook outlook)
+static mc_item_count count_done(const mc_coordinator *coordinator, mc_progress progress)
 {
-    return mc_count_cells(coordinator->results->study, outlook.cells - outlook.cells_left,
-                          outlook.cells);
+    return mc_count_items(coordinator->results->study, progress.items - progress.items_left,
+                          progress.items);
 }
 
-static void announce(const mc_coordinator *coordinator, mc_outlook outlook, int ranks, int threads)
+static void announce(const mc_coordinator *coordinator, mc_progress progress, int ranks,
+                     int threads)
 {
-    if (outlook.cells_left < outlook.cells)
+    if (progress.items_left < progress.items)
         mc_note("%s has %s already", coordinator->settings->output,
-                count_done(coordinator, outlook).text);
-    if (outlook.cells_left > 0)
-        mc_note("computing %s on %d rank%s with %d thread%s in all",
-                mc_count_cells(coordinator->results->study, outlook.cells_left, outlook.cells).text,
-                ranks, mc_plural(ranks), threads, mc_plural(threads));
+                count_done(coordinator, progress).text);
+    if (progress.items_left > 0)
+        mc_note(
+            "computing %s on %d rank%s with %d thread%s in all",
+            mc_count_items(coordinator->results->study, progress.items_left, progress.items).text,
+            ranks, mc_plural(ranks), threads, mc_plural(threads));
 }
 
 mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
-                                   const mc_run_settings *settings, const mc_introduction *ranks,
+                                   const mc_run_settings *settings, const mc_rank_info *ranks,
                                    GError **error)
 {
     int count = mc_world_size(world), threads = 0;
@@ -93,8 +95,8 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
         return NULL;
     g_autoptr(mc_coordinator) coordinator = g_new(mc_coordinator, 1);
     *coordinator = (mc_coordinator){.results = results, .settings = settings};
-    coordinator->store =
-        mc_store_open(settings->output, results, settings->overwrite, settings->absorbing, error);
+    coordinator->store = mc_store_open(settings->output, results, settings->overwrite,
+                                       settings->merge_options, error);
     if (!coordinator->store || !listen_for_results(coordinator, ranks, count, error) ||
         !mc_provenance_record(results, ranks, count, settings->shard, error))
         return NULL;
@@ -105,10 +107,10 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
     coordinator->sink = mc_sink_start(coordinator->receiver, journal, results->study);
     coordinator->scheduler = mc_scheduler_new(results, settings->shard, threads);
     coordinator->dispatcher = mc_dispatcher_new(world, ranks, coordinator->scheduler);
-    mc_outlook outlook = mc_scheduler_outlook(coordinator->scheduler);
-    announce(coordinator, outlook, count, threads);
-    coordinator->progress =
-        mc_progress_start(1 - (double)outlook.cells_left / (double)MAX(outlook.cells, 1));
+    mc_progress progress = mc_scheduler_progress(coordinator->scheduler);
+    announce(coordinator, progress, count, threads);
+    coordinator->bar =
+        mc_progress_bar_start(1 - (double)progress.items_left / (double)MAX(progress.items, 1));
     return g_steal_pointer(&coordinator);
 }
 
@@ -121,20 +123,20 @@ void mc_coordinator_free(mc_coordinator *coordinator)
     mc_sink_free(coordinator->sink);
     mc_receiver_free(coordinator->receiver);
     mc_store_free(coordinator->store);
-    coordinator->briefing.study = NULL; /* the results own it */
-    mc_briefing_clear(&coordinator->briefing);
+    coordinator->setup.study = NULL; /* the results own it */
+    mc_run_setup_clear(&coordinator->setup);
     g_clear_error(&coordinator->ending);
     g_free(coordinator);
 }
 
-const mc_briefing *mc_coordinator_briefing(const mc_coordinator *coordinator)
+const mc_run_setup *mc_coordinator_run_setup(const mc_coordinator *coordinator)
 {
-    return &coordinator->briefing;
+    return &coordinator->setup;
 }
 
-static void accept_result(const mc_receipt *receipt, const mc_record *record, void *scheduler)
+static void accept_result(const mc_task_report *report, const mc_record *record, void *scheduler)
 {
-    mc_scheduler_accept(scheduler, receipt, record);
+    mc_scheduler_accept(scheduler, report, record);
 }
 
 /* Takes the reason over. The first stands, unless a failure follows a mere stop. */
@@ -150,39 +152,39 @@ static void end_early(mc_coordinator *coordinator, GError *reason)
     coordinator->ending = reason;
 }
 
-static GError *look_for_trouble(mc_coordinator *coordinator)
+static GError *reason_to_end(mc_coordinator *coordinator)
 {
-    GError *trouble = NULL;
+    GError *failure = NULL;
     if (mc_sink_failure(coordinator->sink))
         return g_error_copy(mc_sink_failure(coordinator->sink));
-    if (mc_store_tend(coordinator->store, &trouble) &&
+    if (mc_store_tend(coordinator->store, &failure) &&
         mc_clock_wall() + 2 * mc_store_snapshot_seconds(coordinator->store) >= coordinator->stop_at)
-        mc_error_set(&trouble, MC_STOPPED, "%s", coordinator->deadline_name);
-    return trouble;
+        mc_error_set(&failure, MC_STOPPED, "%s", coordinator->deadline_name);
+    return failure;
 }
 
 bool mc_coordinator_step(mc_coordinator *coordinator)
 {
     bool active = mc_sink_drain(coordinator->sink, accept_result, coordinator->scheduler) > 0;
-    GError *news = NULL;
-    active |= mc_dispatcher_step(coordinator->dispatcher, &news);
-    if (!news && !coordinator->ending)
-        news = look_for_trouble(coordinator);
-    if (news)
-        end_early(coordinator, news);
+    GError *reason = NULL;
+    active |= mc_dispatcher_step(coordinator->dispatcher, &reason);
+    if (!reason && !coordinator->ending)
+        reason = reason_to_end(coordinator);
+    if (reason)
+        end_early(coordinator, reason);
     if (mc_scheduler_is_done(coordinator->scheduler))
         mc_dispatcher_dismiss(coordinator->dispatcher, false);
 
-    mc_outlook outlook = mc_scheduler_outlook(coordinator->scheduler);
+    mc_progress progress = mc_scheduler_progress(coordinator->scheduler);
     mc_provenance_update(coordinator->results, mc_clock_wall() - coordinator->settings->started,
-                         outlook);
-    if (mc_progress_is_due(&coordinator->progress))
-        mc_progress_show(&coordinator->progress,
-                         outlook.seconds_spent > 0
-                             ? outlook.seconds_spent /
-                                   (outlook.seconds_spent + outlook.seconds_left)
-                             : 0,
-                         count_done(coordinator, outlook).text);
+                         progress);
+    if (mc_progress_bar_is_due(&coordinator->bar))
+        mc_progress_bar_show(&coordinator->bar,
+                             progress.seconds_spent > 0
+                                 ? progress.seconds_spent /
+                                       (progress.seconds_spent + progress.seconds_left)
+                                 : 0,
+                             count_done(coordinator, progress).text);
     return active;
 }
 
@@ -191,13 +193,14 @@ bool mc_coordinator_is_done(const mc_coordinator *coordinator)
     return mc_dispatcher_all_gone(coordinator->dispatcher);
 }
 
-/* The gaps may be other shards'. Or a task ended without completing its cell, and said why. */
-static void recount(mc_coordinator *coordinator, mc_outlook *outlook)
+/* The gaps may be other shards'. Or a task ended without completing its item, and said why. */
+static void recount(mc_coordinator *coordinator, mc_progress *progress)
 {
-    mc_backlog *backlog = mc_backlog_new(coordinator->results, coordinator->settings->shard);
-    outlook->cells_left = mc_backlog_outlook(backlog).cells_left;
-    mc_backlog_free(backlog);
-    if (outlook->cells_left > 0)
+    mc_remaining_work *remaining =
+        mc_remaining_work_new(coordinator->results, coordinator->settings->shard);
+    progress->items_left = mc_remaining_work_progress(remaining).items_left;
+    mc_remaining_work_free(remaining);
+    if (progress->items_left > 0)
         end_early(coordinator,
                   g_error_new_literal(mc_error_quark(), MC_FAILED,
                                       "some stored fits could not be made again for new tests or "
@@ -208,17 +211,17 @@ mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
 {
     mc_sink_stop(coordinator->sink);
     mc_sink_drain(coordinator->sink, accept_result, coordinator->scheduler);
-    mc_progress_hide(&coordinator->progress);
-    mc_outlook outlook = mc_scheduler_fresh_outlook(coordinator->scheduler);
+    mc_progress_bar_hide(&coordinator->bar);
+    mc_progress progress = mc_scheduler_fresh_progress(coordinator->scheduler);
     double seconds = mc_clock_wall() - coordinator->settings->started;
-    mc_provenance_update(coordinator->results, seconds, outlook);
+    mc_provenance_update(coordinator->results, seconds, progress);
 
     GError *unsaved = NULL;
     g_autoptr(mc_tables) tables = mc_store_finish(coordinator->store, &unsaved);
     const char *output = coordinator->settings->output;
-    if (tables && outlook.cells_left == 0 && tables->cells_done < tables->cells)
-        recount(coordinator, &outlook);
-    if (tables && outlook.cells_left == 0) {
+    if (tables && progress.items_left == 0 && tables->items_done < tables->items)
+        recount(coordinator, &progress);
+    if (tables && progress.items_left == 0) {
         if (coordinator->ending && coordinator->ending->code == MC_FAILED)
             mc_note("warning: %s. All the work was done nonetheless", coordinator->ending->message);
         mc_note("wrote %s after %s", output, mc_text_from_seconds(seconds).text);
@@ -229,6 +232,6 @@ mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
     const GError *ending = coordinator->ending;
     mc_error_set(error, ending->code, "%s%s. %s are done, and kept in %s%s",
                  ending->code == MC_STOPPED ? "stopped by " : "", ending->message,
-                 count_done(coordinator, outlook).text, output, tables ? "" : " and its journal");
+                 count_done(coordinator, progress).text, output, tables ? "" : " and its journal");
     return NULL;
 }

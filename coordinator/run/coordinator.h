@@ -1,16 +1,16 @@
 /* Rank 0's part in a run: it ties the store, the sink, the scheduler and the workers together. */
 #pragma once
 
-#include "common/message/briefing.h"
-#include "common/message/world.h"
-#include "coordinator/schedule/backlog.h"
+#include "common/message/run_setup.h"
+#include "common/mpi/world.h"
+#include "coordinator/schedule/remaining_work.h"
 #include "coordinator/store/store.h"
 
 typedef struct {
     const char *output;
     mc_shard shard;
     bool overwrite;
-    mc_absorbing absorbing;
+    mc_merge_options merge_options;
     double started;    /* by mc_clock_wall */
     double time_limit; /* in seconds from then; infinite for none */
     const char *interface;
@@ -21,13 +21,13 @@ typedef struct mc_coordinator mc_coordinator;
 
 /* Opens the store and starts listening. It borrows all its arguments. */
 mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
-                                   const mc_run_settings *settings, const mc_introduction *ranks,
+                                   const mc_run_settings *settings, const mc_rank_info *ranks,
                                    GError **error);
 void mc_coordinator_free(mc_coordinator *coordinator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_coordinator, mc_coordinator_free)
 
 /* Borrowed, as is all in it. */
-const mc_briefing *mc_coordinator_briefing(const mc_coordinator *coordinator);
+const mc_run_setup *mc_coordinator_run_setup(const mc_coordinator *coordinator);
 
 /* Does what can be done without waiting, and says whether there was anything. */
 bool mc_coordinator_step(mc_coordinator *coordinator);

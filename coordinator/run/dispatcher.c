@@ -14,7 +14,7 @@ struct mc_dispatcher {
     bool dismissed;
 };
 
-mc_dispatcher *mc_dispatcher_new(mc_world *world, const mc_introduction *ranks,
+mc_dispatcher *mc_dispatcher_new(mc_world *world, const mc_rank_info *ranks,
                                  mc_scheduler *scheduler)
 {
     int count = mc_world_size(world);
@@ -33,28 +33,28 @@ void mc_dispatcher_free(mc_dispatcher *dispatcher)
     g_free(dispatcher);
 }
 
-static bool read_message(mc_dispatcher *dispatcher, GError **news)
+static bool read_message(mc_dispatcher *dispatcher, GError **reason)
 {
     int rank = 0;
     g_autoptr(GBytes) message = mc_world_receive(dispatcher->world, MC_FOR_COORDINATOR, &rank);
     if (!message)
         return false;
-    const mc_envelope *envelope = g_bytes_get_data(message, NULL);
+    const mc_message_header *header = g_bytes_get_data(message, NULL);
     worker *sender = &dispatcher->workers[rank];
-    if (envelope->kind == MC_REQUEST && envelope->assignments_seen == sender->assignments) {
+    if (header->kind == MC_REQUEST && header->assignments_seen == sender->assignments) {
         sender->asking = true;
-        sender->idle_threads = envelope->idle_threads;
+        sender->idle_threads = header->idle_threads;
     }
-    if ((envelope->kind == MC_SIGNALLED || envelope->kind == MC_TROUBLE) && !*news)
-        mc_error_set(news, envelope->kind == MC_TROUBLE ? MC_FAILED : MC_STOPPED, "%s",
-                     (const char *)(envelope + 1));
-    dispatcher->present -= envelope->kind == MC_GOODBYE;
+    if ((header->kind == MC_SIGNALLED || header->kind == MC_RANK_FAILED) && !*reason)
+        mc_error_set(reason, header->kind == MC_RANK_FAILED ? MC_FAILED : MC_STOPPED, "%s",
+                     (const char *)(header + 1));
+    dispatcher->present -= header->kind == MC_GOODBYE;
     return true;
 }
 
 static bool answer_requests(mc_dispatcher *dispatcher, bool of_idle_ranks)
 {
-    static const mc_envelope assignment = {.kind = MC_ASSIGNMENT};
+    static const mc_message_header assignment = {.kind = MC_ASSIGNMENT};
     bool answered = false;
     for (int rank = 0, count = mc_world_size(dispatcher->world); rank < count; rank++) {
         worker *asker = &dispatcher->workers[rank];
@@ -73,10 +73,10 @@ static bool answer_requests(mc_dispatcher *dispatcher, bool of_idle_ranks)
     return answered;
 }
 
-bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **news)
+bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **reason)
 {
     bool active = false;
-    while (read_message(dispatcher, news))
+    while (read_message(dispatcher, reason))
         active = true;
     if (!dispatcher->dismissed) {
         active |= answer_requests(dispatcher, true);
@@ -87,7 +87,7 @@ bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **news)
 
 void mc_dispatcher_dismiss(mc_dispatcher *dispatcher, bool deliver)
 {
-    mc_envelope order = {.kind = deliver ? MC_STOP : MC_ABANDON};
+    mc_message_header order = {.kind = deliver ? MC_STOP : MC_ABANDON};
     for (int rank = 0; !dispatcher->dismissed && rank < mc_world_size(dispatcher->world); rank++)
         mc_world_send(dispatcher->world, rank, MC_FOR_WORKER, &order, sizeof order, NULL, 0);
     dispatcher->dismissed = true;

@@ -1,18 +1,18 @@
 /* The coordinator's side of the conversation with the workers. */
 #pragma once
 
-#include "common/message/world.h"
+#include "common/mpi/world.h"
 #include "coordinator/schedule/scheduler.h"
 
 typedef struct mc_dispatcher mc_dispatcher;
 
-mc_dispatcher *mc_dispatcher_new(mc_world *world, const mc_introduction *ranks,
+mc_dispatcher *mc_dispatcher_new(mc_world *world, const mc_rank_info *ranks,
                                  mc_scheduler *scheduler);
 void mc_dispatcher_free(mc_dispatcher *dispatcher);
 
 /* Reads the waiting messages and answers the requests that it can, and says whether there were any.
- * A worker's trouble is an error of MC_FAILED, and its signal one of MC_STOPPED. */
-bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **news);
+ * A worker's failure is an error of MC_FAILED, and its signal one of MC_STOPPED. */
+bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **reason);
 
 /* Tells all workers to stop: once. Without `deliver`, they do not wait for acknowledgements. */
 void mc_dispatcher_dismiss(mc_dispatcher *dispatcher, bool deliver);

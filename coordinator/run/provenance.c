@@ -1,7 +1,7 @@
 #include "coordinator/run/provenance.h"
 
-#include "common/message/world.h"
-#include "coordinator/hdf5/snapshot.h"
+#include "common/mpi/world.h"
+#include "coordinator/store/snapshot.h"
 
 #include <gmp.h>
 #include <gnu/libc-version.h>
@@ -21,13 +21,12 @@ static char *libm_fingerprint(void)
     return g_strndup(g_checksum_get_string(checksum), 8);
 }
 
-mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *public_key,
-                                        int threads)
+mc_rank_info mc_provenance_rank_info(const char *kernel, const mc_link_key *public_key, int threads)
 {
-    mc_introduction own = {.version = MC_VERSION,
-                           .public_key = *public_key,
-                           .threads = threads,
-                           .memory = mc_machine_memory()};
+    mc_rank_info own = {.version = MC_VERSION,
+                        .public_key = *public_key,
+                        .threads = threads,
+                        .memory = mc_machine_memory()};
     g_autofree char *libm = libm_fingerprint();
     g_strlcpy(own.host, g_get_host_name(), sizeof own.host);
     g_strlcpy(own.kernel, kernel ? kernel : "", sizeof own.kernel);
@@ -36,7 +35,7 @@ mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *p
 }
 
 /* The different values of one text field, joined. */
-static char *distinct(const mc_introduction *ranks, int count, size_t field)
+static char *distinct(const mc_rank_info *ranks, int count, size_t field)
 {
     g_autoptr(mc_names) values = mc_names_new();
     for (int rank = 0; rank < count; rank++)
@@ -58,8 +57,8 @@ void mc_provenance_check_libm(const mc_results *results)
     }
 }
 
-bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int count,
-                          mc_shard shard, GError **error)
+bool mc_provenance_record(mc_results *results, const mc_rank_info *ranks, int count, mc_shard shard,
+                          GError **error)
 {
     int threads = 0;
     for (int rank = 0; rank < count; rank++) {
@@ -72,9 +71,9 @@ bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int
     }
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    g_autofree char *hosts = distinct(ranks, count, offsetof(mc_introduction, host));
-    g_autofree char *kernels = distinct(ranks, count, offsetof(mc_introduction, kernel));
-    g_autofree char *libm = distinct(ranks, count, offsetof(mc_introduction, libm));
+    g_autofree char *hosts = distinct(ranks, count, offsetof(mc_rank_info, host));
+    g_autofree char *kernels = distinct(ranks, count, offsetof(mc_rank_info, kernel));
+    g_autofree char *libm = distinct(ranks, count, offsetof(mc_rank_info, libm));
     g_autofree char *part = g_strdup_printf("%d/%d", shard.index, shard.count);
     g_autofree char *libraries = g_strdup_printf(
         "%s, %s, %s, GSL %s, GMP %s, glibc %s, compiler %s", mc_world_library(), mc_link_library(),
@@ -93,10 +92,10 @@ bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int
     return true;
 }
 
-void mc_provenance_update(mc_results *results, double seconds, mc_outlook outlook)
+void mc_provenance_update(mc_results *results, double seconds, mc_progress progress)
 {
     mc_run_row *run = mc_rows_at(results->runs, MC_RUNS, mc_rows_count(results->runs, MC_RUNS) - 1);
     run->seconds = seconds;
-    run->cpu_seconds = outlook.seconds_spent;
-    run->tasks = (double)outlook.tasks_done;
+    run->cpu_seconds = progress.seconds_spent;
+    run->tasks = (double)progress.tasks_done;
 }

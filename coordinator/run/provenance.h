@@ -2,18 +2,18 @@
 #pragma once
 
 #include "common/message/protocol.h"
-#include "coordinator/schedule/backlog.h"
+#include "coordinator/schedule/remaining_work.h"
 
-/* A rank's own introduction. `kernel` is NULL if it has none to offer. */
-mc_introduction mc_provenance_introduce(const char *kernel, const mc_link_key *public_key,
-                                        int threads);
+/* A rank's own info. `kernel` is NULL if it has none to offer. */
+mc_rank_info mc_provenance_rank_info(const char *kernel, const mc_link_key *public_key,
+                                     int threads);
 
 /* Refuses ranks of another version, warns of another libm, and adds the run's row. */
-bool mc_provenance_record(mc_results *results, const mc_introduction *ranks, int count,
-                          mc_shard shard, GError **error);
+bool mc_provenance_record(mc_results *results, const mc_rank_info *ranks, int count, mc_shard shard,
+                          GError **error);
 
 /* Brings the last run's row up to date. */
-void mc_provenance_update(mc_results *results, double seconds, mc_outlook outlook);
+void mc_provenance_update(mc_results *results, double seconds, mc_progress progress);
 
 /* Warns if the runs in the results did not all use the same libm. */
 void mc_provenance_check_libm(const mc_results *results);

@@ -4,8 +4,8 @@
 #include "common/base/machine.h"
 #include "common/base/text.h"
 #include "coordinator/run/provenance.h"
+#include "worker/catalogue.h"
 #include "worker/serve/server.h"
-#include "worker/task/catalogue.h"
 
 /* In a larger world, the lost core matters less than prompt answers. */
 enum { MOST_RANKS_FOR_RANK_0_TO_COMPUTE = 32 };
@@ -35,27 +35,48 @@ typedef struct {
     const mc_kernel *kernel;
     mc_link_keys keys;
     int threads;
-    GError *trouble;
-} equipment;
+    GError *failure;
+} rank_resources;
 
-static mc_tables *coordinate(mc_world *world, mc_results *results, const mc_run_settings *settings,
-                             const mc_introduction *ranks, const equipment *own, GError **error)
+static void clear_resources(rank_resources *own)
 {
+    g_clear_error(&own->failure);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rank_resources, clear_resources)
+
+/* Fills in this rank's resources, and tells rank 0 of them. Only rank 0 gets the array of all. */
+static mc_rank_info *gather_ranks(mc_world *world, int threads, rank_resources *own)
+{
+    own->threads = count_threads(world, threads);
+    own->kernel = mc_kernel_choose(&own->failure);
+    if (own->kernel)
+        mc_link_keys_make(&own->keys, &own->failure);
+    mc_rank_info info = mc_provenance_rank_info(own->kernel ? own->kernel->name : NULL,
+                                                &own->keys.public, own->threads);
+    return mc_world_gather(world, &info, sizeof info);
+}
+
+mc_tables *mc_rank_coordinate(mc_world *world, mc_results *results, const mc_run_settings *settings,
+                              int threads, GError **error)
+{
+    g_auto(rank_resources) own = {0};
+    g_autofree mc_rank_info *ranks = gather_ranks(world, threads, &own);
     g_autoptr(mc_coordinator) coordinator = NULL;
-    if (results && own->trouble)
-        g_propagate_error(error, g_error_copy(own->trouble));
+    if (results && own.failure)
+        g_propagate_error(error, g_error_copy(own.failure));
     else if (results)
         coordinator = mc_coordinator_new(world, results, settings, ranks, error);
-    const mc_briefing *briefing = coordinator ? mc_coordinator_briefing(coordinator) : NULL;
+    const mc_run_setup *setup = coordinator ? mc_coordinator_run_setup(coordinator) : NULL;
     g_autoptr(GBytes) message =
-        briefing && mc_world_size(world) > 1 ? mc_briefing_encode(briefing) : g_bytes_new(NULL, 0);
+        setup && mc_world_size(world) > 1 ? mc_run_setup_encode(setup) : g_bytes_new(NULL, 0);
     g_bytes_unref(mc_world_broadcast(world, message));
     if (!coordinator)
         return NULL;
 
-    warn_of_pinning(world, own->threads);
+    warn_of_pinning(world, own.threads);
     g_autoptr(mc_server) server =
-        mc_server_new(world, briefing, &own->keys, own->kernel, own->threads, NULL);
+        mc_server_new(world, setup, &own.keys, own.kernel, own.threads, NULL);
     while (!mc_coordinator_is_done(coordinator)) {
         bool active = mc_server_step(server);
         active |= mc_coordinator_step(coordinator);
@@ -64,35 +85,18 @@ static mc_tables *coordinate(mc_world *world, mc_results *results, const mc_run_
     return mc_coordinator_finish(coordinator, error);
 }
 
-static void work(mc_world *world, equipment *own)
+void mc_rank_work(mc_world *world, int threads)
 {
+    g_auto(rank_resources) own = {0};
+    gather_ranks(world, threads, &own);
     g_autoptr(GBytes) message = mc_world_broadcast(world, NULL);
     if (g_bytes_get_size(message) == 0)
         return;
-    g_auto(mc_briefing) briefing = {0};
-    if (!own->trouble)
-        mc_briefing_decode(&mc_worker_catalogue, message, &briefing, &own->trouble);
+    g_auto(mc_run_setup) setup = {0};
+    if (!own.failure)
+        mc_run_setup_decode(&mc_worker_catalogue, message, &setup, &own.failure);
     g_autoptr(mc_server) server =
-        mc_server_new(world, &briefing, &own->keys, own->kernel, own->threads, own->trouble);
+        mc_server_new(world, &setup, &own.keys, own.kernel, own.threads, own.failure);
     while (!mc_server_is_done(server))
         mc_world_pause(world, mc_server_step(server));
-}
-
-mc_tables *mc_rank_run(mc_world *world, mc_results *results, const mc_run_settings *settings,
-                       int threads, GError **error)
-{
-    equipment own = {.threads = count_threads(world, threads)};
-    own.kernel = mc_kernel_choose(&own.trouble);
-    if (own.kernel)
-        mc_link_keys_make(&own.keys, &own.trouble);
-    mc_introduction introduction = mc_provenance_introduce(own.kernel ? own.kernel->name : NULL,
-                                                           &own.keys.public, own.threads);
-    g_autofree mc_introduction *ranks = mc_world_gather(world, &introduction, sizeof introduction);
-    mc_tables *tables = NULL;
-    if (ranks)
-        tables = coordinate(world, results, settings, ranks, &own, error);
-    else
-        work(world, &own);
-    g_clear_error(&own.trouble);
-    return tables;
 }

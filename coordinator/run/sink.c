@@ -12,7 +12,7 @@ static const double least_seconds_between_syncs = 0.005;
 
 /* What one sync covers. */
 typedef struct {
-    GArray *receipts;
+    GArray *reports;
     GByteArray *records;
 } delivery;
 
@@ -28,7 +28,7 @@ struct mc_sink {
 
 static void delivery_free(delivery *done)
 {
-    g_array_unref(done->receipts);
+    g_array_unref(done->reports);
     g_byte_array_unref(done->records);
     g_free(done);
 }
@@ -38,25 +38,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(delivery, delivery_free)
 static bool is_whole(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows)
 {
     mc_record record;
-    return length > sizeof(mc_receipt) &&
-           mc_record_parse(message + sizeof(mc_receipt), length - sizeof(mc_receipt), &record) ==
-               length - sizeof(mc_receipt) &&
+    return length > sizeof(mc_task_report) &&
+           mc_record_parse(message + sizeof(mc_task_report), length - sizeof(mc_task_report),
+                           &record) == length - sizeof(mc_task_report) &&
            mc_record_is_sound(&record, sink->study, rows);
 }
 
 static delivery *gather(const mc_sink *sink, mc_rows *rows)
 {
     delivery *gathered = g_new(delivery, 1);
-    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_receipt)), g_byte_array_new()};
+    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_task_report)), g_byte_array_new()};
     size_t length = 0;
     const guint8 *message = NULL;
     while (gathered->records->len < MOST_BYTES_A_SYNC &&
            (message = mc_receiver_next(sink->receiver, &length))) {
         if (!is_whole(sink, message, length, rows))
             continue;
-        g_array_append_vals(gathered->receipts, message, 1);
-        g_byte_array_append(gathered->records, message + sizeof(mc_receipt),
-                            (guint)(length - sizeof(mc_receipt)));
+        g_array_append_vals(gathered->reports, message, 1);
+        g_byte_array_append(gathered->records, message + sizeof(mc_task_report),
+                            (guint)(length - sizeof(mc_task_report)));
         mc_receiver_accept(sink->receiver);
     }
     return gathered;
@@ -70,7 +70,7 @@ static gpointer serve(gpointer context)
         mc_receiver_wait(sink->receiver, WAIT_MS);
         double start = mc_clock_wall();
         g_autoptr(delivery) gathered = gather(sink, rows);
-        bool any = gathered->receipts->len > 0;
+        bool any = gathered->reports->len > 0;
         GError *error = NULL;
         if (any && !mc_journal_commit(sink->journal, gathered->records->data,
                                       gathered->records->len, &error)) {
@@ -122,10 +122,10 @@ int mc_sink_drain(mc_sink *sink, mc_result_handler *handle, void *context)
     for (int waiting = g_async_queue_length(sink->deliveries); waiting > 0; waiting--) {
         g_autoptr(delivery) done = g_async_queue_pop(sink->deliveries);
         size_t at = 0;
-        for (guint i = 0; i < done->receipts->len; i++, count++) {
+        for (guint i = 0; i < done->reports->len; i++, count++) {
             mc_record record;
             at += mc_record_parse(done->records->data + at, done->records->len - at, &record);
-            handle(&g_array_index(done->receipts, mc_receipt, i), &record, context);
+            handle(&g_array_index(done->reports, mc_task_report, i), &record, context);
         }
     }
     return count;

@@ -14,7 +14,8 @@ void mc_sink_stop(mc_sink *sink);
 void mc_sink_free(mc_sink *sink);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_sink, mc_sink_free)
 
-typedef void mc_result_handler(const mc_receipt *receipt, const mc_record *record, void *context);
+typedef void mc_result_handler(const mc_task_report *report, const mc_record *record,
+                               void *context);
 
 /* Hands over the results journalled since the last call, and returns how many there were.
  * A result that was sent twice may come twice. */

@@ -1,7 +1,6 @@
 #include "coordinator/schedule/scheduler.h"
 
 #include "common/base/clock.h"
-#include "worker/selectors/selector.h"
 #include "worker/task/task.h"
 
 #include <math.h>
@@ -10,15 +9,15 @@
 static const double longest_batch_seconds = 2, shortest_batch_seconds = 0.02;
 enum { MOST_TASKS_A_BATCH = 8192, MOST_BYTES_A_BATCH = 4 << 20, BATCHES_LEFT_A_THREAD = 6 };
 
-/* A cell with tasks under way. The last of them to finish frees it. */
+/* A work item with tasks under way. The last of them to finish frees it. */
 typedef struct {
-    mc_cell cell;
+    mc_work_item item;
     int tasks;
-} open_cell;
+} open_item;
 
 typedef struct {
     mc_task task;
-    open_cell *owner;
+    open_item *owner;
     double seconds;
 } pending;
 
@@ -26,27 +25,27 @@ struct mc_scheduler {
     mc_results *results;
     mc_shard shard;
     int threads;
-    mc_backlog *backlog;
+    mc_remaining_work *remaining;
     mc_workspace *workspace; /* to list candidates */
-    mc_cell next;            /* the first that has not been looked at */
+    mc_work_item next;       /* the first that has not been looked at */
     gint64 unopened, open;
     GQueue ready;
     GHashTable *assigned; /* by id */
     guint64 last_id;
-    mc_outlook outlook;
-    double outlook_time;
+    mc_progress progress;
+    double progress_time;
 };
 
-mc_outlook mc_scheduler_fresh_outlook(mc_scheduler *scheduler)
+mc_progress mc_scheduler_fresh_progress(mc_scheduler *scheduler)
 {
-    scheduler->outlook_time = mc_clock_wall();
-    return scheduler->outlook = mc_backlog_outlook(scheduler->backlog);
+    scheduler->progress_time = mc_clock_wall();
+    return scheduler->progress = mc_remaining_work_progress(scheduler->remaining);
 }
 
-mc_outlook mc_scheduler_outlook(mc_scheduler *scheduler)
+mc_progress mc_scheduler_progress(mc_scheduler *scheduler)
 {
-    bool fresh = mc_clock_wall() < scheduler->outlook_time + shortest_batch_seconds;
-    return fresh ? scheduler->outlook : mc_scheduler_fresh_outlook(scheduler);
+    bool fresh = mc_clock_wall() < scheduler->progress_time + shortest_batch_seconds;
+    return fresh ? scheduler->progress : mc_scheduler_fresh_progress(scheduler);
 }
 
 static void free_pending(gpointer data)
@@ -63,11 +62,11 @@ mc_scheduler *mc_scheduler_new(mc_results *results, mc_shard shard, int threads)
     *scheduler = (mc_scheduler){.results = results,
                                 .shard = shard,
                                 .threads = threads,
-                                .backlog = mc_backlog_new(results, shard),
+                                .remaining = mc_remaining_work_new(results, shard),
                                 .workspace = mc_workspace_new(results->study, NULL, NULL),
-                                .next = {0, MC_SEARCH_CELL},
+                                .next = {0, MC_SEARCH_ITEM},
                                 .assigned = g_hash_table_new_full(NULL, NULL, NULL, free_pending)};
-    scheduler->unopened = mc_scheduler_fresh_outlook(scheduler).cells_left;
+    scheduler->unopened = mc_scheduler_fresh_progress(scheduler).items_left;
     return scheduler;
 }
 
@@ -78,7 +77,7 @@ void mc_scheduler_free(mc_scheduler *scheduler)
     g_queue_clear_full(&scheduler->ready, free_pending);
     g_hash_table_unref(scheduler->assigned);
     mc_workspace_free(scheduler->workspace);
-    mc_backlog_free(scheduler->backlog);
+    mc_remaining_work_free(scheduler->remaining);
     g_free(scheduler);
 }
 
@@ -86,7 +85,7 @@ void mc_scheduler_free(mc_scheduler *scheduler)
 static double batch_seconds(const mc_scheduler *scheduler)
 {
     double share =
-        scheduler->outlook.seconds_left / (BATCHES_LEFT_A_THREAD * (double)scheduler->threads);
+        scheduler->progress.seconds_left / (BATCHES_LEFT_A_THREAD * (double)scheduler->threads);
     return fmin(fmax(share, shortest_batch_seconds), longest_batch_seconds);
 }
 
@@ -96,21 +95,21 @@ static bool is_closing(const mc_task *task)
            (task->kind == MC_TASK_SEARCH && task->part == MC_WHOLE_SEARCH);
 }
 
-static void queue_task(mc_scheduler *scheduler, open_cell *owner, mc_task task, double seconds)
+static void queue_task(mc_scheduler *scheduler, open_item *owner, mc_task task, double seconds)
 {
     pending *queued = g_new(pending, 1);
-    task.cell = owner->cell;
+    task.item = owner->item;
     *queued = (pending){task, owner, seconds};
     owner->tasks++;
-    if (is_closing(&task)) /* so that started cells end first */
+    if (is_closing(&task)) /* so that started items end first */
         g_queue_push_head(&scheduler->ready, queued);
     else
         g_queue_push_tail(&scheduler->ready, queued);
 }
 
-static void queue_search_parts(mc_scheduler *scheduler, open_cell *owner, const mc_rows *stored)
+static void queue_search_parts(mc_scheduler *scheduler, open_item *owner, const mc_rows *stored)
 {
-    mc_problem problem = mc_problem_from(&scheduler->results->study->search[owner->cell.index]);
+    mc_problem problem = mc_problem_from(&scheduler->results->study->search[owner->item.index]);
     int parts = problem.goal == MC_GOAL_ALL ? 1 : mc_problem_parts(&problem), next = 0;
     for (int part = 1; parts > 1 && part <= parts; part++) {
         if (next < mc_rows_count(stored, MC_SEARCH_PARTS) &&
@@ -119,39 +118,40 @@ static void queue_search_parts(mc_scheduler *scheduler, open_cell *owner, const 
             next++;
         else
             queue_task(scheduler, owner, (mc_task){.kind = MC_TASK_SEARCH, .part = part},
-                       mc_backlog_piece_seconds(scheduler->backlog, owner->cell));
+                       mc_remaining_work_piece_seconds(scheduler->remaining, owner->item));
     }
 }
 
-static void queue_trials(mc_scheduler *scheduler, open_cell *owner, const mc_rows *stored)
+static void queue_trials(mc_scheduler *scheduler, open_item *owner, const mc_rows *stored)
 {
     const mc_study *study = scheduler->results->study;
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(int));
     for (int m = 0; m < mc_names_count(study->methods); m++) {
-        if (!mc_cell_needs_fit(study, owner->cell, stored, m))
+        if (!mc_item_needs_fit(study, owner->item, stored, m))
             continue;
-        const mc_contest *contest = mc_workspace_contest(scheduler->workspace, owner->cell, m);
+        const mc_candidate_set *set = mc_workspace_candidates(scheduler->workspace, owner->item, m);
         mc_task trial = {.kind = MC_TASK_TRIAL,
                          .method = m,
-                         .round = mc_selection_standing(contest, stored, missing).round};
+                         .round = mc_selection_state_of(set, stored, missing).round};
         for (guint i = 0; i < missing->len; i++) {
             trial.candidate = g_array_index(missing, int, i);
             queue_task(scheduler, owner, trial,
-                       mc_backlog_piece_seconds(scheduler->backlog, owner->cell));
+                       mc_remaining_work_piece_seconds(scheduler->remaining, owner->item));
         }
     }
 }
 
-/* Queues the next tasks of a cell that has none under way. */
-static void advance(mc_scheduler *scheduler, mc_cell cell, const mc_rows *stored, bool split)
+/* Queues the next tasks of a work item that has none under way. */
+static void advance(mc_scheduler *scheduler, mc_work_item item, const mc_rows *stored, bool split)
 {
-    open_cell *owner = g_new(open_cell, 1);
-    *owner = (open_cell){cell, 0};
-    bool search = cell.replication == MC_SEARCH_CELL;
-    double seconds = mc_backlog_closing_seconds(scheduler->backlog, cell), with_pieces = seconds;
-    int pieces = mc_backlog_pieces_a_cell(scheduler->backlog, cell);
+    open_item *owner = g_new(open_item, 1);
+    *owner = (open_item){item, 0};
+    bool search = item.replication == MC_SEARCH_ITEM;
+    double seconds = mc_remaining_work_closing_seconds(scheduler->remaining, item),
+           with_pieces = seconds;
+    int pieces = mc_remaining_work_pieces_an_item(scheduler->remaining, item);
     if (pieces > 0)
-        with_pieces += pieces * mc_backlog_piece_seconds(scheduler->backlog, cell);
+        with_pieces += pieces * mc_remaining_work_piece_seconds(scheduler->remaining, item);
     if (search)
         queue_search_parts(scheduler, owner, stored);
     else if (pieces > 0 && (split || with_pieces > batch_seconds(scheduler)))
@@ -163,22 +163,22 @@ static void advance(mc_scheduler *scheduler, mc_cell cell, const mc_rows *stored
                    seconds);
 }
 
-static void open_next_cell(mc_scheduler *scheduler)
+static void open_next_item(mc_scheduler *scheduler)
 {
     const mc_study *study = scheduler->results->study;
     mc_rows *stored = scheduler->workspace->rows;
-    mc_cell cell;
+    mc_work_item item;
     do {
-        mc_cell *next = &scheduler->next;
-        while (!mc_cell_exists(study, *next) || !mc_shard_owns(scheduler->shard, *next))
-            *next = (mc_cell){0, next->replication + 1};
-        cell = *next;
+        mc_work_item *next = &scheduler->next;
+        while (!mc_item_exists(study, *next) || !mc_shard_owns(scheduler->shard, *next))
+            *next = (mc_work_item){0, next->replication + 1};
+        item = *next;
         next->index++;
-        mc_results_read(scheduler->results, cell, stored);
-    } while (mc_cell_is_complete(study, cell, stored));
+        mc_results_read(scheduler->results, item, stored);
+    } while (mc_item_is_complete(study, item, stored));
     scheduler->unopened--;
     scheduler->open++;
-    advance(scheduler, cell, stored, false);
+    advance(scheduler, item, stored, false);
 }
 
 static void hand_out(mc_scheduler *scheduler, pending *queued, GByteArray *batch)
@@ -188,8 +188,8 @@ static void hand_out(mc_scheduler *scheduler, pending *queued, GByteArray *batch
     g_hash_table_insert(scheduler->assigned, GSIZE_TO_POINTER(task->id), queued);
     guint start = batch->len;
     g_byte_array_set_size(batch, start + (guint)sizeof *task);
-    if (is_closing(task) && mc_results_has(scheduler->results, task->cell)) {
-        mc_results_read(scheduler->results, task->cell, scheduler->workspace->rows);
+    if (is_closing(task) && mc_results_has(scheduler->results, task->item)) {
+        mc_results_read(scheduler->results, task->item, scheduler->workspace->rows);
         mc_rows_encode(scheduler->workspace->rows, batch);
     }
     task->stored_bytes = batch->len - start - (guint)sizeof *task;
@@ -201,7 +201,7 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, 
     gint64 waiting = scheduler->ready.length + scheduler->unopened;
     if (waiting == 0 || (idle_threads == 0 && waiting <= scheduler->threads))
         return 0;
-    mc_scheduler_outlook(scheduler);
+    mc_scheduler_progress(scheduler);
     /* Costs can be far from their forecast, so no batch takes much of what is left. */
     gint64 most = MIN(waiting * threads / ((gint64)BATCHES_LEFT_A_THREAD * scheduler->threads),
                       MOST_TASKS_A_BATCH);
@@ -210,7 +210,7 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, 
     while (count < MAX(idle_threads, 1) ||
            (count < most && room > 0 && batch->len < MOST_BYTES_A_BATCH)) {
         if (scheduler->ready.length == 0 && scheduler->unopened > 0)
-            open_next_cell(scheduler);
+            open_next_item(scheduler);
         pending *queued = g_queue_pop_head(&scheduler->ready);
         if (!queued)
             break;
@@ -221,23 +221,23 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, 
     return count;
 }
 
-void mc_scheduler_accept(mc_scheduler *scheduler, const mc_receipt *receipt,
+void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
                          const mc_record *record)
 {
     const pending *finished =
-        g_hash_table_lookup(scheduler->assigned, GSIZE_TO_POINTER(receipt->id));
+        g_hash_table_lookup(scheduler->assigned, GSIZE_TO_POINTER(report->id));
     if (!finished)
         return;
-    mc_cell cell = finished->task.cell;
+    mc_work_item item = finished->task.item;
     bool closed = is_closing(&finished->task), last = finished->owner->tasks == 1;
-    g_hash_table_remove(scheduler->assigned, GSIZE_TO_POINTER(receipt->id));
-    mc_results_add(scheduler->results, cell, record->rows, record->length);
-    mc_backlog_learn(scheduler->backlog, cell, receipt, closed);
+    g_hash_table_remove(scheduler->assigned, GSIZE_TO_POINTER(report->id));
+    mc_results_add(scheduler->results, item, record->rows, record->length);
+    mc_remaining_work_learn(scheduler->remaining, item, report, closed);
     if (closed) {
         scheduler->open--;
     } else if (last) {
-        mc_results_read(scheduler->results, cell, scheduler->workspace->rows);
-        advance(scheduler, cell, scheduler->workspace->rows, true);
+        mc_results_read(scheduler->results, item, scheduler->workspace->rows);
+        advance(scheduler, item, scheduler->workspace->rows, true);
     }
 }
 

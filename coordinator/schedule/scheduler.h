@@ -1,11 +1,11 @@
 /* Decides which tasks to hand out next. It knows nothing of how they travel.
  *
- * Cells are opened lazily: the searches, and then replication by replication, so that a partial run
- * covers all scenarios evenly. A cell is one task if that fits in a batch. Otherwise its trials or
- * parts go out on their own, and a last task closes it. */
+ * Items are opened lazily: the searches, and then replication by replication, so that a partial run
+ * covers all scenarios evenly. A work item is one task if that fits in a batch. Otherwise its
+ * trials or parts go out on their own, and a last task closes it. */
 #pragma once
 
-#include "coordinator/schedule/backlog.h"
+#include "coordinator/schedule/remaining_work.h"
 
 typedef struct mc_scheduler mc_scheduler;
 
@@ -19,11 +19,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scheduler, mc_scheduler_free)
 int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, GByteArray *batch);
 
 /* Stores a journalled result, unless it is a repeat. */
-void mc_scheduler_accept(mc_scheduler *scheduler, const mc_receipt *receipt,
+void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
                          const mc_record *record);
 
 bool mc_scheduler_is_done(const mc_scheduler *scheduler);
 
 /* At most a moment old. */
-mc_outlook mc_scheduler_outlook(mc_scheduler *scheduler);
-mc_outlook mc_scheduler_fresh_outlook(mc_scheduler *scheduler);
+mc_progress mc_scheduler_progress(mc_scheduler *scheduler);
+mc_progress mc_scheduler_fresh_progress(mc_scheduler *scheduler);

@@ -3,6 +3,7 @@
 #include "common/base/disk.h"
 #include "common/base/version.h"
 #include "common/message/record.h"
+#include "common/table/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,7 @@ struct mc_journal {
     int descriptor;
 };
 
-/* The first record holds this, and then the study up to a NUL. */
+/* The first record holds this, the study up to a NUL, and from format 2 the layout up to a NUL. */
 typedef struct {
     char title[16];
     gint32 format_version, numerics_version;
@@ -38,6 +39,8 @@ static GByteArray *first_record(const mc_results *results)
     g_autoptr(GByteArray) content = g_byte_array_new();
     g_byte_array_append(content, (const guint8 *)&head, sizeof head);
     g_byte_array_append(content, (const guint8 *)study, (guint)strlen(study) + 1);
+    g_autofree char *layout = mc_layout_describe();
+    g_byte_array_append(content, (const guint8 *)layout, (guint)strlen(layout) + 1);
     GByteArray *record = g_byte_array_new();
     mc_record_append(record, &(mc_record){.rows = content->data, .length = content->len});
     return record;
@@ -83,20 +86,28 @@ bool mc_journal_commit(mc_journal *journal, const guint8 *records, size_t length
     return fdatasync(journal->descriptor) == 0 || mc_disk_refuse(error, "sync", journal->path);
 }
 
-/* A record that built on rows which are lost is left out too, or its cell would pass for whole. */
-static void replay_record(mc_results *results, const mc_record *record, mc_rows *rows)
+/* Returns false if the record does not hold rows of the study. One that built on rows which are
+ * lost is passed over, or its work item would seem complete. */
+static bool replay_record(mc_results *results, const mc_layout *layout, mc_record record,
+                          mc_rows *rows)
 {
-    if (!mc_record_is_sound(record, results->study, rows))
-        return;
-    if (record->prior > 0) {
-        mc_results_read(results, record->cell, rows);
-        if (mc_rows_total(rows) < record->prior)
-            return;
-    }
-    mc_results_add(results, record->cell, record->rows, record->length);
+    g_autoptr(GByteArray) converted = g_byte_array_new();
+    if (!mc_layout_convert(layout, record.rows, record.length, converted))
+        return false;
+    record.rows = converted->data;
+    record.length = converted->len;
+    if (!mc_record_is_sound(&record, results->study, rows))
+        return false;
+    if (record.prior > 0)
+        mc_results_read(results, record.item, rows);
+    if (mc_rows_total(rows) >= record.prior)
+        mc_results_add(results, record.item, record.rows, record.length);
+    return true;
 }
 
-static size_t replay_records(mc_results *results, const guint8 *next, const guint8 *end)
+/* Returns how many bytes were damaged, not counting a torn end. */
+static size_t replay_records(mc_results *results, const mc_layout *layout, const guint8 *next,
+                             const guint8 *end)
 {
     g_autoptr(mc_rows) rows = mc_rows_new();
     size_t damaged = 0;
@@ -108,11 +119,61 @@ static size_t replay_records(mc_results *results, const guint8 *next, const guin
                 memmem(next + 1, (size_t)(end - next) - 1, mc_record_mark, sizeof mc_record_mark);
             continue;
         }
-        replay_record(results, &record, rows);
         damaged += (size_t)(next - expected);
+        if (!replay_record(results, layout, record, rows))
+            damaged += length;
         expected = next += length;
     }
     return damaged;
+}
+
+/* The first record, taken apart. It borrows its text from the journal. */
+typedef struct {
+    header head;
+    const char *study, *layout;
+    size_t length; /* of the record, or 0 if it is not that of a journal */
+} preamble;
+
+static preamble read_preamble(const guint8 *bytes, size_t size)
+{
+    mc_record record;
+    preamble first = {.length = mc_record_parse(bytes, size, &record)};
+    if (first.length == 0 || record.length <= sizeof(header) ||
+        record.rows[record.length - 1] != '\0' ||
+        memcmp(record.rows, title, sizeof first.head.title) != 0)
+        return (preamble){0};
+    memcpy(&first.head, record.rows, sizeof(header));
+    first.head.generation[sizeof first.head.generation - 1] = '\0';
+    first.study = (const char *)record.rows + sizeof(header);
+    size_t layout_at = sizeof(header) + strlen(first.study) + 1;
+    first.layout =
+        layout_at < record.length ? (const char *)record.rows + layout_at : mc_layout_of_format_1;
+    return first;
+}
+
+/* A later release writes more defaults into a study, so the texts are compared as it writes them.
+ */
+static bool is_same_study(const char *text, const mc_study *study)
+{
+    g_autofree char *current = mc_study_text(study);
+    if (strcmp(text, current) == 0)
+        return true;
+    g_autoptr(mc_study) own = mc_study_parse(study->catalogue, "journal", text, strlen(text), NULL);
+    g_autofree char *rewritten = own ? mc_study_text(own) : NULL;
+    return g_strcmp0(rewritten, current) == 0;
+}
+
+static mc_results *results_from(const preamble *first, const mc_catalogue *catalogue,
+                                GError **error)
+{
+    mc_study *study =
+        mc_study_parse(catalogue, "the journal's study", first->study, strlen(first->study), error);
+    if (!study)
+        return NULL;
+    mc_results *results = mc_results_new(study);
+    results->numerics_version = first->head.numerics_version;
+    g_strlcpy(results->generation, first->head.generation, sizeof results->generation);
+    return results;
 }
 
 bool mc_journal_replay(GBytes *journal, const mc_catalogue *catalogue, mc_results **results,
@@ -120,40 +181,21 @@ bool mc_journal_replay(GBytes *journal, const mc_catalogue *catalogue, mc_result
 {
     gsize size = 0;
     const guint8 *bytes = g_bytes_get_data(journal, &size);
-    mc_record first;
-    header head = {0};
-    size_t first_length = mc_record_parse(bytes, size, &first);
-    if (first_length && first.length > sizeof head && first.rows[first.length - 1] == '\0')
-        memcpy(&head, first.rows, sizeof head);
-    head.generation[sizeof head.generation - 1] = '\0';
-    *replay =
-        (mc_replay){.foreign = memcmp(head.title, title, sizeof head.title) != 0 ||
-                               (*results && strcmp(head.generation, (*results)->generation) != 0)};
-    if (first_length == 0 || replay->foreign)
+    preamble first = read_preamble(bytes, size);
+    *replay = (mc_replay){
+        .foreign = first.length == 0 ||
+                   (*results && strcmp(first.head.generation, (*results)->generation) != 0)};
+    if (replay->foreign)
         return true;
-    if (head.format_version > MC_FORMAT_VERSION)
+    if (first.head.format_version > MC_FORMAT_VERSION)
         return mc_refuse(error, "the journal has format version %d; use a newer netcarlo",
-                         head.format_version);
-
-    const char *text = (const char *)first.rows + sizeof head;
-    if (*results) {
-        /* A run that changes the study stores all earlier rows before it replaces the journal. */
-        g_autofree char *current = mc_study_text((*results)->study);
-        g_autoptr(mc_study) own =
-            strcmp(text, current) ? mc_study_parse(catalogue, "journal", text, strlen(text), NULL)
-                                  : NULL;
-        g_autofree char *normalised = own ? mc_study_text(own) : g_strdup(text);
-        if (strcmp(normalised, current) != 0)
-            return true;
-    } else {
-        mc_study *study =
-            mc_study_parse(catalogue, "the journal's study", text, strlen(text), error);
-        if (!study)
-            return false;
-        *results = mc_results_new(study);
-        (*results)->numerics_version = head.numerics_version;
-        g_strlcpy((*results)->generation, head.generation, sizeof(*results)->generation);
-    }
-    replay->damaged = replay_records(*results, bytes + first_length, bytes + size);
+                         first.head.format_version);
+    /* A run that changes the study stores all earlier rows before it replaces the journal. */
+    if (*results && !is_same_study(first.study, (*results)->study))
+        return true;
+    g_autoptr(mc_layout) layout = mc_layout_parse(first.layout, error);
+    if (!layout || (!*results && !(*results = results_from(&first, catalogue, error))))
+        return false;
+    replay->damaged = replay_records(*results, layout, bytes + first.length, bytes + size);
     return true;
 }

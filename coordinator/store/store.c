@@ -2,8 +2,8 @@
 
 #include "common/base/clock.h"
 #include "common/base/disk.h"
-#include "coordinator/hdf5/snapshot.h"
 #include "coordinator/store/lock.h"
+#include "coordinator/store/snapshot.h"
 
 #include <errno.h>
 #include <math.h>
@@ -82,7 +82,7 @@ char *mc_store_writer(const char *path)
     return mc_lock_holder(real);
 }
 
-static bool take_over(mc_store *store, mc_absorbing how, GError **error)
+static bool take_over(mc_store *store, mc_merge_options how, GError **error)
 {
     g_autoptr(mc_results) stored = NULL;
     g_autoptr(GError) cause = NULL;
@@ -94,14 +94,14 @@ static bool take_over(mc_store *store, mc_absorbing how, GError **error)
     if (!stored)
         return true;
     memcpy(store->results->generation, stored->generation, sizeof stored->generation);
-    return mc_results_absorb(store->results, stored, how, &cause) ||
+    return mc_results_merge(store->results, stored, how, &cause) ||
            mc_refuse(error,
                      "this study would alter or discard the results in %s: %s. Undo the change, "
                      "choose another file with -o, or start afresh with --overwrite",
                      store->path, cause->message);
 }
 
-mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_absorbing how,
+mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
                         GError **error)
 {
     g_autoptr(mc_store) store = g_new0(mc_store, 1);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "coordinator/aggregate/tables.h"
-#include "coordinator/results/absorb.h"
+#include "coordinator/results/merge.h"
 #include "coordinator/store/journal.h"
 
 /* All that is stored at `path`, even while a run writes there. It changes nothing. */
@@ -18,7 +18,7 @@ typedef struct mc_store mc_store;
 
 /* Takes the lock, and moves what is stored at `path` into `results`, unless that is to be
  * overwritten. It borrows the results. Nothing stored changes before the next call. */
-mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_absorbing how,
+mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
                         GError **error);
 void mc_store_free(mc_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_store, mc_store_free)

@@ -1,4 +1,5 @@
 /* A data file with the target y; after a NUL, its test rows. */
+#include "common/data/splits.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

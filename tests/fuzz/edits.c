@@ -1,4 +1,4 @@
-#include "coordinator/hdf5/arrays.h"
+#include "common/hdf5/arrays.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "coordinator/output/overview.h"
-#include "coordinator/output/wide.h"
-#include "coordinator/report/findings.h"
-#include "coordinator/report/page.h"
-#include "coordinator/results/absorb.h"
+#include "cli/print/overview.h"
+#include "cli/print/wide.h"
+#include "cli/report/findings.h"
+#include "cli/report/page.h"
+#include "coordinator/results/merge.h"
 
 #include <gsl/gsl_errno.h>
 #include <stdio.h>
@@ -29,10 +29,10 @@ char *fixture_path(const char *name)
 static void print_everything(const mc_results *results)
 {
     g_autoptr(mc_tables) tables = mc_tables_new(results);
-    mc_print_overview(tables, MC_FORMAT_TEXT);
-    mc_print_wide(tables, MC_ALL_REPLICATIONS, MC_FORMAT_LATEX);
-    mc_print_wide(tables, 1, MC_FORMAT_MARKDOWN);
-    mc_print_table(tables, MC_TRIALS, MC_FORMAT_TEXT);
+    mc_print_overview(tables, mc_stdout(MC_FORMAT_TEXT));
+    mc_print_wide(tables, MC_ALL_REPLICATIONS, mc_stdout(MC_FORMAT_LATEX));
+    mc_print_wide(tables, 1, mc_stdout(MC_FORMAT_MARKDOWN));
+    mc_print_table(tables, MC_TRIALS, mc_stdout(MC_FORMAT_TEXT));
     g_ptr_array_unref(mc_findings(tables));
     g_ptr_array_unref(mc_page_plots(tables));
 }
@@ -45,6 +45,6 @@ void use_results(mc_results *results)
     g_assert(study);
     g_autoptr(mc_results) whole = mc_results_new(study);
     g_autoptr(GError) error = NULL;
-    if (!mc_results_absorb(whole, results, (mc_absorbing){true, true}, &error))
+    if (!mc_results_merge(whole, results, (mc_merge_options){true, true}, &error))
         check_refusal(error);
 }

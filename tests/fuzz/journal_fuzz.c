@@ -1,11 +1,11 @@
 #include "common/message/record.h"
 #include "coordinator/store/journal.h"
 #include "tests/fuzz/fuzz.h"
-#include "worker/task/catalogue.h"
+#include "worker/catalogue.h"
 
 #include <string.h>
 
-enum { LENGTH_AT = 8, CELL_AT = 12, PRIOR_AT = 20, HEADER_BYTES = 24 };
+enum { LENGTH_AT = 8, ITEM_AT = 12, PRIOR_AT = 20, HEADER_BYTES = 24 };
 
 /* Mends the checksums, or the fuzzer would never get past them. What is not a record stays. */
 static GBytes *with_checksums(const uint8_t *bytes, size_t length)
@@ -21,7 +21,7 @@ static GBytes *with_checksums(const uint8_t *bytes, size_t length)
             continue;
         }
         mc_record record = {.rows = bytes + at + HEADER_BYTES, .length = rows};
-        memcpy(&record.cell, bytes + at + CELL_AT, sizeof record.cell);
+        memcpy(&record.item, bytes + at + ITEM_AT, sizeof record.item);
         memcpy(&record.prior, bytes + at + PRIOR_AT, sizeof record.prior);
         mc_record_append(mended, &record);
         at += HEADER_BYTES + rows;

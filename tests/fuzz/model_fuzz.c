@@ -1,5 +1,5 @@
-#include "coordinator/hdf5/model_file.h"
 #include "tests/fuzz/fuzz.h"
+#include "worker/model_file/model_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

@@ -1,6 +1,6 @@
-#include "coordinator/hdf5/snapshot.h"
+#include "coordinator/store/snapshot.h"
 #include "tests/fuzz/fuzz.h"
-#include "worker/task/catalogue.h"
+#include "worker/catalogue.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
-#include "worker/task/catalogue.h"
-#include "worker/task/review.h"
+#include "worker/catalogue.h"
+#include "worker/planning/review.h"
+#include "worker/sources/generator.h"
 
 #include <string.h>
 
@@ -10,12 +11,12 @@ static bool is_light(const mc_study *study)
     bool light = study->scenarios <= 6;
     for (const mc_scenario *s = study->scenario; light && s < study->scenario + study->scenarios;
          s++) {
-        const mc_generated *source = s->source->generated;
+        const mc_generated *source = s->source->has_truth ? s->source->settings : NULL;
         light = source &&
                 (gint64)source->variables * (source->train + source->test + source->burn_in) < 3000;
         for (int m = 0; m < mc_names_count(study->methods); m++)
-            light = light && (!s->method[m] ||
-                              (!s->method[m]->possible_files && s->method[m]->candidates < 100));
+            light = light && (!s->method[m] || (!s->method[m]->spec.possible_files &&
+                                                s->method[m]->spec.candidates < 100));
     }
     return light;
 }
@@ -36,12 +37,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_assert_no_error(error);
     g_assert(again->scenarios == study->scenarios && again->searches == study->searches);
     for (int s = 0; s < study->scenarios; s++)
-        g_assert_cmpstr(again->scenario[s].source->facts, ==, study->scenario[s].source->facts);
+        g_assert(mc_pairs_equal(again->scenario[s].source->fingerprint,
+                                study->scenario[s].source->fingerprint));
     if (!is_light(study))
         return 0;
-    g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    if (!mc_study_bind(study, &error) || !mc_review_study(workspace, warnings, &error))
+    if (!mc_study_bind(study, &error) || !mc_review_study(study, &(mc_log){0}, &error))
         check_refusal(error);
     return 0;
 }

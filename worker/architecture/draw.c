@@ -31,7 +31,7 @@ GPtrArray *mc_draw_architectures(mc_space space, mc_draw draw, int count, mc_key
     /* Sequential draws all but never reach some architectures, so they give up on long waits. */
     enum { MOST_REPEATS = 1000 };
     GPtrArray *drawn = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     mc_stream stream;
     mc_stream_open(&stream, key, 0);
     double wanted = mc_architecture_count(space.size, space.depth, space.least_width);
@@ -41,14 +41,12 @@ GPtrArray *mc_draw_architectures(mc_space space, mc_draw draw, int count, mc_key
             draw_sequentially(space, &stream, &widths);
         else
             draw_uniformly(space, &stream, &widths);
-        g_autofree char *text = mc_widths_to_text(&widths);
-        if (g_hash_table_contains(seen, text)) {
+        if (!g_hash_table_add(seen, mc_widths_to_text(&widths))) {
             repeats++;
             continue;
         }
         repeats = repeats < MOST_REPEATS ? 0 : repeats;
-        g_hash_table_add(seen, text);
-        g_ptr_array_add(drawn, g_steal_pointer(&text));
+        g_ptr_array_add(drawn, mc_widths_pack(&widths));
     }
     return drawn;
 }

@@ -13,6 +13,6 @@ typedef struct {
     int size, depth, least_width;
 } mc_space;
 
-/* The widths, as text, of `count` distinct architectures, or of all if there are fewer.
- * A larger count gives the same ones first. */
+/* Returns `count` distinct architectures, or all if there are fewer, in an array of
+ * mc_packed_widths that frees them. A larger count gives the same ones first. */
 GPtrArray *mc_draw_architectures(mc_space space, mc_draw draw, int count, mc_key key);

@@ -134,3 +134,27 @@ void mc_best_offer(const mc_widths *widths, void *context)
         mpz_swap(best->regions.z, regions.z);
     }
 }
+
+static void offer_at_its_depth(const mc_widths *widths, void *context)
+{
+    mc_optima *best = context;
+    mc_best_offer(widths, &best->overall);
+    mc_best_offer(widths, &best->at_depth[widths->depth]);
+}
+
+mc_optima mc_optima_find(const mc_problem *problem)
+{
+    mc_optima optima = {mc_best_start(problem), g_new(mc_best, problem->most_depth + 1)};
+    for (int depth = 0; depth <= problem->most_depth; depth++)
+        optima.at_depth[depth] = mc_best_start(problem);
+    mc_problem_solve(problem, offer_at_its_depth, &optima);
+    return optima;
+}
+
+void mc_optima_clear(mc_optima *optima)
+{
+    for (int depth = 0; depth <= optima->overall.problem->most_depth; depth++)
+        mc_best_clear(&optima->at_depth[depth]);
+    mc_best_clear(&optima->overall);
+    g_free(optima->at_depth);
+}

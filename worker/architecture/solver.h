@@ -1,8 +1,8 @@
 /* The search for the architecture of a given size with the best bound. */
 #pragma once
 
-#include "common/study/search.h"
-#include "common/study/setting.h"
+#include "common/settings/search.h"
+#include "common/settings/setting.h"
 #include "worker/architecture/bound.h"
 
 typedef struct mc_solver mc_solver;
@@ -76,3 +76,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_best, mc_best_clear)
 
 /* Its context is an mc_best. */
 mc_offer mc_best_offer;
+
+/* The best architecture of all, and the best of each depth. */
+typedef struct {
+    mc_best overall;
+    mc_best *at_depth; /* from 0 to the problem's greatest depth */
+} mc_optima;
+
+/* Solves a feasible problem, which the result borrows. */
+mc_optima mc_optima_find(const mc_problem *problem);
+void mc_optima_clear(mc_optima *optima);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_optima, mc_optima_clear)

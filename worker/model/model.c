@@ -111,3 +111,12 @@ double mc_model_flops_to_predict(const mc_model *model)
         flops += mc_network_flops_to_predict(model->networks->pdata[k]);
     return flops;
 }
+
+mc_scale *mc_scales_of(mc_data data)
+{
+    mc_scale *scale = g_new(mc_scale, data.inputs + 1);
+    for (int i = 0; i < data.inputs; i++)
+        scale[i] = mc_scale_of(data.x + i, data.inputs, data.rows);
+    scale[data.inputs] = mc_scale_of(data.y, 1, data.rows);
+    return scale;
+}

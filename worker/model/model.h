@@ -2,7 +2,8 @@
  * weighted sum of networks that have the same widths. Either may be absent. */
 #pragma once
 
-#include "worker/data/scale.h"
+#include "common/data/dataset.h"
+#include "common/statistics/scale.h"
 #include "worker/network/trainer.h"
 
 typedef struct {
@@ -34,3 +35,6 @@ double mc_model_flops_to_predict(const mc_model *model);
 
 /* Standardised rows. Without targets, theirs are 0. */
 mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data);
+
+/* The scale of each input, and then that of the target. Release them with g_free. */
+mc_scale *mc_scales_of(mc_data data);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 struct mc_trainer {
-    mc_descent descent;
+    mc_training_state state;
     const mc_kernel *kernel;
     mc_training training;
     float *workspace;
@@ -59,9 +59,9 @@ static void seed_lanes(mc_lane_random *random, mc_key key)
 }
 
 /* One block, so that a small network's arrays lie side by side and cannot evict each other. */
-static float *lay_out_workspace(mc_descent *descent)
+static float *lay_out_workspace(mc_training_state *state)
 {
-    const mc_network *network = descent->network;
+    const mc_network *network = state->network;
     size_t units = (size_t)mc_network_padded_units(network), widest = 0;
     for (int l = 0; l <= network->depth; l++)
         widest = MAX(widest, (size_t)mc_round_up(network->layer[l].units, MC_QUAD));
@@ -69,16 +69,16 @@ static float *lay_out_workspace(mc_descent *descent)
         float **array;
         size_t length;
     } parts[] = {
-        {&descent->moment[0], network->length},
-        {&descent->moment[1], network->length},
-        {&descent->gradient, network->length},
-        {&descent->bias_chains, units * MC_QUAD},
-        {&descent->inputs, (size_t)descent->examples->stride * MC_CHUNK},
-        {&descent->activations, units * MC_CHUNK},
-        {&descent->delta[0], widest * MC_CHUNK},
-        {&descent->delta[1], widest * MC_CHUNK},
-        {&descent->regrouped[0], widest * MC_CHUNK},
-        {&descent->regrouped[1], widest * MC_CHUNK},
+        {&state->moment[0], network->length},
+        {&state->moment[1], network->length},
+        {&state->gradient, network->length},
+        {&state->bias_chains, units * MC_QUAD},
+        {&state->inputs, (size_t)state->examples->stride * MC_CHUNK},
+        {&state->activations, units * MC_CHUNK},
+        {&state->delta[0], widest * MC_CHUNK},
+        {&state->delta[1], widest * MC_CHUNK},
+        {&state->regrouped[0], widest * MC_CHUNK},
+        {&state->regrouped[1], widest * MC_CHUNK},
     };
     size_t length = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -95,8 +95,8 @@ mc_trainer *mc_trainer_new(const mc_kernel *kernel, mc_network *network,
     mc_trainer *trainer = g_aligned_alloc0(1, sizeof *trainer, _Alignof(mc_trainer));
     trainer->kernel = kernel;
     trainer->training = *training;
-    mc_descent *descent = &trainer->descent;
-    *descent = (mc_descent){
+    mc_training_state *state = &trainer->state;
+    *state = (mc_training_state){
         .network = network,
         .examples = examples,
         .batch = training->batch == MC_FULL_BATCH ? examples->count : training->batch,
@@ -109,10 +109,10 @@ mc_trainer *mc_trainer_new(const mc_kernel *kernel, mc_network *network,
         .order = g_new0(int, examples->count + MC_CHUNK),
         .draws = (uint32_t *)mc_floats_new((size_t)examples->count),
     };
-    trainer->workspace = lay_out_workspace(descent);
-    seed_lanes(&descent->random, key);
+    trainer->workspace = lay_out_workspace(state);
+    seed_lanes(&state->random, key);
     for (int row = 0; row < examples->count; row++)
-        descent->order[row] = row;
+        state->order[row] = row;
     return trainer;
 }
 
@@ -120,15 +120,15 @@ void mc_trainer_free(mc_trainer *trainer)
 {
     if (!trainer)
         return;
-    g_free(trainer->descent.order);
-    g_aligned_free(trainer->descent.draws);
+    g_free(trainer->state.order);
+    g_aligned_free(trainer->state.draws);
     g_aligned_free(trainer->workspace);
     g_aligned_free(trainer);
 }
 
 void mc_trainer_bound(mc_trainer *trainer, const float *bounds)
 {
-    trainer->descent.bounds = bounds;
+    trainer->state.bounds = bounds;
 }
 
 void mc_trainer_epoch(mc_trainer *trainer, int epoch)
@@ -139,24 +139,24 @@ void mc_trainer_epoch(mc_trainer *trainer, int epoch)
         rate *= (1 + cos(G_PI * epoch / training->epochs)) / 2;
     rate *= fmin(1, (epoch + 1) / (training->warmup * training->epochs + 1));
     /* Rounding to single precision all but hides the last bit, in which libms differ. */
-    trainer->descent.step.learning_rate = (float)rate;
+    trainer->state.step.learning_rate = (float)rate;
     uint64_t mode = mc_denormals_flush();
-    trainer->kernel->epoch(&trainer->descent);
+    trainer->kernel->epoch(&trainer->state);
     mc_denormals_restore(mode);
 }
 
 bool mc_trainer_is_finite(const mc_trainer *trainer)
 {
-    const mc_descent *descent = &trainer->descent;
-    for (size_t i = 0; i < descent->network->length; i++)
-        if (!isfinite(descent->network->parameters[i]) || !isfinite(descent->moment[1][i]))
+    const mc_training_state *state = &trainer->state;
+    for (size_t i = 0; i < state->network->length; i++)
+        if (!isfinite(state->network->parameters[i]) || !isfinite(state->moment[1][i]))
             return false;
     return true;
 }
 
 const int *mc_trainer_order(const mc_trainer *trainer)
 {
-    return trainer->descent.order;
+    return trainer->state.order;
 }
 
 void mc_network_predict(const mc_kernel *kernel, const mc_network *network,

@@ -1,7 +1,7 @@
 /* How a network is trained: the values of a study's training keys. */
 #pragma once
 
-#include "common/study/setting.h"
+#include "common/settings/setting.h"
 
 typedef enum { MC_SCHEDULE_COSINE, MC_SCHEDULE_CONSTANT } mc_schedule;
 typedef enum { MC_STANDARDIZE_BOTH, MC_STANDARDIZE_INPUTS, MC_STANDARDIZE_NONE } mc_standardize;

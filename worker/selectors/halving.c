@@ -15,15 +15,15 @@ static const mc_setting table[] = {
     {0},
 };
 
-static void entrants(const mc_contest *contest, mc_round last, GArray *numbers)
+static void entrants(const mc_candidate_set *set, mc_round last, GArray *numbers)
 {
-    const settings *s = contest->method->selector_settings;
-    mc_round_enter_all(contest, last, numbers);
+    const settings *s = set->spec->selector_settings;
+    mc_round_enter_all(set, last, numbers);
     if (last.number == 0 || last.number == s->rounds)
         return;
     g_autofree mc_trial_row *ranked = g_memdup2(last.trial, last.trials * sizeof *ranked);
     qsort(ranked, (size_t)last.trials, sizeof *ranked, mc_trial_compare);
-    /* Two at least, so that the full training still decides something. */
+    /* At least two are kept, so that the full training still decides something. */
     int kept = MIN(last.trials, MAX(2, (last.trials + s->reduction - 1) / s->reduction));
     for (int t = 0; t < last.trials; t++)
         if (mc_trial_compare(&last.trial[t], &ranked[kept - 1]) <= 0)
@@ -31,16 +31,15 @@ static void entrants(const mc_contest *contest, mc_round last, GArray *numbers)
 }
 
 /* The share does not depend on the number of candidates, so a first round holds if that grows. */
-static void score(const mc_contest *contest, const mc_sample *sample, const mc_candidate *candidate,
-                  mc_trial_row *trial)
+static double epoch_share(const mc_candidate_set *set, int round)
 {
-    const settings *s = contest->method->selector_settings;
-    trial->epoch_share = 1 / pow(s->reduction, s->rounds - trial->round);
-    mc_contest_cross_validate(contest, sample, candidate, trial);
+    const settings *s = set->spec->selector_settings;
+    return 1 / pow(s->reduction, s->rounds - round);
 }
 
-const mc_selector mc_selector_halving = {.member = {"halving", table, sizeof(settings)},
+const mc_selector mc_selector_halving = {.plugin = {"halving", table, sizeof(settings)},
                                          .entrants = entrants,
-                                         .score = score,
+                                         .score = mc_cross_validate,
                                          .winner = mc_round_best,
+                                         .epoch_share = epoch_share,
                                          .needs_networks = true};

@@ -1,22 +1,19 @@
 /* NASWOT (Mellor et al. 2021): the untrained network whose units best tell rows apart. */
-#include "worker/network/portrait.h"
+#include "worker/network/network_scores.h"
 #include "worker/selectors/untrained.h"
 
-static void score(const mc_contest *contest, const mc_sample *sample, const mc_candidate *candidate,
-                  mc_trial_row *trial)
+static void score(const mc_candidate_set *set, const mc_candidate *candidate, mc_data train,
+                  G_GNUC_UNUSED mc_context *context, mc_trial_row *trial)
 {
-    if (!mc_untrained_begin(sample, trial))
-        return;
-    mc_widths widths;
-    mc_widths_from_text(candidate->widths, &widths);
+    mc_widths widths = mc_widths_unpack(candidate->learner.widths);
     /* The matrix's rank is at most size + 1, so the rows must be far fewer. */
     int size = mc_widths_size(&widths), most_rows = CLAMP(size / 4, 2, 128);
-    g_autoptr(mc_examples) batch = mc_untrained_rows(contest, sample, candidate, most_rows);
+    g_autoptr(mc_examples) batch = mc_untrained_rows(candidate, train, most_rows);
     double rows = batch->count;
     trial->log_det = 0;
     for (int start = 0; start < MC_UNTRAINED_STARTS; start++) {
-        g_autoptr(mc_network) network = mc_untrained_network(contest, candidate, start);
-        trial->log_det += mc_portrait_log_det(network, batch) / MC_UNTRAINED_STARTS;
+        g_autoptr(mc_network) network = mc_untrained_network(set, candidate, train.inputs, start);
+        trial->log_det += mc_network_log_det(network, batch) / MC_UNTRAINED_STARTS;
         trial->flops += rows * (mc_network_flops_to_predict(network) + rows * (size + 2 * rows));
     }
 }
@@ -29,8 +26,9 @@ static const mc_trial_row *winner(mc_round last)
     return mc_round_lowest(last, loss);
 }
 
-const mc_selector mc_selector_naswot = {.member = {.name = "naswot"},
+const mc_selector mc_selector_naswot = {.plugin = {.name = "naswot"},
                                         .entrants = mc_round_enter_all,
                                         .score = score,
                                         .winner = winner,
+                                        .epoch_share = mc_no_epochs,
                                         .needs_networks = true};

@@ -1,25 +1,23 @@
 /* TE-NAS's ranking (Chen et al. 2021): the network that, before any training, has the best
  * conditioned neural tangent kernel and the most activation patterns. */
-#include "worker/network/portrait.h"
+#include "worker/network/network_scores.h"
 #include "worker/selectors/untrained.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-enum { KERNEL_ROWS = 32, PATTERN_ROWS = 1000 };
+enum { TANGENT_ROWS = 32, PATTERN_ROWS = 1000 };
 
-static void score(const mc_contest *contest, const mc_sample *sample, const mc_candidate *candidate,
-                  mc_trial_row *trial)
+static void score(const mc_candidate_set *set, const mc_candidate *candidate, mc_data train,
+                  G_GNUC_UNUSED mc_context *context, mc_trial_row *trial)
 {
-    if (!mc_untrained_begin(sample, trial))
-        return;
-    g_autoptr(mc_examples) few = mc_untrained_rows(contest, sample, candidate, KERNEL_ROWS);
-    g_autoptr(mc_examples) many = mc_untrained_rows(contest, sample, candidate, PATTERN_ROWS);
+    g_autoptr(mc_examples) few = mc_untrained_rows(candidate, train, TANGENT_ROWS);
+    g_autoptr(mc_examples) many = mc_untrained_rows(candidate, train, PATTERN_ROWS);
     double conditions = 0, patterns = 0, rows = few->count;
     for (int start = 0; start < MC_UNTRAINED_STARTS; start++) {
-        g_autoptr(mc_network) network = mc_untrained_network(contest, candidate, start);
-        conditions += mc_portrait_ntk_condition(network, few);
-        patterns += mc_portrait_patterns(network, many);
+        g_autoptr(mc_network) network = mc_untrained_network(set, candidate, train.inputs, start);
+        conditions += mc_network_ntk_condition(network, few);
+        patterns += mc_network_patterns(network, many);
         trial->flops += (many->count + 2 * rows) * mc_network_flops_to_predict(network) +
                         2 * rows * rows * (mc_network_padded_units(network) + rows);
     }
@@ -42,17 +40,19 @@ static const mc_trial_row *winner(mc_round last)
 {
     g_autofree double *values = g_new(double, last.trials);
     g_autofree double *rank_sums = g_new0(double, last.trials);
-    for (int by_patterns = 0; by_patterns < 2; by_patterns++) {
-        for (int t = 0; t < last.trials; t++)
-            values[t] =
-                fmin(by_patterns ? -last.trial[t].patterns : last.trial[t].ntk_condition, INFINITY);
-        add_ranks(values, last.trials, rank_sums);
-    }
+    /* fmin turns the NaN of a failed trial into infinity, which ranks last. */
+    for (int t = 0; t < last.trials; t++)
+        values[t] = fmin(last.trial[t].ntk_condition, INFINITY);
+    add_ranks(values, last.trials, rank_sums);
+    for (int t = 0; t < last.trials; t++)
+        values[t] = fmin(-last.trial[t].patterns, INFINITY);
+    add_ranks(values, last.trials, rank_sums);
     return mc_round_lowest(last, rank_sums);
 }
 
-const mc_selector mc_selector_tenas = {.member = {.name = "tenas"},
+const mc_selector mc_selector_tenas = {.plugin = {.name = "tenas"},
                                        .entrants = mc_round_enter_all,
                                        .score = score,
                                        .winner = winner,
+                                       .epoch_share = mc_no_epochs,
                                        .needs_networks = true};

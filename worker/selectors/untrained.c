@@ -1,37 +1,33 @@
 #include "worker/selectors/untrained.h"
 
-#include <string.h>
-
-mc_network *mc_untrained_network(const mc_contest *contest, const mc_candidate *candidate,
-                                 int start)
+static const mc_training *training_of(const mc_candidate *candidate)
 {
-    const mc_training *training = candidate->variant->settings;
-    mc_widths widths;
-    mc_widths_from_text(candidate->widths, &widths);
-    mc_network *network = mc_network_new(contest->method->inputs, &widths);
-    mc_key key = mc_key_with_text(mc_key_with_text(contest->key, "untrained"), candidate->widths);
-    mc_network_initialise(network, training->init, mc_key_with_number(key, (uint64_t)start));
+    return candidate->learner.type->training(candidate->learner.settings);
+}
+
+mc_network *mc_untrained_network(const mc_candidate_set *set, const mc_candidate *candidate,
+                                 int inputs, int start)
+{
+    mc_widths widths = mc_widths_unpack(candidate->learner.widths);
+    mc_network *network = mc_network_new(inputs, &widths);
+    mc_key key = mc_key_with_text(mc_key_with_text(set->key, "untrained"), candidate->widths);
+    mc_network_initialise(network, training_of(candidate)->init,
+                          mc_key_with_number(key, (uint64_t)start));
     return network;
 }
 
-mc_examples *mc_untrained_rows(const mc_contest *contest, const mc_sample *sample,
-                               const mc_candidate *candidate, int most)
+mc_examples *mc_untrained_rows(const mc_candidate *candidate, mc_data train, int most)
 {
-    const mc_training *training = candidate->variant->settings;
-    g_auto(mc_division) rows = mc_contest_divide(contest, sample, sample->train, (mc_fold){0});
-    g_autoptr(mc_model) model = mc_model_for(rows.train, training->standardize);
-    g_autoptr(mc_examples) all = mc_standardised_examples(model->scale, rows.train);
-    mc_examples *some = mc_examples_new(MIN(most, all->count), all->inputs);
-    for (int row = 0; row < some->count; row++)
-        memcpy(mc_examples_row(some, row),
-               mc_examples_row(all, (int)((gint64)row * all->count / some->count)),
-               all->stride * sizeof(float));
-    return some;
+    g_autoptr(mc_model) model = mc_model_for(train, training_of(candidate)->standardize);
+    int count = MIN(most, train.rows);
+    g_autofree int *row = g_new(int, count);
+    for (int i = 0; i < count; i++)
+        row[i] = (int)((gint64)i * train.rows / count);
+    g_auto(mc_data_copy) some = mc_data_pick_rows(train, row, count);
+    return mc_standardised_examples(model->scale, some.data);
 }
 
-bool mc_untrained_begin(const mc_sample *sample, mc_trial_row *trial)
+double mc_no_epochs(G_GNUC_UNUSED const mc_candidate_set *set, G_GNUC_UNUSED int round)
 {
-    trial->epoch_share = 0;
-    trial->status = mc_status_names[sample->problem ? MC_FIT_FAILED : MC_OK];
-    return !sample->problem;
+    return 0;
 }

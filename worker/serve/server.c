@@ -3,10 +3,9 @@
 #include "common/base/clock.h"
 #include "common/base/signals.h"
 #include "common/message/protocol.h"
-#include "worker/serve/pool.h"
+#include "worker/serve/task_runner.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum {
     CONNECT_SECONDS = 10,
@@ -19,62 +18,62 @@ enum {
 
 struct mc_server {
     mc_world *world;
-    mc_sender *sender; /* NULL, as is the pool, if it never got going */
-    mc_pool *pool;
+    mc_sender *sender; /* NULL, as is the runner, if it never got going */
+    mc_task_runner *runner;
     int threads, in_hand, last_batch, assignments;
     int asked_idle; /* the idle threads in the open request, or NOT_ASKED */
     enum { SERVING, DELIVERING, DONE } state;
     double leave_at;
-    bool told_of_signal, told_of_trouble, warned;
+    bool told_of_signal, told_of_failure, warned;
 };
 
-static void tell(const mc_server *server, mc_envelope envelope, const char *text)
+static void tell(const mc_server *server, mc_message_header header, const char *text)
 {
-    mc_world_send(server->world, 0, MC_FOR_COORDINATOR, &envelope, sizeof envelope, text,
+    mc_world_send(server->world, 0, MC_FOR_COORDINATOR, &header, sizeof header, text,
                   text ? strlen(text) + 1 : 0);
 }
 
-static void report_trouble(mc_server *server, const char *cause)
+static void report_failure(mc_server *server, const char *cause)
 {
     g_autofree char *text =
         g_strdup_printf("rank %d on %s %s", mc_world_rank(server->world), g_get_host_name(), cause);
-    if (!server->told_of_trouble)
-        tell(server, (mc_envelope){.kind = MC_TROUBLE}, text);
-    server->told_of_trouble = true;
+    if (!server->told_of_failure)
+        tell(server, (mc_message_header){.kind = MC_RANK_FAILED}, text);
+    server->told_of_failure = true;
 }
 
-static mc_sender *connect_to_sink(const mc_world *world, const mc_briefing *briefing,
+static mc_sender *connect_to_sink(const mc_world *world, const mc_run_setup *setup,
                                   const mc_link_keys *keys, GError **error)
 {
     enum { STAGGER_US = 500 };
-    bool same_host = strcmp(briefing->host, g_get_host_name()) == 0;
+    bool same_host = strcmp(setup->host, g_get_host_name()) == 0;
     g_autoptr(GPtrArray) endpoints = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    for (char **endpoint = briefing->endpoints; *endpoint; endpoint++)
+    for (char **endpoint = setup->endpoints; *endpoint; endpoint++)
         if (same_host || !g_str_has_prefix(*endpoint, "tcp://127."))
             g_ptr_array_add(endpoints, *endpoint);
     g_usleep((gulong)mc_world_rank(world) * STAGGER_US);
     double timeout = CONNECT_SECONDS + 0.01 * mc_world_size(world);
-    return mc_sender_connect((const char *const *)endpoints->pdata, &briefing->sink_key, keys,
-                             timeout, error);
+    return mc_sender_connect((const char *const *)endpoints->pdata, &setup->sink_key, keys, timeout,
+                             error);
 }
 
-mc_server *mc_server_new(mc_world *world, const mc_briefing *briefing, const mc_link_keys *keys,
-                         const mc_kernel *kernel, int threads, const GError *trouble)
+mc_server *mc_server_new(mc_world *world, const mc_run_setup *setup, const mc_link_keys *keys,
+                         const mc_kernel *kernel, int threads, const GError *failure)
 {
     mc_server *server = g_new(mc_server, 1);
     *server = (mc_server){.world = world, .threads = threads, .asked_idle = NOT_ASKED};
     g_autoptr(GError) error = NULL;
     g_autofree char *cause = NULL;
-    if (trouble)
-        cause = g_strdup_printf("cannot start: %s", trouble->message);
-    else if (threads > 0 && !(server->sender = connect_to_sink(world, briefing, keys, &error)))
+    if (failure)
+        cause = g_strdup_printf("cannot start: %s", failure->message);
+    else if (threads > 0 && !(server->sender = connect_to_sink(world, setup, keys, &error)))
         cause = g_strdup_printf("cannot reach rank 0 on %s: %s. Choose the network with "
                                 "--interface, or a port that the firewall allows with --port",
-                                briefing->host, error->message);
+                                setup->host, error->message);
     if (cause)
-        report_trouble(server, cause);
+        report_failure(server, cause);
     if (server->sender)
-        server->pool = mc_pool_new(briefing->study, kernel, threads);
+        server->runner = mc_task_runner_new(setup->study, kernel, threads);
     return server;
 }
 
@@ -82,7 +81,7 @@ void mc_server_free(mc_server *server)
 {
     if (!server)
         return;
-    mc_pool_free(server->pool);
+    mc_task_runner_free(server->runner);
     mc_sender_free(server->sender);
     g_free(server);
 }
@@ -93,25 +92,26 @@ static bool read_mail(mc_server *server)
     g_autoptr(GBytes) message = mc_world_receive(server->world, MC_FOR_WORKER, &sender);
     if (!message)
         return false;
-    const mc_envelope *envelope = g_bytes_get_data(message, NULL);
-    if (envelope->kind == MC_ASSIGNMENT) {
-        server->last_batch = mc_pool_add(server->pool, message, sizeof *envelope);
+    const mc_message_header *header = g_bytes_get_data(message, NULL);
+    if (header->kind == MC_ASSIGNMENT) {
+        server->last_batch = mc_task_runner_add(server->runner, message, sizeof *header);
         server->in_hand += server->last_batch;
         server->assignments++;
         server->asked_idle = NOT_ASKED;
         return true;
     }
     server->state = DELIVERING;
-    server->leave_at = mc_clock_wall() + (envelope->kind == MC_STOP ? LAST_DELIVERY_SECONDS : 0);
-    if (server->pool)
-        mc_pool_cancel(server->pool);
+    server->leave_at = mc_clock_wall() + (header->kind == MC_STOP ? LAST_DELIVERY_SECONDS : 0);
+    if (server->runner)
+        mc_task_runner_cancel(server->runner);
     return true;
 }
 
 static bool deliver(mc_server *server)
 {
     int before = server->in_hand;
-    for (GBytes *result = NULL; (result = mc_pool_collect(server->pool)); server->in_hand--)
+    for (GBytes *result = NULL; (result = mc_task_runner_collect(server->runner));
+         server->in_hand--)
         mc_sender_queue(server->sender, result);
     mc_sender_pump(server->sender);
 
@@ -121,7 +121,7 @@ static bool deliver(mc_server *server)
                 mc_world_rank(server->world), silence);
     server->warned = silence > WARN_OF_SILENCE_SECONDS;
     if (silence > GIVE_UP_ON_SILENCE_SECONDS)
-        report_trouble(server, "has lost its link to rank 0 for 15 minutes");
+        report_failure(server, "has lost its link to rank 0 for 15 minutes");
     return server->in_hand < before;
 }
 
@@ -133,30 +133,28 @@ static bool ask_for_work(mc_server *server)
     if (!low || idle <= server->asked_idle ||
         mc_sender_unacknowledged_bytes(server->sender) > MOST_UNACKNOWLEDGED_BYTES)
         return false;
-    tell(server, (mc_envelope){MC_REQUEST, idle, server->assignments}, NULL);
+    tell(server, (mc_message_header){MC_REQUEST, idle, server->assignments}, NULL);
     server->asked_idle = idle;
     return true;
 }
 
 bool mc_server_step(mc_server *server)
 {
-    if (mc_world_orphaned(server->world))
-        _exit(MC_FAILED); /* the job is gone, and a relaunch needs the lock and the cores */
     if (server->state == DONE)
         return false;
     bool active = read_mail(server);
-    if (server->pool)
+    if (server->runner)
         active |= deliver(server);
-    if (server->state == SERVING && server->pool)
+    if (server->state == SERVING && server->runner)
         active |= ask_for_work(server);
     if (server->state == SERVING && mc_signals_caught() && !server->told_of_signal) {
-        tell(server, (mc_envelope){.kind = MC_SIGNALLED}, mc_signals_caught());
+        tell(server, (mc_message_header){.kind = MC_SIGNALLED}, mc_signals_caught());
         server->told_of_signal = true;
     }
     if (server->state == DELIVERING &&
-        (!server->pool || mc_sender_unacknowledged_bytes(server->sender) == 0 ||
+        (!server->runner || mc_sender_unacknowledged_bytes(server->sender) == 0 ||
          mc_clock_wall() >= server->leave_at)) {
-        tell(server, (mc_envelope){.kind = MC_GOODBYE}, NULL);
+        tell(server, (mc_message_header){.kind = MC_GOODBYE}, NULL);
         server->state = DONE;
     }
     return active || server->state != SERVING;

@@ -1,168 +1,196 @@
-/* The tasks of a replication: a trial on its own, and the final that completes it. */
-#include "worker/selectors/selector.h"
-#include "worker/statistics/accuracy.h"
+/* The tasks of a replication: a trial on its own, and the final task that completes it. */
+#include "common/statistics/diebold_mariano.h"
+#include "worker/measures/measure.h"
 #include "worker/task/task.h"
 
 #include <math.h>
 
-static void emit(mc_job *job, mc_table table, const void *row)
+/* What the tests need of a method's fit. */
+typedef struct {
+    bool known;        /* false if the fit was not needed, or could not be repeated */
+    double *predicted; /* NULL if it has no loss */
+} outcome;
+
+static void emit(mc_running_task *running, mc_table table, const void *row)
 {
-    mc_row_encode(job->output, table, row);
+    mc_row_encode(running->output, table, row);
 }
 
-static bool cancelled(const mc_job *job)
+void mc_task_trial(mc_running_task *running)
 {
-    return *job->workspace->tools.cancelled;
+    mc_workspace *workspace = running->workspace;
+    const mc_task *task = running->task;
+    mc_method_data data = mc_workspace_data(workspace, task->item, task->method);
+    mc_trial_row trial = mc_selection_try(
+        mc_workspace_candidates(workspace, task->item, task->method),
+        data.usable ? &data.train : NULL, task->round, task->candidate, &workspace->context);
+    emit(running, MC_TRIALS, &trial);
 }
 
-static void run_trial(mc_job *job, int method, int round, int candidate)
+static mc_selection_state select_winner(mc_running_task *running, const mc_candidate_set *set,
+                                        const mc_method_data *data)
 {
-    const mc_sample *sample = mc_workspace_sample(job->workspace, job->task->cell);
-    const mc_contest *contest = mc_workspace_contest(job->workspace, job->task->cell, method);
-    double start = mc_tools_clock(&job->workspace->tools);
-    mc_trial_row trial = mc_selection_try(contest, sample, round, candidate);
-    job->receipt.trial_seconds += mc_tools_clock(&job->workspace->tools) - start;
-    job->receipt.trials++;
-    emit(job, MC_TRIALS, &trial);
-    mc_rows_add(job->workspace->rows, MC_TRIALS, &trial);
+    mc_context *context = &running->workspace->context;
+    if (set->spec->folds == 0) /* Reading the clock would be a good part of a quick fit. */
+        return mc_selection_finish(set, NULL, NULL, NULL, context);
+    g_autoptr(GArray) made = g_array_new(FALSE, FALSE, sizeof(mc_trial_row));
+    double start = mc_context_clock(context);
+    mc_selection_state state = mc_selection_finish(set, data->usable ? &data->train : NULL,
+                                                   running->workspace->rows, made, context);
+    running->report.trial_seconds += made->len ? mc_context_clock(context) - start : 0;
+    running->report.trials += made->len;
+    for (guint i = 0; i < made->len; i++)
+        emit(running, MC_TRIALS, &g_array_index(made, mc_trial_row, i));
+    return state;
 }
 
-void mc_job_trial(mc_job *job)
+static mc_fit fit_winner(mc_workspace *workspace, const mc_candidate_set *set,
+                         const mc_candidate *winner, const mc_method_data *data)
 {
-    run_trial(job, job->task->method, job->task->round, job->task->candidate);
+    if (data->usable)
+        return mc_fit_and_predict(&winner->learner, data->train, data->test, MC_FINAL_FIT,
+                                  mc_candidate_final_key(set, winner), &workspace->context);
+    mc_fit fit = {.predictor = mc_predictor_new()};
+    mc_predictor_give_up(fit.predictor, MC_FIT_FAILED, "%s", workspace->sample->problem);
+    return fit;
 }
 
-/* There is no winner if the job was cancelled. */
-static mc_standing select_winner(mc_job *job, const mc_contest *contest, int method)
+static double measure(const mc_measure *type, const mc_measured_fit *fit)
 {
-    g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(int));
-    for (;;) {
-        mc_standing standing = mc_selection_standing(contest, job->workspace->rows, missing);
-        if (standing.winner || cancelled(job))
-            return standing;
-        for (guint i = 0; i < missing->len && !cancelled(job); i++)
-            run_trial(job, method, standing.round, g_array_index(missing, int, i));
-        mc_rows_put_in_order(job->workspace->rows, job->workspace->study);
-    }
+    return mc_status_has_loss(fit->predictor->status) ? type->compute(fit) : NAN;
 }
 
-static void emit_fit(mc_job *job, const char *method, const mc_standing *standing,
-                     const mc_outcome *outcome)
+static void emit_fit(mc_running_task *running, const char *method,
+                     const mc_selection_state *selection, const mc_fit *fit,
+                     const mc_measured_fit *measured)
 {
-    const mc_fit *fit = &outcome->fit;
+    const mc_predictor *predictor = fit->predictor;
+    const mc_candidate *winner = selection->winner;
     g_autofree char *settings =
-        *fit->chosen ? mc_variant_settings(standing->winner->variant, fit->chosen) : NULL;
-    emit(job, MC_FITS,
+        predictor->chosen ? mc_variant_settings(winner->variant, predictor->chosen) : NULL;
+    emit(running, MC_FITS,
          &(mc_fit_row){.method = method,
-                       .status = mc_status_names[fit->status],
-                       .message = fit->message,
-                       .widths = standing->winner->widths,
-                       .settings = settings ? settings : standing->winner->settings,
-                       .mse = outcome->mse,
-                       .mae = outcome->mae,
-                       .risk = outcome->risk,
-                       .train_mse = outcome->train_mse,
-                       .cv_mse = standing->cv_mse,
-                       .cv_mae = standing->cv_mae,
-                       .parameters = fit->parameters,
-                       .dead_units = fit->dead_units,
-                       .flops = standing->flops + fit->flops});
+                       .status = predictor->status,
+                       .message = predictor->message,
+                       .widths = winner->widths,
+                       .settings = settings ? settings : winner->settings,
+                       .loss = {[MC_LOSS_SQUARED] = measure(&mc_measure_mse, measured),
+                                [MC_LOSS_ABSOLUTE] = measure(&mc_measure_mae, measured),
+                                [MC_LOSS_RISK] = measure(&mc_measure_risk, measured)},
+                       .train_mse = measure(&mc_measure_train_mse, measured),
+                       .cv_mse = selection->cv_mse,
+                       .cv_mae = selection->cv_mae,
+                       .parameters = predictor->parameters,
+                       .dead_units = predictor->dead_units,
+                       .flops = selection->flops + mc_fit_flops(fit)});
 }
 
-static void emit_predictions(mc_job *job, const char *method, const mc_sample *sample,
-                             const mc_outcome *outcome)
+/* Emits the measures and the predictions that the study asks for and the stored rows lack. */
+static void emit_details(mc_running_task *running, const mc_method *method,
+                         const mc_measured_fit *fit)
 {
-    for (int i = 0, row = sample->train; i < sample->test; i++, row++)
-        emit(job, MC_PREDICTIONS,
-             &(mc_prediction_row){method, sample->number[row], sample->y[row],
-                                  outcome->fit.predicted[i]});
-}
-
-/* A stored fit is made again only for its predictions, and its status stands. If an external
- * command fails this time, the outcome is left empty, and so the cell incomplete. */
-static void fit_method(mc_job *job, int m, const mc_sample *sample, mc_outcome *outcome)
-{
-    const mc_rows *stored = job->workspace->rows;
-    const mc_contest *contest = mc_workspace_contest(job->workspace, job->task->cell, m);
-    const char *name = contest->method->name;
-    mc_standing standing = select_winner(job, contest, m);
-    const mc_fit_row *earlier = mc_rows_of(stored, MC_FITS, name, NULL);
-    if (earlier)
-        outcome->fit.status = mc_status_from_name(earlier->status);
-    if (!standing.winner || !mc_status_has_loss(outcome->fit.status))
+    const mc_workspace *workspace = running->workspace;
+    for (const char **name = method->measures; *name; name++)
+        if (!mc_rows_have_measure(workspace->rows, method->name, *name))
+            emit(running, MC_MEASURES,
+                 &(mc_measure_row){method->name, *name, mc_measure_find(*name)->compute(fit)});
+    if (running->task->item.replication > workspace->study->predictions ||
+        mc_rows_of(workspace->rows, MC_PREDICTIONS, method->name, NULL))
         return;
-    *outcome = mc_contest_fit(contest, sample, standing.winner);
-    bool has_loss = mc_status_has_loss(outcome->fit.status);
-    if (!earlier) {
-        emit_fit(job, name, &standing, outcome);
-    } else if (!has_loss && !cancelled(job)) {
-        mc_note("%s could not repeat its fit of replication %d in %s: %s", name,
-                job->task->cell.replication, contest->scenario->label, outcome->fit.message);
-        mc_outcome_clear(outcome);
-        *outcome = (mc_outcome){0};
+    const int *number = workspace->sample->number + fit->train.rows;
+    for (int i = 0; i < fit->test.rows; i++)
+        emit(running, MC_PREDICTIONS,
+             &(mc_prediction_row){method->name, number[i], fit->test.y[i], fit->predicted[i]});
+}
+
+/* A stored fit is made again only for the rows that rest on it, and its status stands. If an
+ * external command fails this time, the outcome is unknown, and the replication stays incomplete.
+ */
+static outcome fit_method(mc_running_task *running, int m)
+{
+    mc_workspace *workspace = running->workspace;
+    mc_work_item item = running->task->item;
+    const mc_scenario *scenario = &workspace->study->scenario[item.index];
+    const mc_method *method = scenario->method[m];
+    const mc_candidate_set *set = mc_workspace_candidates(workspace, item, m);
+    mc_method_data data = mc_workspace_data(workspace, item, m);
+    mc_selection_state selection = select_winner(running, set, &data);
+    const mc_fit_row *stored = mc_rows_of(workspace->rows, MC_FITS, method->name, NULL);
+    if (!selection.winner || (stored && !mc_status_has_loss(stored->status)))
+        return (outcome){.known = true};
+
+    g_auto(mc_fit) fit = fit_winner(workspace, set, selection.winner, &data);
+    mc_measured_fit measured = {data.train,
+                                data.test,
+                                fit.fitted,
+                                fit.predicted,
+                                workspace->sample->mean + data.train.rows,
+                                fit.predictor};
+    if (!stored)
+        emit_fit(running, method->name, &selection, &fit, &measured);
+    if (mc_status_has_loss(fit.predictor->status)) {
+        emit_details(running, method, &measured);
+        return (outcome){true, g_steal_pointer(&fit.predicted)};
     }
-    if (job->task->cell.replication <= job->workspace->study->predictions && has_loss &&
-        !mc_rows_of(stored, MC_PREDICTIONS, name, NULL))
-        emit_predictions(job, name, sample, outcome);
+    if (stored && !mc_is_cancelled(&workspace->context))
+        mc_warn(&workspace->context.log, "%s could not repeat its fit of replication %d in %s: %s",
+                method->name, item.replication, scenario->label, fit.predictor->message);
+    return (outcome){.known = !stored};
 }
 
-static bool is_empty(const mc_outcome *outcome)
+static mc_test_result test_accuracy(const mc_comparison *comparison, const mc_sample *sample,
+                                    int lags, const double *by_method, const double *by_baseline)
 {
-    return outcome->fit.status == MC_OK && !outcome->fit.predicted;
+    if (!by_method || !by_baseline)
+        return (mc_test_result){NAN, NAN, NAN};
+    mc_loss loss = comparison->loss;
+    const double *actual = (loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train;
+    g_autofree double *gain = g_new(double, sample->test);
+    for (int i = 0; i < sample->test; i++)
+        gain[i] =
+            mc_loss_of(loss, by_baseline[i], actual[i]) - mc_loss_of(loss, by_method[i], actual[i]);
+    return mc_diebold_mariano(gain, sample->test, lags, comparison->small_sample);
 }
 
-static double loss_of(mc_loss loss, const mc_sample *sample, const mc_outcome *outcome, int i)
+static void emit_test(mc_running_task *running, const mc_comparison *comparison,
+                      const mc_sample *sample, const outcome *outcomes)
 {
-    const double *truth = (loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train;
-    double error = outcome->fit.predicted[i] - truth[i];
-    return loss == MC_LOSS_ABSOLUTE ? fabs(error) : error * error;
-}
-
-static void emit_test(mc_job *job, const mc_comparison *comparison, const mc_sample *sample,
-                      const mc_outcome *outcomes)
-{
-    const mc_outcome *method = &outcomes[comparison->method],
-                     *baseline = &outcomes[comparison->baseline];
-    int lags = comparison->lags == MC_LAGS_AUTO ? mc_accuracy_auto_lags(sample->test)
+    outcome method = outcomes[comparison->method], baseline = outcomes[comparison->baseline];
+    if (!method.known || !baseline.known)
+        return;
+    int lags = comparison->lags == MC_LAGS_AUTO ? mc_newey_west_lags(sample->test)
                                                 : MIN(comparison->lags, sample->test - 1);
-    if (is_empty(method) || is_empty(baseline))
-        return;
-    mc_accuracy test = {NAN, NAN, NAN};
-    if (mc_status_has_loss(method->fit.status) && mc_status_has_loss(baseline->fit.status)) {
-        g_autofree double *gain = g_new(double, sample->test);
-        for (int i = 0; i < sample->test; i++)
-            gain[i] = loss_of(comparison->loss, sample, baseline, i) -
-                      loss_of(comparison->loss, sample, method, i);
-        test = mc_accuracy_test(gain, sample->test, lags, comparison->small_sample);
-    }
-    const char *const *names = mc_names_list(job->workspace->study->methods);
-    emit(job, MC_TESTS,
+    mc_test_result test =
+        test_accuracy(comparison, sample, lags, method.predicted, baseline.predicted);
+    const char *const *names = mc_names_list(running->workspace->study->methods);
+    emit(running, MC_TESTS,
          &(mc_test_row){.comparison = comparison->name,
                         .method = names[comparison->method],
                         .baseline = names[comparison->baseline],
-                        .loss = mc_loss_names[comparison->loss],
+                        .loss = comparison->loss,
                         .lags = lags,
                         .difference = test.difference,
                         .statistic = test.statistic,
                         .p_value = test.p_value});
 }
 
-void mc_job_final(mc_job *job)
+void mc_task_final(mc_running_task *running)
 {
-    const mc_study *study = job->workspace->study;
-    const mc_rows *stored = job->workspace->rows;
-    mc_cell cell = job->task->cell;
-    const mc_sample *sample = mc_workspace_sample(job->workspace, cell);
+    mc_workspace *workspace = running->workspace;
+    const mc_study *study = workspace->study;
+    const mc_context *context = &workspace->context;
+    mc_work_item item = running->task->item;
+    const mc_sample *sample = mc_workspace_sample(workspace, item);
     int methods = mc_names_count(study->methods);
-    g_autofree mc_outcome *outcomes = g_new0(mc_outcome, methods);
-    for (int m = 0; m < methods && !cancelled(job); m++)
-        if (mc_cell_needs_fit(study, cell, stored, m))
-            fit_method(job, m, sample, &outcomes[m]);
-    for (int c = 0; c < mc_names_count(study->comparisons) && !cancelled(job); c++) {
-        const mc_comparison *comparison = study->scenario[cell.index].comparison[c];
-        if (comparison && !mc_rows_of(stored, MC_TESTS, comparison->name, NULL))
-            emit_test(job, comparison, sample, outcomes);
+    g_autofree outcome *outcomes = g_new0(outcome, methods);
+    for (int m = 0; m < methods && !mc_is_cancelled(context); m++)
+        if (mc_item_needs_fit(study, item, workspace->rows, m))
+            outcomes[m] = fit_method(running, m);
+    for (int c = 0; c < mc_names_count(study->comparisons) && !mc_is_cancelled(context); c++) {
+        const mc_comparison *comparison = study->scenario[item.index].comparison[c];
+        if (comparison && !mc_rows_of(workspace->rows, MC_TESTS, comparison->name, NULL))
+            emit_test(running, comparison, sample, outcomes);
     }
     for (int m = 0; m < methods; m++)
-        mc_outcome_clear(&outcomes[m]);
+        g_free(outcomes[m].predicted);
 }

@@ -49,11 +49,11 @@ void mc_search_list_all(mc_rows *rows, const mc_search *search)
 }
 
 /* Takes each part's best from its stored row, or solves it now. */
-static void join_parts(const mc_job *job, const mc_problem *problem, mc_best *best)
+static void join_parts(const mc_running_task *running, const mc_problem *problem, mc_best *best)
 {
-    const mc_rows *stored = job->workspace->rows;
+    const mc_rows *stored = running->workspace->rows;
     int parts = mc_problem_parts(problem), next = 0;
-    for (int part = 1; part <= parts && !*job->workspace->tools.cancelled; part++) {
+    for (int part = 1; part <= parts && !mc_is_cancelled(&running->workspace->context); part++) {
         const mc_architecture_row *row = next < mc_rows_count(stored, MC_SEARCH_PARTS)
                                              ? mc_rows_at(stored, MC_SEARCH_PARTS, next)
                                              : NULL;
@@ -66,20 +66,20 @@ static void join_parts(const mc_job *job, const mc_problem *problem, mc_best *be
     }
 }
 
-void mc_job_search(mc_job *job)
+void mc_task_search(mc_running_task *running)
 {
-    const mc_search *search = &job->workspace->study->search[job->task->cell.index];
+    const mc_search *search = &running->workspace->study->search[running->task->item.index];
     mc_problem problem = mc_problem_from(search);
     g_autoptr(mc_rows) rows = mc_rows_new();
     g_auto(mc_best) best = mc_best_start(&problem);
-    if (job->task->part != MC_WHOLE_SEARCH) {
-        problem.solver->solve(&problem, job->task->part, mc_best_offer, &best);
-        mc_search_add_row(rows, MC_SEARCH_PARTS, search, &best.widths, job->task->part);
+    if (running->task->part != MC_WHOLE_SEARCH) {
+        problem.solver->solve(&problem, running->task->part, mc_best_offer, &best);
+        mc_search_add_row(rows, MC_SEARCH_PARTS, search, &best.widths, running->task->part);
     } else if (problem.goal == MC_GOAL_ALL && mc_problem_is_feasible(&problem)) {
         mc_search_list_all(rows, search);
     } else {
-        join_parts(job, &problem, &best);
+        join_parts(running, &problem, &best);
         mc_search_add_row(rows, MC_ARCHITECTURES, search, &best.widths, 1);
     }
-    mc_rows_encode(rows, job->output);
+    mc_rows_encode(rows, running->output);
 }

@@ -1,11 +1,11 @@
-/* A task is a pure function from the study, its own numbers and its cell's rows to new rows. */
+/* A task is a pure function from the study, its own numbers and its item's rows to new rows. */
 #pragma once
 
 #include "common/message/protocol.h"
 #include "worker/architecture/solver.h"
 #include "worker/task/workspace.h"
 
-/* The receipt and the record, ready for the link; or NULL if the task was cancelled.
+/* The report and the record, ready for the link; or NULL if the task was cancelled.
  * `stored` has task->stored_bytes. */
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored);
 
@@ -14,12 +14,12 @@ typedef struct {
     mc_workspace *workspace;
     const mc_task *task;
     GByteArray *output; /* the new rows */
-    mc_receipt receipt;
-} mc_job;
+    mc_task_report report;
+} mc_running_task;
 
-void mc_job_search(mc_job *job);
-void mc_job_trial(mc_job *job);
-void mc_job_final(mc_job *job);
+void mc_task_search(mc_running_task *running);
+void mc_task_trial(mc_running_task *running);
+void mc_task_final(mc_running_task *running);
 
 /* Adds the row for an architecture that answers a search; a depth of 0 means that none does. */
 void mc_search_add_row(mc_rows *rows, mc_table table, const mc_search *search,

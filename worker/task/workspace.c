@@ -1,55 +1,97 @@
 #include "worker/task/workspace.h"
 
+#include "worker/sources/source_type.h"
+
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                                const atomic_bool *cancelled)
 {
     mc_workspace *workspace = g_new(mc_workspace, 1);
     *workspace = (mc_workspace){
         .study = study,
-        .tools = mc_tools_new(kernel, cancelled, study->folder),
-        .sampler = mc_sampler_new(study),
+        .context = {.kernel = kernel,
+                    .cancelled = cancelled,
+                    .cache = mc_cache_new(),
+                    .folder = study->folder},
         .rows = mc_rows_new(),
-        .contest = g_new0(mc_contest *, mc_names_count(study->methods)),
+        .candidates = g_new0(mc_candidate_set *, mc_names_count(study->methods)),
+        .columns_method = -1,
     };
     return workspace;
 }
 
-static void move_to(mc_workspace *workspace, mc_cell cell)
+static void move_to(mc_workspace *workspace, mc_work_item item)
 {
-    if (cell.index == workspace->cell.index && cell.replication == workspace->cell.replication)
+    if (item.index == workspace->item.index && item.replication == workspace->item.replication)
         return;
-    workspace->cell = cell;
+    workspace->item = item;
     g_clear_pointer(&workspace->sample, mc_sample_free);
     for (int m = 0; m < mc_names_count(workspace->study->methods); m++)
-        g_clear_pointer(&workspace->contest[m], mc_contest_free);
+        g_clear_pointer(&workspace->candidates[m], mc_candidate_set_free);
+    mc_data_copy_clear(&workspace->columns);
+    workspace->columns_method = -1;
 }
 
 void mc_workspace_free(mc_workspace *workspace)
 {
     if (!workspace)
         return;
-    move_to(workspace, (mc_cell){-1, -1});
-    mc_tools_clear(&workspace->tools);
-    mc_sampler_free(workspace->sampler);
+    move_to(workspace, (mc_work_item){-1, -1});
+    mc_cache_free(workspace->context.cache);
     mc_rows_free(workspace->rows);
-    g_free(workspace->contest);
+    g_free(workspace->candidates);
     g_free(workspace);
 }
 
-const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_cell cell)
+const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
 {
-    move_to(workspace, cell);
+    move_to(workspace, item);
     if (!workspace->sample)
-        workspace->sample = mc_sampler_draw(workspace->sampler, cell.index, cell.replication);
+        workspace->sample =
+            mc_source_draw(workspace->study, item.index, item.replication, &workspace->context);
     return workspace->sample;
 }
 
-const mc_contest *mc_workspace_contest(mc_workspace *workspace, mc_cell cell, int method)
+mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int method)
 {
-    move_to(workspace, cell);
-    if (!workspace->contest[method])
-        workspace->contest[method] = mc_contest_new(workspace->study, cell.index, cell.replication,
-                                                    method, &workspace->tools, NULL, NULL);
-    g_assert(workspace->contest[method]); /* the study was reviewed */
-    return workspace->contest[method];
+    const mc_sample *sample = mc_workspace_sample(workspace, item);
+    if (workspace->columns_method != method) {
+        const mc_scenario *scenario = &workspace->study->scenario[item.index];
+        const mc_method *own = scenario->method[method];
+        mc_data all = {sample->train + sample->test, sample->inputs,       sample->x, sample->y,
+                       scenario->input_names,        scenario->target_name};
+        mc_data_copy_clear(&workspace->columns);
+        workspace->columns = mc_data_pick_columns(all, own->column, own->inputs, own->input_names);
+        workspace->columns_method = method;
+    }
+    mc_data rows = workspace->columns.data;
+    return (mc_method_data){mc_data_slice(rows, 0, sample->train),
+                            mc_data_slice(rows, sample->train, sample->test), !sample->problem};
+}
+
+static mc_candidate_set *list_candidates(mc_workspace *workspace, mc_work_item item, int m,
+                                         bool checking, GError **error)
+{
+    const mc_scenario *scenario = &workspace->study->scenario[item.index];
+    const mc_method *method = scenario->method[m];
+    mc_key key = mc_replication_key(workspace->study, item.index, item.replication);
+    key = mc_key_with_text(mc_key_with_text(key, "method"), method->name);
+    mc_candidate_request request = {scenario->shape.train, method->inputs, checking};
+    return mc_candidate_set_new(&method->spec, method->name, request, key, &workspace->context,
+                                error);
+}
+
+const mc_candidate_set *mc_workspace_candidates(mc_workspace *workspace, mc_work_item item,
+                                                int method)
+{
+    move_to(workspace, item);
+    if (!workspace->candidates[method])
+        workspace->candidates[method] = list_candidates(workspace, item, method, false, NULL);
+    g_assert(workspace->candidates[method]);
+    return workspace->candidates[method];
+}
+
+mc_candidate_set *mc_workspace_check_candidates(mc_workspace *workspace, mc_work_item item,
+                                                int method, GError **error)
+{
+    return list_candidates(workspace, item, method, true, error);
 }

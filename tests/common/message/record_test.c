@@ -33,7 +33,7 @@ START_TEST(every_cut_and_every_flipped_bit_is_noticed)
     mc_record_append(frame, &(mc_record){{4, 9}, 2, row->data, row->len});
     mc_record record;
     ck_assert_uint_eq(mc_record_parse(frame->data, frame->len, &record), frame->len);
-    ck_assert(record.cell.index == 4 && record.cell.replication == 9 && record.prior == 2);
+    ck_assert(record.item.index == 4 && record.item.replication == 9 && record.prior == 2);
     for (guint length = 0; length < frame->len; length++)
         ck_assert_uint_eq(mc_record_parse(frame->data, length, &record), 0);
     for (guint bit = 0; bit < 8 * frame->len; bit++) {

@@ -2,7 +2,7 @@
 #include "common/base/clock.h"
 #include "coordinator/run/sink.h"
 #include "tests/support/suite.h"
-#include "worker/task/catalogue.h"
+#include "worker/catalogue.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -59,8 +59,8 @@ static GBytes *result(int replication, int rows, guint cut)
     for (int row = 1; row <= rows; row++)
         mc_row_encode(encoded, MC_PREDICTIONS, &(mc_prediction_row){"m", row, 1, 2});
     GByteArray *message = g_byte_array_new();
-    g_byte_array_append(message, (const guint8 *)&(mc_receipt){.id = (guint64)replication},
-                        sizeof(mc_receipt));
+    g_byte_array_append(message, (const guint8 *)&(mc_task_report){.id = (guint64)replication},
+                        sizeof(mc_task_report));
     mc_record_append(message, &(mc_record){{0, replication}, 0, encoded->data, encoded->len});
     return g_byte_array_free_to_bytes(g_byte_array_set_size(message, message->len - cut));
 }
@@ -85,7 +85,7 @@ static int journalled(void)
     ck_assert(!replay.foreign && replay.damaged == 0);
     int bits = 0;
     for (int r = 1; r <= 9; r++)
-        bits |= mc_results_has(replayed, (mc_cell){0, r}) << r;
+        bits |= mc_results_has(replayed, (mc_work_item){0, r}) << r;
     return bits;
 }
 

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
 #include "worker/model/model.h"
-#include "worker/model/trainee.h"
+#include "worker/model/training_job.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,7 +15,6 @@ static const struct {
 
 static mc_network *train(const mc_kernel *kernel, int variation)
 {
-    static const atomic_bool never;
     double x[ROWS][INPUTS], y[ROWS];
     mc_stream stream;
     mc_stream_open(&stream, mc_key_from_seed(3), 0);
@@ -33,12 +32,12 @@ static mc_network *train(const mc_kernel *kernel, int variation)
     mc_data data = {ROWS, INPUTS, x[0], y};
     g_autoptr(mc_model) model = mc_model_for(data, training.standardize);
     g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, data);
-    mc_trainee trainee = {&(mc_widths){3, {13, 9, 6}}, examples, training,
-                          &cases[variation / 3].sparsity, mc_key_from_seed(4)};
-    g_autoptr(GArray) trainees = g_array_append_val(mc_trainees_new(), trainee);
-    mc_trainees_train(trainees, &(mc_tools){kernel, &never}, 1);
-    ck_assert(mc_trainee_at(trainees, 0)->status != MC_DIVERGED);
-    return g_steal_pointer(&mc_trainee_at(trainees, 0)->network);
+    mc_training_job job = {&(mc_widths){3, {13, 9, 6}}, examples, training,
+                           &cases[variation / 3].sparsity, mc_key_from_seed(4)};
+    g_autoptr(GArray) jobs = g_array_append_val(mc_training_jobs_new(), job);
+    mc_training_jobs_run(jobs, &(mc_context){.kernel = kernel}, 1);
+    ck_assert(mc_training_job_at(jobs, 0)->status != MC_DIVERGED);
+    return g_steal_pointer(&mc_training_job_at(jobs, 0)->network);
 }
 
 START_TEST(every_fit_obeys_both_constraints_with_the_same_bits)

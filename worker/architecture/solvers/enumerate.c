@@ -43,15 +43,18 @@ static int count_parts(const mc_problem *problem)
 /* Sets the widths to the architecture that has `skipped` before it. */
 static void seek(const mc_problem *problem, gint64 skipped, mc_widths *widths)
 {
-    int units = problem->size;
-    for (int l = 0; l < widths->depth; units -= widths->width[l++]) {
-        int after = widths->depth - 1 - l;
-        widths->width[l] = units - after * problem->least_width;
-        for (gint64 count = 1; skipped >= count;) {
-            skipped -= count;
-            count = (gint64)mc_architecture_count(units - --widths->width[l], after,
-                                                  problem->least_width);
+    int units = problem->size, least = problem->least_width;
+    for (int l = 0; l < widths->depth; l++) {
+        /* At its widest, this layer leaves one way to fill the rest. Each unit less leaves more. */
+        int layers_after = widths->depth - 1 - l, width = units - layers_after * least;
+        gint64 ways = 1;
+        while (skipped >= ways) {
+            skipped -= ways;
+            width--;
+            ways = (gint64)mc_architecture_count(units - width, layers_after, least);
         }
+        widths->width[l] = width;
+        units -= width;
     }
 }
 

@@ -37,17 +37,17 @@ INLINE uvec random_next(lane_random *random)
 }
 
 /* Fisher and Yates's. */
-static void shuffle(mc_descent *descent)
+static void shuffle(mc_training_state *state)
 {
-    int count = descent->examples->count;
-    uint32_t *draws = descent->draws;
+    int count = state->examples->count;
+    uint32_t *draws = state->draws;
     for (int lane = 0; lane < MC_LOGICAL_LANES; lane += LANES) {
-        lane_random random = random_load(&descent->random, lane);
+        lane_random random = random_load(&state->random, lane);
         for (int at = 0; at < count; at += MC_LOGICAL_LANES)
             *(uvec *)(draws + at + lane) = random_next(&random);
-        random_store(&descent->random, lane, &random);
+        random_store(&state->random, lane, &random);
     }
-    int *order = descent->order;
+    int *order = state->order;
     for (uint64_t left = (uint64_t)count; left > 1; left--) {
         uint64_t pick = draws[left - 1] * left >> 32;
         int picked = order[pick];

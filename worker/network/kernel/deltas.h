@@ -15,10 +15,10 @@ typedef struct {
     bool accumulate;    /* add to the chains of the batch's earlier chunks */
 } deltas;
 
-INLINE deltas deltas_of(const mc_descent *descent, int l, bool accumulate)
+INLINE deltas deltas_of(const mc_training_state *state, int l, bool accumulate)
 {
-    return (deltas){descent->delta[l % 2], descent->regrouped[l % 2],
-                    descent->bias_chains + (ptrdiff_t)descent->network->layer[l].unit_at * MC_QUAD,
+    return (deltas){state->delta[l % 2], state->regrouped[l % 2],
+                    state->bias_chains + (ptrdiff_t)state->network->layer[l].unit_at * MC_QUAD,
                     accumulate};
 }
 

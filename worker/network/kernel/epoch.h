@@ -17,31 +17,31 @@ typedef struct {
     coefficients shared;
 } chunk;
 
-static void forward_with_dropout(mc_descent *descent, int rows)
+static void forward_with_dropout(mc_training_state *state, int rows)
 {
-    const mc_network *network = descent->network;
-    if (descent->input_dropout.threshold)
-        drop(&descent->random, descent->input_dropout, descent->inputs, network->layer[0].inputs);
-    const float *from = descent->inputs;
+    const mc_network *network = state->network;
+    if (state->input_dropout.threshold)
+        drop(&state->random, state->input_dropout, state->inputs, network->layer[0].inputs);
+    const float *from = state->inputs;
     for (int l = 0; l <= network->depth; l++) {
-        float *to = descent->activations + chunks(network->layer[l].unit_at);
+        float *to = state->activations + chunks(network->layer[l].unit_at);
         forward(network, l, from, to, rows);
-        if (descent->dropout.threshold && l < network->depth)
-            drop(&descent->random, descent->dropout, to, network->layer[l].units);
+        if (state->dropout.threshold && l < network->depth)
+            drop(&state->random, state->dropout, to, network->layer[l].units);
         from = to;
     }
 }
 
 /* The padding rows get no error, and so add nothing to any gradient. */
-static void output_deltas(const mc_descent *descent, const chunk *part)
+static void output_deltas(const mc_training_state *state, const chunk *part)
 {
     static const _Alignas(64) int32_t row_numbers[MC_CHUNK] = {
         0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
         16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    const mc_network *network = descent->network;
-    const float *output = descent->activations + chunks(network->layer[network->depth].unit_at);
-    const float *target = descent->inputs + chunks(descent->examples->inputs);
-    deltas to = deltas_of(descent, network->depth, !part->first);
+    const mc_network *network = state->network;
+    const float *output = state->activations + chunks(network->layer[network->depth].unit_at);
+    const float *target = state->inputs + chunks(state->examples->inputs);
+    deltas to = deltas_of(state, network->depth, !part->first);
     vec chain = to.accumulate ? vec_load(to.bias_chains) : vec_splat(0);
     for (int row = 0; row < padded_rows(part->rows); row += LANES) {
         vec error = (vec_load(output + row) - vec_load(target + row)) * part->loss_scale;
@@ -52,16 +52,16 @@ static void output_deltas(const mc_descent *descent, const chunk *part)
     vec_store(to.bias_chains, chain);
 }
 
-static __attribute__((noinline)) void descend_weights(const mc_descent *descent, int l,
+static __attribute__((noinline)) void descend_weights(const mc_training_state *state, int l,
                                                       const chunk *part)
 {
     /* A wide layer goes a few panels at a time, so that memory is read in a few steady streams. */
     enum { SMALL_LAYER = 4096, INPUTS_A_RUN = 16 };
-    const mc_layer *layer = &descent->network->layer[l];
+    const mc_layer *layer = &state->network->layer[l];
     outer_product p = {
-        .descent = descent,
-        .regrouped = descent->regrouped[l % 2],
-        .inputs = l ? descent->activations + chunks(layer[-1].unit_at) : descent->inputs,
+        .state = state,
+        .regrouped = state->regrouped[l % 2],
+        .inputs = l ? state->activations + chunks(layer[-1].unit_at) : state->inputs,
         .at = layer->weight_at,
         .panel = (size_t)layer->panel,
         .rows = part->rows,
@@ -76,44 +76,44 @@ static __attribute__((noinline)) void descend_weights(const mc_descent *descent,
     }
 }
 
-static void descend_chunk(mc_descent *descent, const chunk *part)
+static void descend_chunk(mc_training_state *state, const chunk *part)
 {
-    const mc_network *network = descent->network;
+    const mc_network *network = state->network;
     int rows = padded_rows(part->rows);
-    gather(descent->examples, part->order, descent->inputs, rows);
-    forward_with_dropout(descent, rows);
-    output_deltas(descent, part);
+    gather(state->examples, part->order, state->inputs, rows);
+    forward_with_dropout(state, rows);
+    output_deltas(state, part);
     for (int l = network->depth; l >= 0; l--) {
         if (l > 0) /* before the weights change */
-            backward(descent, l, rows, !part->first);
-        descend_weights(descent, l, part);
+            backward(state, l, rows, !part->first);
+        descend_weights(state, l, part);
     }
 }
 
-static void descend_batch(mc_descent *descent, const int *order, int rows)
+static void descend_batch(mc_training_state *state, const int *order, int rows)
 {
-    mc_step *step = &descent->step;
+    mc_step *step = &state->step;
     chunk part = {.loss_scale = 2.0F / (float)rows,
-                  .shared = optimizers[descent->optimizer].begin(step)};
+                  .shared = optimizers[state->optimizer].begin(step)};
     part.shared.kept = (float)(1 - step->learning_rate * step->weight_decay);
     for (int row = 0; row < rows; row += MC_CHUNK) {
         part.order = order + row;
         part.rows = MIN(MC_CHUNK, rows - row);
         part.first = row == 0;
         part.last = row + MC_CHUNK >= rows;
-        descend_chunk(descent, &part);
+        descend_chunk(state, &part);
     }
     part.shared.kept = 1; /* biases do not decay */
-    descend_biases(descent, &part.shared);
+    descend_biases(state, &part.shared);
 }
 
-static void epoch(mc_descent *descent)
+static void epoch(mc_training_state *state)
 {
-    int count = descent->examples->count;
-    if (descent->batch < count)
-        shuffle(descent);
-    for (int row = 0; row < count; row += descent->batch)
-        descend_batch(descent, descent->order + row, MIN(descent->batch, count - row));
+    int count = state->examples->count;
+    if (state->batch < count)
+        shuffle(state);
+    for (int row = 0; row < count; row += state->batch)
+        descend_batch(state, state->order + row, MIN(state->batch, count - row));
 }
 
 static void predict(const mc_network *network, const mc_examples *examples, float *inputs,

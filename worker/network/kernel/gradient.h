@@ -9,7 +9,7 @@
 
 /* The weights of a layer's units, for a run of inputs that starts a panel. */
 typedef struct {
-    const mc_descent *descent;
+    const mc_training_state *state;
     const float *regrouped, *inputs;
     size_t at; /* among the parameters */
     size_t panel;
@@ -57,7 +57,7 @@ INLINE void gradient_tile(const outer_product *p, const float *inputs, size_t at
     }
 
     vec gradient[TILE_GROUPS];
-    float *earlier = p->descent->gradient + at;
+    float *earlier = p->state->gradient + at;
     UNROLLED
     for (ptrdiff_t g = 0; g < groups; g++) {
         gradient[g] = vec_quad_sums(chain[g][0], chain[g][1], chain[g][2], chain[g][3]);
@@ -68,7 +68,7 @@ INLINE void gradient_tile(const outer_product *p, const float *inputs, size_t at
     }
     /* On the spot, so that the roots and quotients run beside the next tile's products. */
     if (p->shared)
-        update(p->descent, at, gradient, groups, p->shared);
+        update(p->state, at, gradient, groups, p->shared);
 }
 
 INLINE void gradient_strip(const outer_product *p, int groups)
@@ -110,18 +110,18 @@ INLINE void descend_run(outer_product p, int units)
     }
 }
 
-static void descend_biases(const mc_descent *descent, const coefficients *shared)
+static void descend_biases(const mc_training_state *state, const coefficients *shared)
 {
     const float *chains[LANES];
     UNROLLED
     for (ptrdiff_t u = 0; u < LANES; u++)
-        chains[u] = descent->bias_chains + u * MC_QUAD;
-    int units = mc_network_padded_units(descent->network);
+        chains[u] = state->bias_chains + u * MC_QUAD;
+    int units = mc_network_padded_units(state->network);
     for (int unit = 0; unit < units; unit += LANES) {
         int at = unit * MC_QUAD;
         vec gradient =
             vec_quad_sums(vec_load_quads(chains, at), vec_load_quads(chains + 1, at),
                           vec_load_quads(chains + 2, at), vec_load_quads(chains + 3, at));
-        update(descent, descent->network->bias_at + unit, &gradient, 1, shared);
+        update(state, state->network->bias_at + unit, &gradient, 1, shared);
     }
 }

@@ -42,13 +42,13 @@ typedef struct {
     float *delta[2], *regrouped[2]; /* of the even and the odd layers; see deltas.h */
     int *order;                     /* of the rows, padded by a chunk */
     uint32_t *draws;
-} mc_descent;
+} mc_training_state;
 
 typedef struct {
     const char *name;
     bool (*supported)(void);
     /* Shuffles the rows, and takes one step for each batch. */
-    void (*epoch)(mc_descent *descent);
+    void (*epoch)(mc_training_state *state);
     /* Predicts every example. `awake`, if given, turns positive for each unit that is
      * ever active. */
     void (*predict)(const mc_network *network, const mc_examples *examples, float *inputs,

@@ -190,17 +190,17 @@ static __attribute__((noinline)) void forward(const mc_network *network, int l, 
 }
 
 /* From layer l's deltas to those of the layer before. */
-static __attribute__((noinline)) void backward(const mc_descent *descent, int l, int rows,
+static __attribute__((noinline)) void backward(const mc_training_state *state, int l, int rows,
                                                bool accumulate)
 {
-    const mc_layer *layer = &descent->network->layer[l];
-    product p = {.weights = mc_network_weight(descent->network, l, 0, 0),
-                 .from = descent->delta[l % 2],
-                 .to = descent->activations + chunks(layer[-1].unit_at),
+    const mc_layer *layer = &state->network->layer[l];
+    product p = {.weights = mc_network_weight(state->network, l, 0, 0),
+                 .from = state->delta[l % 2],
+                 .to = state->activations + chunks(layer[-1].unit_at),
                  .panel = layer->panel,
                  .units = layer->inputs,
                  .terms = layer->units,
-                 .result = deltas_of(descent, l - 1, accumulate),
-                 .dropout = descent->dropout};
+                 .result = deltas_of(state, l - 1, accumulate),
+                 .dropout = state->dropout};
     multiply(&p, BACKWARD, rows);
 }

@@ -22,11 +22,11 @@ typedef struct {
 /* Moves a vector of moments on, and returns the direction that `rate` multiplies. */
 typedef vec direction_rule(vec gradient, float *first, float *second, coefficients shared);
 
-INLINE void update_along(direction_rule *rule, const mc_descent *descent, size_t at,
+INLINE void update_along(direction_rule *rule, const mc_training_state *state, size_t at,
                          const vec *gradient, int vectors, coefficients shared)
 {
-    float *parameters = descent->network->parameters + at;
-    float *first = descent->moment[0] + at, *second = descent->moment[1] + at;
+    float *parameters = state->network->parameters + at;
+    float *first = state->moment[0] + at, *second = state->moment[1] + at;
     UNROLLED
     for (ptrdiff_t v = 0; v < vectors; v++) {
         vec direction = rule(gradient[v], first + v * LANES, second + v * LANES, shared);

@@ -1,0 +1,257 @@
+#include "cli/commands/command.h"
+#include "cli/commands/flags.h"
+#include "cli/print/fit_summary.h"
+#include "common/base/machine.h"
+#include "common/base/text.h"
+#include "coordinator/run/progress_bar.h"
+#include "worker/catalogue.h"
+#include "worker/model_file/model_file.h"
+
+#include <math.h>
+#include <pthread.h>
+
+enum { USUAL_SIZE = 120 }; /* of a plain network */
+
+/* The learners whose predictor is a model, which can be saved. */
+static const mc_learner_type *const kinds[] = {&mc_learner_auto, &mc_learner_network,
+                                               &mc_learner_ols, NULL};
+
+static const char *kind_at(int index)
+{
+    return kinds[index] ? kinds[index]->plugin.name : NULL;
+}
+
+typedef struct {
+    int kind, folds, threads;
+    guint64 seed;
+} plan;
+
+static const mc_setting plan_settings[] = {
+    {"kind", mc_read_choice, offsetof(plan, kind), "auto", .choice_at = kind_at},
+    {"folds", mc_read_integer, offsetof(plan, folds), "5", .most = MC_MAX_ROWS},
+    {"seed", mc_read_seed, offsetof(plan, seed), "1"},
+    {"threads", mc_read_integer, offsetof(plan, threads), .least = 1, .most = MC_MAX_THREADS},
+    {0},
+};
+
+static const mc_key_flag key_flags[] = {
+    {"target", "The column to predict", "COLUMN"},
+    {"inputs", "The columns to predict it from, such as a,x1..x5 (default: all others)", "LIST",
+     true},
+    {"exclude", "Columns to leave out", "LIST", true},
+    {"categorical", "Columns of codes to treat as text", "LIST", true},
+    {"missing", "refuse (the default), or drop the rows with a missing value", "WHAT"},
+    {"decimal", "auto (the default), point or comma", "MARK"},
+    {"folds", "Of the cross-validation (default: 5), or 0 to go without", "K"},
+    {"seed", "Of the folds and the random starts (default: 1)", "N"},
+    {"threads", "How many (default: all cores)", "N"},
+    {"kind", "auto (the default), network for a plain one, or ols", "KIND"},
+    {"size", "The number of hidden units (default: chosen from the data, or 120 for a network)",
+     "Z"},
+    {"ensemble", "How many networks to average", "N"},
+    {"omit", "For auto: ingredients to leave out", "LIST", true},
+    /* These two are for `random`, and without help they stay hidden: */
+    {"candidates"},
+    {"draw"},
+    {"architecture",
+     "For a network: optimal (the default), shallow, equal, or widths such as 8,8,14", "WHICH"},
+    {0},
+};
+
+static bool read_plan(mc_node *given, plan *chosen, GError **error)
+{
+    mc_settings_complete(plan_settings, given);
+    *chosen = (plan){.threads = mc_machine_processors()};
+    if (!mc_settings_read(plan_settings, given, NULL, chosen, NULL, error))
+        return false;
+    for (int i = 0; i < given->count; i++) {
+        const char *key = given->key[i]->text;
+        if (!mc_setting_find(plan_settings, key) && !mc_setting_find(mc_frame_settings, key) &&
+            !mc_setting_find(kinds[chosen->kind]->plugin.settings, key))
+            return mc_refuse(
+                error, "`%s` is not a setting of %s; add `kind: %s`", key, kind_at(chosen->kind),
+                mc_setting_find(mc_learner_network.plugin.settings, key) ? "network" : "auto");
+    }
+    return chosen->folds != 1 || mc_refuse(error, "`folds` must be at least 2, or 0 to go without");
+}
+
+static const mc_frame *read_frame(const char *path, mc_node *given, const char **sha256,
+                                  GError **error)
+{
+    mc_frame_request request = {0};
+    mc_settings_complete(mc_frame_settings, given);
+    if (!mc_settings_read(mc_frame_settings, given, NULL, &request, NULL, error))
+        return NULL;
+    g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_DATA_BYTES, error);
+    g_autoptr(mc_delimited) file =
+        bytes ? mc_delimited_parse(path, bytes, request.target, MC_TO_TRAIN, error) : NULL;
+    if (!file)
+        return NULL;
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    *sha256 = mc_document_keep(given->document, digest);
+    const mc_frame *frame = mc_frame_new(given->document, file, &request, error);
+    if (frame)
+        mc_frame_warn(frame, path, &mc_standard_log);
+    return frame;
+}
+
+/* Writes the learner's defaults among the given keys, and returns an array with its one candidate.
+ */
+static GArray *choose_learner(const plan *chosen, mc_node *given, mc_data data, mc_context *context,
+                              GError **error)
+{
+    const mc_learner_type *type = kinds[chosen->kind];
+    const mc_node *architecture = mc_node_get(given, "architecture");
+    bool listed = architecture && g_ascii_isdigit(architecture->text[0]);
+    if (type == &mc_learner_network && !mc_node_get(given, "size") && !listed) {
+        const char *size = mc_document_printf(given->document, "%d", MAX(USUAL_SIZE, data.inputs));
+        mc_node_set(given, "size", mc_node_scalar(given, size));
+    }
+    mc_settings_complete(type->plugin.settings, given);
+
+    mc_node *keys = mc_node_at(given, MC_MAP);
+    for (int i = 0; i < given->count; i++)
+        if (mc_node_is(given->key[i], "kind") ||
+            mc_setting_find(type->plugin.settings, given->key[i]->text))
+            mc_node_append(keys, given->key[i], given->item[i]);
+    mc_learner_spec spec;
+    if (!mc_learner_spec_read(&spec, &mc_worker_catalogue, keys, (mc_setting_scope){0}, error))
+        return NULL;
+    if (spec.candidates > 1) {
+        mc_error_set(error, MC_BAD_INPUT,
+                     "fit trains one architecture; to choose among several, write a study");
+        return NULL;
+    }
+    return mc_candidates_list(&spec,
+                              (mc_candidate_request){data.rows, data.inputs, .checking = true},
+                              mc_key_from_seed(chosen->seed), context, error);
+}
+
+typedef struct {
+    pthread_mutex_t lock;
+    mc_progress_bar bar;
+    double fits_done;
+    int fits;
+} fit_progress;
+
+static void show_progress(double share, void *data)
+{
+    fit_progress *progress = data;
+    pthread_mutex_lock(&progress->lock);
+    progress->fits_done += share;
+    if (mc_progress_bar_is_due(&progress->bar)) {
+        g_autofree char *counts =
+            g_strdup_printf("%d fit%s in all", progress->fits, mc_plural(progress->fits));
+        mc_progress_bar_show(&progress->bar, fmin(progress->fits_done / progress->fits, 1), counts);
+    }
+    pthread_mutex_unlock(&progress->lock);
+}
+
+static mc_assessment assess(const mc_learner *learner, mc_data data, const plan *chosen,
+                            const mc_kernel *kernel)
+{
+    fit_progress progress = {PTHREAD_MUTEX_INITIALIZER, mc_progress_bar_start(0), 0,
+                             chosen->folds + 1};
+    g_autoptr(mc_thread_pool) helpers = mc_thread_pool_new(chosen->threads - 1);
+    mc_context context = {.kernel = kernel,
+                          .threads = helpers,
+                          .progress = show_progress,
+                          .progress_data = &progress};
+    mc_assessment assessment =
+        mc_assess(learner, data, chosen->folds, mc_key_from_seed(chosen->seed), &context);
+    mc_progress_bar_hide(&progress.bar);
+    return assessment;
+}
+
+static bool check_fit(const mc_assessment *assessment, GError **error)
+{
+    const mc_predictor *fit = assessment->fit.predictor;
+    if (!mc_status_has_loss(fit->status))
+        return mc_fail(error, "the fit %s: %s", mc_status_names[fit->status], fit->message);
+    if (fit->status == MC_COLLAPSED)
+        mc_note("warning: the fit collapsed: %s; try a lower --depth, or an --ensemble",
+                fit->message);
+    else if (*fit->message)
+        mc_note("warning: %s", fit->message);
+    int unsound = 0;
+    for (int f = 0; f < assessment->own.folds; f++)
+        unsound += assessment->own.fold[f].status != MC_OK;
+    if (unsound > 0)
+        mc_note("warning: in %d of the folds, the fit collapsed or diverged", unsound);
+    return true;
+}
+
+static bool check_rows(const char *path, int rows, int folds, GError **error)
+{
+    int fewest = folds == 0 ? 2 : MAX(folds, folds == 2 ? 4 : 3);
+    return rows >= fewest ||
+           mc_refuse(error, "%s has %d usable row%s, and a fit with %d folds needs %d; see `folds`",
+                     path, rows, mc_plural(rows), folds, fewest);
+}
+
+static bool fit_file(const char *path, const char *output, mc_node *given, mc_output out,
+                     GError **error)
+{
+    plan chosen;
+    mc_model_file saved = {.target = mc_node_get(given, "target")->text};
+    const mc_kernel *kernel = mc_kernel_choose(error);
+    if (!kernel || !read_plan(given, &chosen, error) || !mc_model_file_check_path(output, error))
+        return false;
+    const mc_frame *frame = read_frame(path, given, &saved.data_sha256, error);
+    if (!frame || !check_rows(path, frame->rows, chosen.folds, error))
+        return false;
+
+    mc_data data = {frame->rows, frame->inputs, frame->x, frame->y};
+    g_autoptr(GArray) candidates =
+        choose_learner(&chosen, given, data, &(mc_context){.log = mc_standard_log}, error);
+    if (!candidates)
+        return false;
+    const mc_candidate *candidate = &g_array_index(candidates, mc_candidate, 0);
+    double bytes = mc_learner_bytes(&candidate->learner, data.rows, data.inputs);
+    if (!mc_machine_require(bytes * MIN(chosen.threads, chosen.folds + 1), "this fit",
+                            "use fewer `threads`, or a smaller `size`", error))
+        return false;
+
+    g_auto(mc_assessment) assessment = assess(&candidate->learner, data, &chosen, kernel);
+    saved.model = mc_predictor_model(assessment.fit.predictor);
+    saved.encoding = frame->encoding;
+    saved.input_names = frame->name;
+    saved.settings = mc_node_json(given);
+    if (!check_fit(&assessment, error) || !mc_model_file_write(&saved, output, error))
+        return false;
+    mc_note("wrote %s", output);
+    mc_print_fit_summary(candidate, &assessment, &frame->encoding, out);
+    return true;
+}
+
+static bool fit(const mc_command *command, char **arguments, GError **error)
+{
+    char *output = NULL, *format_name = NULL;
+    const GOptionEntry options[] = {
+        MC_OPTION("output", 'o', &output, "The model's file (default: model.h5)", "MODEL"),
+        MC_FORMAT_OPTION(&format_name),
+        {0},
+    };
+    g_autoptr(mc_document) document = mc_document_new("");
+    g_autoptr(mc_flags) flags = mc_flags_new(document, options);
+    mc_flags_add(flags, key_flags);
+    mc_flags_add_table(flags, mc_learner_network.plugin.settings, "For a network");
+    char **operands = mc_command_parse(command, mc_flags_options(flags), arguments, error);
+    mc_output out;
+    if (!operands || !mc_output_parse(format_name, &out, error))
+        return false;
+    mc_node *given = mc_flags_given(flags);
+    if (!mc_node_get(given, "target"))
+        return mc_refuse(error, "usage: netcarlo fit %s", command->operands);
+    return fit_file(operands[0], output ? output : "model.h5", given, out, error) ||
+           mc_flags_reword(flags, error);
+}
+
+const mc_command mc_command_fit = {
+    .name = "fit",
+    .operands = "DATA --target COLUMN -o MODEL",
+    .summary = "Train a model on a file, and cross-validate it beside OLS.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = fit,
+};

@@ -1,0 +1,30 @@
+/* Flags that stand for keys of a study file, and are read by the same tables of settings. */
+#pragma once
+
+#include "common/settings/setting.h"
+
+typedef struct mc_flags mc_flags;
+
+/* It starts with these options, and borrows the document. */
+mc_flags *mc_flags_new(mc_document *document, const GOptionEntry *options);
+void mc_flags_free(mc_flags *flags);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_flags, mc_flags_free)
+
+typedef struct {
+    const char *key, *help, *value;
+    bool is_list; /* with commas between its items; a repeated flag adds to it */
+} mc_key_flag;
+
+/* Adds --some-key for each some_key, up to one without a key. */
+void mc_flags_add(mc_flags *flags, const mc_key_flag *keys);
+
+/* Adds one for each of the table's keys that has none yet, with `help` before its default. */
+void mc_flags_add_table(mc_flags *flags, const mc_setting *table, const char *help);
+
+const GOptionEntry *mc_flags_options(const mc_flags *flags);
+
+/* Once they are parsed: a map of the keys that were given. */
+mc_node *mc_flags_given(const mc_flags *flags);
+
+/* Turns each `key` and `key: value` in an error's message into its flag. Always false. */
+bool mc_flags_reword(const mc_flags *flags, GError **error);

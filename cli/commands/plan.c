@@ -1,0 +1,136 @@
+#include "cli/commands/command.h"
+#include "cli/print/results.h"
+#include "common/base/text.h"
+#include "coordinator/run/capacity.h"
+#include "coordinator/schedule/cost_estimate.h"
+#include "worker/learners/sparse.h"
+#include "worker/planning/footprint.h"
+#include "worker/planning/review.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void print_scenarios(const mc_study *study, const mc_cost_estimate *estimate)
+{
+    static const char *const titles[] = {"inputs", "train", "test", "seconds each"};
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
+    mc_table_writer *writer = mc_writer_new(mc_stdout(MC_FORMAT_TEXT));
+    mc_writer_scenario_columns(writer, study);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        mc_writer_number_column(writer, titles[i]);
+    mc_writer_text_column(writer, "widths");
+    for (int s = 0; s < study->scenarios; s++) {
+        const mc_shape *shape = &study->scenario[s].shape;
+        mc_writer_scenario(writer, &study->scenario[s]);
+        mc_writer_printf(writer, "%d", shape->inputs);
+        mc_writer_printf(writer, "%d", shape->train);
+        mc_writer_printf(writer, "%d", shape->test);
+        mc_writer_number(writer, estimate->seconds_a_replication[s], 2);
+        g_autofree char *widths = mc_review_describe_scenario(workspace, s);
+        mc_writer_put(writer, widths);
+    }
+    mc_writer_finish(writer);
+    putchar('\n');
+}
+
+static void put_structure(mc_table_writer *writer, const mc_scenario *scenario)
+{
+    const mc_structure *structure = &scenario->source->structure;
+    g_autoptr(GString) smoothness = g_string_new(NULL);
+    for (int i = 0; i < structure->stages; i++)
+        g_string_append_printf(smoothness, "%s%.3g", i ? ", " : "", structure->stage[i].effective);
+    mc_prescription shape =
+        mc_sparse_prescription(structure, scenario->shape.train, scenario->shape.inputs);
+    mc_writer_scenario(writer, scenario);
+    mc_writer_put(writer, smoothness->str);
+    mc_writer_number(writer, mc_structure_exponent(structure), 3);
+    mc_writer_number(writer, pow(scenario->shape.train, mc_structure_exponent(structure)), 3);
+    mc_writer_printf(writer, "%d", shape.depth);
+    mc_writer_printf(writer, "%d", shape.width);
+    mc_writer_printf(writer, "%d", shape.active);
+}
+
+static void print_structures(const mc_study *study)
+{
+    static const char *const titles[] = {
+        "effective smoothness", "exponent", "phi", "depth", "width", "active"};
+    mc_table_writer *writer = NULL;
+    for (int s = 0; s < study->scenarios; s++) {
+        if (study->scenario[s].source->structure.stages == 0)
+            continue;
+        if (!writer) {
+            mc_print_heading(
+                mc_stdout(MC_FORMAT_TEXT),
+                "The declared structures, and the sparse networks that they prescribe");
+            writer = mc_writer_new(mc_stdout(MC_FORMAT_TEXT));
+            mc_writer_scenario_columns(writer, study);
+            for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+                mc_writer_number_column(writer, titles[i]);
+        }
+        put_structure(writer, &study->scenario[s]);
+    }
+    if (writer) {
+        mc_writer_finish(writer);
+        putchar('\n');
+    }
+}
+
+static void warn_of_failure(G_GNUC_UNUSED mc_work_item item, const void *row, void *warned)
+{
+    const mc_fit_row *fit = row;
+    if (fit->status == MC_FIT_FAILED && mc_names_add(warned, fit->method))
+        mc_note("warning: %s failed in the pilot: %s", fit->method, fit->message);
+}
+
+static bool plan(const mc_command *command, char **arguments, GError **error)
+{
+    char *replications = NULL;
+    gboolean check = FALSE;
+    const GOptionEntry options[] = {
+        MC_OPTION("replications", 0, &replications, "Use this many, not the study's", "N"),
+        MC_FLAG("check", &check, "Only check the study, and print its name"),
+        {0},
+    };
+    char **operands = mc_command_parse(command, options, arguments, error);
+    const mc_kernel *kernel = operands ? mc_kernel_choose(error) : NULL;
+    mc_study *study = kernel ? mc_command_load_study(operands[0], replications, error) : NULL;
+    if (!study)
+        return false;
+    g_autoptr(mc_results) results = mc_results_new(study);
+    if (check) {
+        puts(study->name);
+        return true;
+    }
+    g_auto(mc_cost_estimate) estimate = mc_cost_estimate_make(results, kernel);
+    g_autoptr(mc_tables) pilot = mc_tables_new(results);
+    g_autoptr(mc_names) warned = mc_names_new();
+    mc_tables_visit_rows(pilot, MC_FITS, warn_of_failure, warned);
+    printf("%s: ", study->name);
+    if (study->searches)
+        printf("%d search%s%s", study->searches, study->searches == 1 ? "" : "es",
+               study->scenarios ? ", and " : "\n\n");
+    if (study->scenarios) {
+        printf("%d scenario%s with %d replication%s of %d method%s\n\n", study->scenarios,
+               mc_plural(study->scenarios), study->replications, mc_plural(study->replications),
+               mc_names_count(study->methods), mc_plural(mc_names_count(study->methods)));
+        print_scenarios(study, &estimate);
+        print_structures(study);
+    }
+    printf("Processor time: about %.3g core-hours (%s on one core like this, with the %s kernel)\n"
+           "Results file:   about %s\n"
+           "Memory:         about %s for each thread, and %s for the results\n",
+           estimate.seconds / 3600, mc_text_from_seconds(estimate.seconds).text, kernel->name,
+           mc_text_from_bytes(estimate.bytes).text,
+           mc_text_from_bytes(fmax(mc_footprint_of_study(study), 1e6)).text,
+           mc_text_from_bytes(fmax(mc_capacity_for_results(study, (mc_shard){1, 1}), 1e6)).text);
+    return true;
+}
+
+const mc_command mc_command_plan = {
+    .name = "plan",
+    .operands = "STUDY",
+    .summary = "Check a study, list its scenarios, and estimate its time and size.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = plan,
+};

@@ -1,0 +1,149 @@
+#include "cli/commands/command.h"
+#include "cli/print/overview.h"
+#include "common/base/clock.h"
+#include "common/base/signals.h"
+#include "common/base/text.h"
+#include "coordinator/run/deadline.h"
+#include "coordinator/run/rank.h"
+#include "worker/planning/review.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const char *study, *replications;
+    int threads;
+    mc_run_settings settings;
+} request;
+
+static bool parse_shard(const char *text, mc_shard *shard, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    return (g_strv_length(parts) == 2 &&
+            mc_command_integer("", parts[1], 1, MC_MAX_REPLICATIONS, &shard->count, NULL) &&
+            mc_command_integer("", parts[0], 1, shard->count, &shard->index, NULL)) ||
+           mc_refuse(error, "--shard must be I/N with I from 1 to N, such as 2/8, not \"%s\"",
+                     text);
+}
+
+static bool parse(const mc_command *command, char **arguments, request *asked, GError **error)
+{
+    mc_run_settings *settings = &asked->settings;
+    char *threads = NULL, *shard = NULL, *time_limit = NULL, *port = NULL;
+    gboolean overwrite = FALSE, retry_failed = FALSE, mix_numerics = FALSE;
+    const GOptionEntry options[] = {
+        MC_OPTION("output", 'o', &settings->output, "The results file (default: NAME.h5)", "FILE"),
+        MC_OPTION("replications", 0, &asked->replications, "Use this many, not the study's", "N"),
+        MC_OPTION("threads", 0, &threads,
+                  "Compute threads a rank (default: all cores, or 1 under a launcher)", "N"),
+        MC_OPTION("shard", 0, &shard, "Run only every Nth replication, starting at I", "I/N"),
+        MC_OPTION("time-limit", 0, &time_limit, "Stop in time, such as 90s, 2h or 1:30:00", "T"),
+        MC_FLAG("overwrite", &overwrite, "Discard the stored results"),
+        MC_FLAG("retry-failed", &retry_failed, "Compute failed rows again"),
+        MC_FLAG("mix-numerics", &mix_numerics, "Extend results of another numerics version"),
+        MC_OPTION("interface", 0, &settings->interface,
+                  "Receive results on this interface or IPv4 address", "NAME"),
+        MC_OPTION("port", 0, &port, "Receive results on this port (default: any free one)", "N"),
+        {0},
+    };
+    char **operands = mc_command_parse(command, options, arguments, error);
+    if (!operands)
+        return false;
+    asked->study = operands[0];
+    settings->overwrite = overwrite;
+    settings->merge_options = (mc_merge_options){retry_failed, mix_numerics};
+    if (time_limit && !mc_duration_parse(time_limit, &settings->time_limit))
+        return mc_refuse(error, "--time-limit must look like 90s, 15m, 2h or 1:30:00, not \"%s\"",
+                         time_limit);
+    return mc_command_integer("--threads", threads, 1, MC_MAX_THREADS, &asked->threads, error) &&
+           mc_command_integer("--port", port, 0, 65535, &settings->port, error) &&
+           (!shard || parse_shard(shard, &settings->shard, error));
+}
+
+static void show_widths(const mc_study *study)
+{
+    enum { MOST_LINES = 30 };
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
+    for (int s = 0; s < MIN(study->scenarios, MOST_LINES); s++) {
+        g_autofree char *widths = mc_review_describe_scenario(workspace, s);
+        if (*widths)
+            mc_note("%s: %s", study->scenario[s].label, widths);
+    }
+    if (study->scenarios > MOST_LINES)
+        mc_note("and %d more scenarios, which `netcarlo plan` lists",
+                study->scenarios - MOST_LINES);
+}
+
+static char *default_output(const mc_study *study, mc_shard shard)
+{
+    return shard.count > 0
+               ? g_strdup_printf("%s.%d-of-%d.h5", study->name, shard.index, shard.count)
+               : g_strconcat(study->name, ".h5", NULL);
+}
+
+/* The same command, less the flags that would discard what it has just stored. */
+static void add_how_to_resume(const mc_world *world, char **arguments, GError **error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (mc_world_launched(world) && g_getenv("OMPI_COMM_WORLD_SIZE"))
+        g_string_printf(line, "mpirun -n %d ", mc_world_size(world));
+    else if (mc_world_launched(world))
+        g_string_assign(line, "srun --mpi=pmix ");
+    g_string_append(line, program_invocation_name);
+    for (char **argument = arguments; *argument; argument++) {
+        bool plain = **argument && g_regex_match_simple("^[\\w./:=,+-]*$", *argument,
+                                                        G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+        g_autofree char *quoted = plain ? g_strdup(*argument) : g_shell_quote(*argument);
+        if (strcmp(*argument, "--overwrite") != 0 && strcmp(*argument, "--retry-failed") != 0)
+            g_string_append_printf(line, " %s", quoted);
+    }
+    g_autoptr(GError) cause = g_steal_pointer(error);
+    mc_error_set(error, MC_STOPPED, "%s. To resume:\n    %s", cause->message, line->str);
+}
+
+static bool run(const mc_command *command, char **arguments, GError **error)
+{
+    request asked = {.settings = {.started = mc_clock_wall(), .time_limit = INFINITY}};
+    g_autoptr(GError) mistake = NULL;
+    parse(command, arguments, &asked, &mistake);
+    g_autoptr(mc_world) world = mc_world_join(error);
+    if (!world)
+        return false;
+    if (mc_world_launched(world))
+        mc_signals_catch();
+    if (mc_world_rank(world) > 0) { /* Rank 0 reports for all. */
+        mc_rank_work(world, asked.threads);
+        return true;
+    }
+
+    mc_study *study =
+        mistake ? NULL : mc_command_load_study(asked.study, asked.replications, &mistake);
+    g_autoptr(mc_results) results = study ? mc_results_new(study) : NULL;
+    g_autofree char *output = study ? default_output(study, asked.settings.shard) : NULL;
+    if (!asked.settings.output)
+        asked.settings.output = output;
+    if (asked.settings.shard.count == 0)
+        asked.settings.shard = (mc_shard){1, 1};
+    if (study)
+        show_widths(study);
+    mc_signals_catch();
+    g_autoptr(mc_tables) tables =
+        mc_rank_coordinate(world, results, &asked.settings, asked.threads, error);
+    if (mistake)
+        g_propagate_error(error, g_steal_pointer(&mistake));
+    if (tables)
+        mc_print_overview(tables, mc_stdout(MC_FORMAT_TEXT));
+    else if ((*error)->code == MC_STOPPED)
+        add_how_to_resume(world, arguments, error);
+    return tables;
+}
+
+const mc_command mc_command_run = {
+    .name = "run",
+    .operands = "STUDY",
+    .summary = "Run, resume or extend a study.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,71 @@
+#include "cli/commands/command.h"
+#include "cli/print/overview.h"
+#include "cli/print/wide.h"
+#include "common/base/text.h"
+#include "coordinator/store/store.h"
+#include "worker/catalogue.h"
+
+#include <string.h>
+
+static bool find_table(const char *name, mc_table *table, GError **error)
+{
+    const char *names[MC_TABLES + 1] = {NULL};
+    name += name[0] == '/';
+    for (*table = 0; *table < MC_TABLES; ++*table) {
+        names[*table] = mc_schemas[*table].name;
+        if (strcmp(name, names[*table]) == 0)
+            return true;
+    }
+    g_autofree char *advice = mc_text_suggest(name, names);
+    return mc_refuse(error, "unknown --table \"%s\"; %s", name, advice);
+}
+
+static bool summary(const mc_command *command, char **arguments, GError **error)
+{
+    char *table_name = NULL, *format_name = NULL, *replication_text = NULL;
+    gboolean wide = FALSE;
+    const GOptionEntry options[] = {
+        MC_OPTION("table", 0, &table_name, "Print this table in full, such as fits or tests",
+                  "NAME"),
+        MC_FLAG("wide", &wide,
+                "A row for each scenario and columns for each method, as in a paper"),
+        MC_OPTION("replication", 0, &replication_text,
+                  "The wide tables of one replication, with its tests", "R"),
+        MC_FORMAT_OPTION(&format_name),
+        {0},
+    };
+    char **operands = mc_command_parse(command, options, arguments, error);
+    mc_table table = MC_SUMMARY;
+    mc_output out;
+    if (!operands || !mc_output_parse(format_name, &out, error) ||
+        (table_name && !find_table(table_name, &table, error)))
+        return false;
+    if (table_name && (wide || replication_text))
+        return mc_refuse(
+            error,
+            "--table prints a table as it is stored, so it takes no --wide or --replication");
+    g_autoptr(mc_results) results = mc_store_read(operands[0], &mc_worker_catalogue, error);
+    int replication = MC_ALL_REPLICATIONS;
+    if (!results || !mc_command_integer("--replication", replication_text, 1,
+                                        results->study->replications, &replication, error))
+        return false;
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    if (tables->items_done < tables->items)
+        mc_note("%s is incomplete: it has %s", operands[0], mc_tables_count_done(tables).text);
+    if (table_name)
+        mc_print_table(tables, table, out);
+    else if (wide || replication)
+        mc_print_wide(tables, replication, out);
+    else
+        mc_print_overview(tables, out);
+    return true;
+}
+
+const mc_command mc_command_summary = {
+    .name = "summary",
+    .operands = "FILE",
+    .summary = "Print the summary and the comparisons, or any one table.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = summary,
+};

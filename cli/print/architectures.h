@@ -1,0 +1,15 @@
+/* What `architect` prints. In CSV, both give rows of /architectures. */
+#pragma once
+
+#include "cli/print/table_writer.h"
+#include "common/table/rows.h"
+#include "worker/architecture/solver.h"
+
+void mc_print_architecture_rows(const mc_rows *rows, mc_output out);
+
+/* Shows the optimum beside the shallow network and the best of each depth. */
+void mc_print_optimum(const mc_search *search, const mc_optima *best, mc_output out);
+
+/* Shows every bound of one architecture. */
+bool mc_print_rating(const mc_search *search, const mc_widths *widths, mc_output out,
+                     GError **error);

@@ -1,0 +1,70 @@
+#include "cli/print/escape.h"
+
+#include "common/base/text.h"
+
+#include <string.h>
+
+void mc_escape_csv(GString *out, const char *text, bool is_number)
+{
+    bool is_formula =
+        !is_number && *text && strchr("=+-@\t\r", *text) && !mc_text_to_number(text, &(double){0});
+    g_autofree char *disarmed = is_formula ? g_strconcat("'", text, NULL) : NULL;
+    mc_text_append_csv_field(out, disarmed ? disarmed : text);
+}
+
+static char printable(char c)
+{
+    return g_ascii_iscntrl(c) ? ' ' : c;
+}
+
+void mc_escape_terminal(GString *out, const char *text)
+{
+    for (const char *c = text; *c; c++)
+        g_string_append_c(out, printable(*c));
+}
+
+void mc_escape_markdown(GString *out, const char *text)
+{
+    for (const char *c = text; *c; c++) {
+        bool inside_word = c > text && g_ascii_isalnum(c[-1]) && g_ascii_isalnum(c[1]);
+        if (strchr("\\`*[]<>|&~$", *c) || (*c == '_' && !inside_word))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, printable(*c));
+    }
+}
+
+void mc_escape_latex(GString *out, const char *text)
+{
+    /* Brackets and stars too: after the \\ that ends a row, they would be its arguments. */
+    static const char *const spelled[128] = {
+        ['\\'] = "\\textbackslash{}",
+        ['~'] = "\\textasciitilde{}",
+        ['^'] = "\\textasciicircum{}",
+        ['<'] = "\\textless{}",
+        ['>'] = "\\textgreater{}",
+        ['|'] = "\\textbar{}",
+        ['`'] = "\\textasciigrave{}",
+        ['\''] = "\\textquotesingle{}",
+        ['"'] = "\\texttt{\\char34}",
+        ['['] = "{[}",
+        [']'] = "{]}",
+        ['*'] = "{*}",
+    };
+    for (const char *c = text; *c; c++) {
+        guchar code = (guchar)*c;
+        if (strchr("&%$#_{}", *c))
+            g_string_append_c(out, '\\');
+        if (code < G_N_ELEMENTS(spelled) && spelled[code])
+            g_string_append(out, spelled[code]);
+        else
+            g_string_append_c(out, printable(*c));
+        if (*c == '-' && c[1] == '-')
+            g_string_append(out, "{}");
+    }
+}
+
+void mc_escape_html(GString *out, const char *text)
+{
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_string_append(out, escaped);
+}

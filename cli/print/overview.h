@@ -1,0 +1,7 @@
+/* Results as people read them. */
+#pragma once
+
+#include "cli/print/results.h"
+
+/* The searches, the summary and the comparisons, with a few words on how to read them. */
+void mc_print_overview(const mc_tables *tables, mc_output out);

@@ -1,0 +1,301 @@
+#include "cli/report/figures.h"
+#include "common/statistics/monte_carlo.h"
+
+#include <math.h>
+
+enum { MOST_ROWS = 60, MOST_FIGURES_OF_A_KIND = 8, MOST_PREDICTIONS = 400 };
+
+static const mc_study *study_of(const mc_tables *tables)
+{
+    return tables->results->study;
+}
+
+/* Adds a row for each scenario in which `name`, or if it is NULL anything, has a row of the table.
+ * Returns the scenarios. */
+static GArray *add_scenario_rows(mc_plot *plot, const mc_tables *tables, mc_table table,
+                                 const char *name)
+{
+    GArray *scenarios = g_array_new(FALSE, FALSE, sizeof(int));
+    int count = 0;
+    for (int s = 0; s < study_of(tables)->scenarios; s++) {
+        const mc_rows *rows = tables->aggregates[s];
+        if ((name ? !mc_rows_of(rows, table, name, NULL) : mc_rows_count(rows, table) == 0) ||
+            ++count > MOST_ROWS)
+            continue;
+        g_array_append_val(scenarios, s);
+        g_ptr_array_add(plot->rows, g_strdup(study_of(tables)->scenario[s].label));
+    }
+    if (count > MOST_ROWS) {
+        g_autofree char *title = plot->title;
+        plot->title = g_strdup_printf("%s (the first %d of %d scenarios)", title, MOST_ROWS, count);
+    }
+    return scenarios;
+}
+
+/* Where the i-th of several marks lies within a row. */
+static double within_row(guint row, int i, int count)
+{
+    return row + 0.8 * ((i + 0.5) / count - 0.5);
+}
+
+static void add_upright(mc_plot *plot, double x)
+{
+    mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+    mc_plot_segment(plot, x, -0.5, x, plot->rows->len - 0.5);
+}
+
+static const mc_comparison_row *comparison_in(const mc_tables *tables, const GArray *scenarios,
+                                              guint row, const char *name)
+{
+    return mc_rows_of(tables->aggregates[g_array_index(scenarios, int, row)], MC_COMPARISONS, name,
+                      NULL);
+}
+
+static void add_ratios(mc_plot *plot, const mc_tables *tables, const GArray *scenarios,
+                       const char *name, mc_verdict verdict)
+{
+    static const int colours[MC_VERDICTS] = {[MC_BETTER] = 0, [MC_WORSE] = 1, [MC_UNDECIDED] = 6};
+    g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+    for (guint row = 0; row < scenarios->len; row++) {
+        const mc_comparison_row *pair = comparison_in(tables, scenarios, row, name);
+        mc_plot_estimate ratio = {pair->ratio_median, pair->ratio_low, pair->ratio_high, row};
+        if (pair->verdict == verdict)
+            g_array_append_val(estimates, ratio);
+    }
+    mc_plot_estimates(plot, estimates, colours[verdict], mc_verdict_names[verdict]);
+}
+
+void mc_figure_ratios(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_names *names = study_of(tables)->comparisons;
+    for (int c = 0; c < MIN(mc_names_count(names), MOST_FIGURES_OF_A_KIND); c++) {
+        const char *name = mc_names_list(names)[c];
+        mc_plot *plot = mc_plot_add(plots, "ratios", "Loss ratio: %s", name);
+        plot->caption = g_strdup(
+            "The median of the first method's loss over the second's, with its 95% interval where "
+            "there is one. Left of the dashed line, the first is more accurate.");
+        plot->x_label = "loss ratio";
+        plot->log_x = true;
+        g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, name);
+        if (scenarios->len == 1 &&
+            study_of(tables)->scenario[g_array_index(scenarios, int, 0)].shape.sampling ==
+                MC_FIXED_SPLIT)
+            continue; /* one point without an interval is no figure */
+        add_upright(plot, 1);
+        for (mc_verdict verdict = 0; verdict < MC_VERDICTS; verdict++)
+            add_ratios(plot, tables, scenarios, name, verdict);
+    }
+}
+
+/* Draws the 5%, 25%, 50%, 75% and 95% points of one method's errors in one scenario. */
+static void add_spread(mc_plot *plot, const mc_results *results, int s, int m, double y,
+                       bool labelled)
+{
+    const char *method = mc_names_list(results->study->methods)[m];
+    int count = 0, last = mc_results_last_replication(results);
+    g_autofree double *errors = g_new0(double, last + 1);
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int r = 1; r <= last; r++) {
+        mc_results_read(results, (mc_work_item){s, r}, rows);
+        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
+        if (fit)
+            errors[count++] = fit->loss[MC_LOSS_SQUARED];
+    }
+    double median = mc_estimate_median(errors, count);
+    for (int inner = 0; inner < 2 && count > 0; inner++) {
+        int tail = (int)((inner ? 0.25 : 0.05) * count), top = count - 1 - tail;
+        while (top > tail && isinf(errors[top]))
+            top--;
+        mc_plot_series(plot, inner ? MC_BAR : MC_LINE, m, NULL);
+        mc_plot_segment(plot, errors[tail], y, errors[top], y);
+    }
+    mc_plot_series(plot, MC_POINTS, m, labelled ? method : NULL);
+    mc_plot_point(plot, median, y);
+}
+
+void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = study_of(tables);
+    mc_plot *plot = mc_plot_add(plots, "losses", "Test error by method");
+    plot->caption = g_strdup("Over the replications: the median, the middle half as a bar, and the "
+                             "middle 90% as a line. Diverged and failed fits count as infinite, "
+                             "and lines end at the last finite error.");
+    plot->x_label = "mean squared error on the test rows";
+    plot->log_x = true;
+    g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_SUMMARY, NULL);
+    g_autofree int *placed = g_new0(int, scenarios->len + 1);
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        bool labelled = false;
+        for (guint row = 0; row < scenarios->len; row++) {
+            int s = g_array_index(scenarios, int, row),
+                methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
+            const mc_summary_row *summary = mc_rows_of(tables->aggregates[s], MC_SUMMARY,
+                                                       mc_names_list(study->methods)[m], NULL);
+            if (!summary)
+                continue;
+            plot->row_height = MAX(plot->row_height, 6 + 9 * methods);
+            add_spread(plot, tables->results, s, m, within_row(row, placed[row]++, methods),
+                       !labelled);
+            labelled = labelled || isfinite(summary->loss[MC_LOSS_SQUARED].median);
+        }
+    }
+}
+
+static void add_rejections(mc_plot *plot, const mc_tables *tables, const GArray *scenarios, int c)
+{
+    const char *name = mc_names_list(study_of(tables)->comparisons)[c];
+    g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+    for (guint row = 0; row < scenarios->len; row++) {
+        const mc_comparison_row *pair = comparison_in(tables, scenarios, row, name);
+        if (!pair)
+            continue;
+        const mc_rows *rows = tables->aggregates[g_array_index(scenarios, int, row)];
+        const mc_comparison_row *first = mc_rows_at(rows, MC_COMPARISONS, 0);
+        int count = mc_rows_count(rows, MC_COMPARISONS);
+        mc_interval range = mc_interval_for_proportion(pair->reject[1], pair->pairs);
+        mc_plot_estimate rejected = {pair->reject[1].rate, range.low, range.high,
+                                     within_row(row, (int)(pair - first), count)};
+        g_array_append_val(estimates, rejected);
+        plot->row_height = MAX(plot->row_height, 6 + 8 * MIN(count, MOST_FIGURES_OF_A_KIND));
+    }
+    mc_plot_estimates(plot, estimates, c, name);
+}
+
+void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_names *names = study_of(tables)->comparisons;
+    mc_plot *plot = mc_plot_add(plots, "rejections", "How often one replication's test rejects");
+    plot->caption = g_strdup("The share of replications in which the test favours the first method "
+                             "at the 5% level, with Wilson's 95% interval. It compares fitted "
+                             "models, so even equal methods can lie right of the dashed 5%.");
+    plot->x_label = "share of replications";
+    g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, NULL);
+    add_upright(plot, 0.05);
+    for (int c = 0; c < MIN(mc_names_count(names), MOST_FIGURES_OF_A_KIND); c++)
+        add_rejections(plot, tables, scenarios, c);
+}
+
+void mc_figure_cost(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = study_of(tables);
+    if (mc_names_count(study->methods) < 2)
+        return;
+    mc_plot *plot = mc_plot_add(plots, "cost", "Accuracy against cost");
+    plot->caption = g_strdup("A point for each method and scenario; lower left is better. The cost "
+                             "includes any selection, and is not known for external methods.");
+    plot->x_label = "floating-point operations";
+    plot->y_label = "median MSE over the scenario's best";
+    plot->log_x = plot->log_y = true;
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        mc_plot_series(plot, MC_POINTS, m, mc_names_list(study->methods)[m]);
+        for (int s = 0; s < study->scenarios; s += 1 + study->scenarios / 200) {
+            const mc_summary_row *own = mc_rows_of(tables->aggregates[s], MC_SUMMARY,
+                                                   mc_names_list(study->methods)[m], NULL);
+            double best = INFINITY;
+            for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_SUMMARY); i++)
+                best = fmin(
+                    best, ((const mc_summary_row *)mc_rows_at(tables->aggregates[s], MC_SUMMARY, i))
+                              ->loss[MC_LOSS_SQUARED]
+                              .median);
+            if (own)
+                mc_plot_point(plot, own->flops_mean, own->loss[MC_LOSS_SQUARED].median / best);
+        }
+    }
+}
+
+static bool on_one_curve(const mc_study *study, const mc_scenario *a, const mc_scenario *b)
+{
+    for (int v = 0; v < study->varies; v++)
+        if (v != study->rows_vary && a->point.choice[v] != b->point.choice[v])
+            return false;
+    return a->source->name == b->source->name;
+}
+
+static gint by_first(gconstpointer a, gconstpointer b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Pairs of training rows and mean risk, by rising rows. */
+static GArray *risks_along(const mc_tables *tables, int first, const char *method)
+{
+    const mc_study *study = study_of(tables);
+    GArray *curve = g_array_new(FALSE, FALSE, 2 * sizeof(double));
+    for (int s = first; s < study->scenarios; s++) {
+        const mc_summary_row *row = mc_rows_of(tables->aggregates[s], MC_SUMMARY, method, NULL);
+        if (row && on_one_curve(study, &study->scenario[first], &study->scenario[s]))
+            g_array_append_vals(
+                curve, (double[]){study->scenario[s].shape.train, row->loss[MC_LOSS_RISK].mean}, 1);
+    }
+    g_array_sort(curve, by_first);
+    return curve;
+}
+
+void mc_figure_rates(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = study_of(tables);
+    for (int s = 0, drawn = 0; s < study->scenarios && drawn < MOST_FIGURES_OF_A_KIND; s++) {
+        const mc_scenario *scenario = &study->scenario[s];
+        if (mc_rows_count(tables->aggregates[s], MC_RATES) == 0)
+            continue;
+        drawn++;
+        mc_plot *plot = mc_plot_add(plots, "rates", "Risk against sample size: %s%s",
+                                    study->varies > 1 ? "from " : "",
+                                    study->varies > 1 ? scenario->label : scenario->source->name);
+        plot->caption = g_strdup("Grey lines show the slopes of the theory, if a structure is "
+                                 "declared. Their height means nothing.");
+        plot->x_label = "training rows";
+        plot->y_label = "mean risk";
+        plot->log_x = plot->log_y = true;
+        for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_RATES); i++) {
+            const mc_rate_row *rate = mc_rows_at(tables->aggregates[s], MC_RATES, i);
+            g_autoptr(GArray) curve = risks_along(tables, s, rate->method);
+            const double *point = (const double *)(void *)curve->data,
+                         *end = point + (size_t)2 * (curve->len - 1);
+            for (int classical = 0; i == 0 && classical < 2; classical++) {
+                mc_plot_series(plot, classical ? MC_DASHES : MC_LINE, MC_GREY,
+                               classical ? "classical slope" : "theorem's slope");
+                mc_plot_segment(
+                    plot, point[0], point[1], end[0],
+                    point[1] * pow(end[0] / point[0], classical ? rate->classical : rate->theory));
+            }
+            mc_plot_series(plot, MC_JOINED_POINTS, mc_names_find(study->methods, rate->method),
+                           rate->method);
+            for (; point <= end; point += 2)
+                mc_plot_point(plot, point[0], point[1]);
+        }
+    }
+}
+
+void mc_figure_predictions(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = study_of(tables);
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    int s = study->scenarios;
+    while (s > 0 && mc_rows_count(rows, MC_PREDICTIONS) == 0)
+        mc_results_read(tables->results, (mc_work_item){--s, 1}, rows);
+    if (mc_rows_count(rows, MC_PREDICTIONS) == 0)
+        return;
+    mc_plot *plot = mc_plot_add(plots, "predictions", "Observed against predicted: %s",
+                                study->scenario[s].label);
+    plot->caption = g_strdup_printf("Up to %d test rows of the first replication. A perfect "
+                                    "prediction lies on the dashed line.",
+                                    MOST_PREDICTIONS);
+    plot->x_label = "predicted";
+    plot->y_label = "observed";
+    double least = INFINITY, most = -INFINITY;
+    int shown = MIN(mc_names_count(study->methods), MOST_FIGURES_OF_A_KIND);
+    for (int m = shown - 1; m >= 0; m--) { /* the first on top */
+        int count = 0;
+        const mc_prediction_row *row =
+            mc_rows_of(rows, MC_PREDICTIONS, mc_names_list(study->methods)[m], &count);
+        mc_plot_series(plot, MC_DOTS, m, mc_names_list(study->methods)[m]);
+        for (int i = 0; i < MIN(count, MOST_PREDICTIONS); i++) {
+            mc_plot_point(plot, row[i].predicted, row[i].observed);
+            least = fmin(least, row[i].observed);
+            most = fmax(most, row[i].observed);
+        }
+    }
+    mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+    mc_plot_segment(plot, least, least, most, most);
+}

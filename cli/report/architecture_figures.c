@@ -1,0 +1,236 @@
+#include "cli/report/figures.h"
+#include "worker/architecture/solver.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_POINTS = 1200,
+    MOST_CURVES = 7,
+    MOST_FIGURES_OF_A_KIND = 6,
+    MOST_UNITS_DRAWN = 40,
+    MOST_WEIGHTS_DRAWN = 2000,
+    MOST_LAYERS_DRAWN = 14
+};
+
+/* Adds a scenario's trials, replication by replication, and says whether their bounds differ. */
+static bool add_candidates(mc_plot *plot, const mc_results *results, int s)
+{
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    g_auto(mc_integer) regions = mc_integer_zero();
+    int inputs = results->study->scenario[s].shape.inputs, points = 0;
+    double least = INFINITY, most = -INFINITY;
+    for (int r = 1; r <= mc_results_last_replication(results) && points < MOST_POINTS; r++) {
+        mc_results_read(results, (mc_work_item){s, r}, rows);
+        int count = mc_rows_count(rows, MC_TRIALS), shown = MIN(count, MOST_POINTS);
+        for (int i = 0; i < shown; i++) {
+            const mc_trial_row *trial =
+                mc_rows_at(rows, MC_TRIALS, (int)((gint64)i * count / shown));
+            int m = mc_names_find(results->study->methods, trial->method);
+            const mc_method *method = m < 0 ? NULL : results->study->scenario[s].method[m];
+            mc_widths widths;
+            if (!method || method->listed_inputs || method->spec.candidates < 2 ||
+                trial->epoch_share != 1 || !mc_widths_from_text(trial->widths, &widths) ||
+                !mc_bound_applies(mc_bounds[0], &widths, inputs))
+                continue;
+            mc_bound_value(regions.z, mc_bounds[0], &widths, inputs);
+            double digits = mc_integer_log(regions.z) / G_LN10;
+            mc_plot_point(plot, digits, trial->cv_mse);
+            least = fmin(least, digits);
+            most = fmax(most, digits);
+            points++;
+        }
+    }
+    return most > least;
+}
+
+void mc_figure_candidates(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = tables->results->study;
+    for (int s = study->scenarios - 1; s >= 0 && tables->rows[MC_TRIALS] > 0; s--) {
+        mc_plot *plot = mc_plot_add(plots, "candidates", "Does a higher bound predict better? %s",
+                                    study->scenario[s].label);
+        plot->caption = g_strdup_printf(
+            "A dot for each of up to about %d candidates, pooled over replications. Any that "
+            "collapsed lie at the top, and any that diverged are left out.",
+            MOST_POINTS);
+        plot->x_label = "log10 of the montufar bound";
+        plot->y_label = "cross-validated MSE";
+        plot->log_y = true;
+        mc_plot_series(plot, MC_DOTS, 0, NULL);
+        if (add_candidates(plot, tables->results, s))
+            return;
+        g_ptr_array_remove(plots, plot);
+    }
+}
+
+/* Searches with one label, and what gives each its place along the curve. */
+typedef struct {
+    mc_names *labels;
+    GStringChunk *text;
+    double highest[MOST_CURVES][MC_MAX_DEPTH + 1];
+    mc_goal goal;
+} depth_curves;
+
+static void note_depth(G_GNUC_UNUSED mc_work_item item, const void *data, void *context)
+{
+    depth_curves *curves = context;
+    const mc_architecture_row *row = data;
+    if (row->free_depth || strcmp(row->goal, curves->goal == MC_GOAL_MIN ? "min" : "max") != 0 ||
+        row->depth < 1 || row->depth > MC_MAX_DEPTH || isnan(row->log10_regions))
+        return;
+    bool usual = strcmp(row->bound, mc_bound_name_at(0)) == 0 &&
+                 strcmp(row->solver, mc_solver_name_at(0)) == 0;
+    g_autofree char *how =
+        usual ? g_strdup("") : g_strdup_printf(", %s, %s", row->bound, row->solver);
+    g_autofree char *label = g_strdup_printf("%d inputs, %d units%s", row->inputs, row->size, how);
+    if (mc_names_count(curves->labels) < MOST_CURVES)
+        mc_names_add(curves->labels, g_string_chunk_insert_const(curves->text, label));
+    int curve = mc_names_find(curves->labels, label);
+    if (curve >= 0)
+        curves->highest[curve][row->depth] = row->log10_regions;
+}
+
+void mc_figure_depths(const mc_tables *tables, GPtrArray *plots)
+{
+    for (mc_goal goal = MC_GOAL_MAX; goal <= MC_GOAL_MIN; goal++) {
+        g_autoptr(mc_names) labels = mc_names_new();
+        g_autoptr(GStringChunk) text = g_string_chunk_new(256);
+        depth_curves curves = {labels, text, .goal = goal};
+        mc_tables_visit_rows(tables, MC_ARCHITECTURES, note_depth, &curves);
+        mc_plot *plot = mc_plot_add(plots, "depths", "The %s bound at each depth",
+                                    goal == MC_GOAL_MAX ? "highest" : "lowest");
+        plot->caption = g_strdup_printf(
+            "Depth 1 is the shallow network. At most %d problems are shown.", MOST_CURVES);
+        plot->x_label = "hidden layers";
+        plot->y_label = "log10 of the regions";
+        plot->whole_x = true;
+        for (int curve = 0; curve < mc_names_count(labels); curve++) {
+            mc_plot_series(plot, MC_JOINED_POINTS, curve, mc_names_list(labels)[curve]);
+            for (int depth = 1; depth <= MC_MAX_DEPTH; depth++)
+                if (curves.highest[curve][depth] > 0) /* every network has at least 2 regions */
+                    mc_plot_point(plot, depth, curves.highest[curve][depth]);
+        }
+    }
+}
+
+static void add_first_widths(mc_plot *plot, const mc_rows *rows, int colour)
+{
+    const mc_architecture_row *first = mc_rows_at(rows, MC_ARCHITECTURES, 0);
+    g_autofree double *highest = g_new0(double, MC_MAX_SIZE + 1);
+    for (const mc_architecture_row *row = first;
+         row < first + mc_rows_count(rows, MC_ARCHITECTURES); row++) {
+        gint64 width = CLAMP(g_ascii_strtoll(row->widths, NULL, 10), 0, MC_MAX_SIZE);
+        highest[width] = fmax(highest[width], row->log10_regions);
+    }
+    g_autofree char *label =
+        g_strdup_printf("%s%d layers", first->free_depth ? "up to " : "", first->max_depth);
+    mc_plot_series(plot, MC_JOINED_POINTS, colour, label);
+    for (int width = 1; width <= MC_MAX_SIZE; width++)
+        if (highest[width] > 0)
+            mc_plot_point(plot, width, highest[width]);
+}
+
+void mc_figure_widths(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = tables->results->study;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    const mc_search *last = NULL;
+    mc_plot *plot = NULL;
+    for (int i = 0, drawn = 0; i < study->searches; i++) {
+        const mc_search *search = &study->search[i];
+        mc_results_read(tables->results, (mc_work_item){i, MC_SEARCH_ITEM}, rows);
+        if (strcmp(search->goal, "all") != 0 || mc_rows_count(rows, MC_ARCHITECTURES) == 0)
+            continue;
+        if (!last || search->inputs != last->inputs || search->size != last->size ||
+            search->bound != last->bound) {
+            if (drawn++ == MOST_FIGURES_OF_A_KIND)
+                return;
+            plot = mc_plot_add(plots, "widths", "The %s bound against width: %d inputs, %d units",
+                               search->bound, search->inputs, search->size);
+            plot->caption =
+                g_strdup("The highest bound among the architectures with each first layer.");
+            plot->x_label = "width of the first layer";
+            plot->y_label = "log10 of the regions";
+            plot->whole_x = true;
+        }
+        last = search;
+        add_first_widths(plot, rows, (int)plot->series->len);
+    }
+}
+
+static void draw_network(GPtrArray *plots, const char *whose, int inputs, const char *text)
+{
+    mc_widths widths;
+    if (!mc_widths_from_text(text, &widths) || widths.depth > MOST_LAYERS_DRAWN)
+        return;
+    mc_plot *plot = mc_plot_add(plots, "network", "The network %s: %s", text, whose);
+    plot->bare = true;
+    int layers = widths.depth + 2, size[MOST_LAYERS_DRAWN + 2], widest = 1;
+    for (int l = 0; l < layers; l++) {
+        size[l] = l == 0 ? inputs : l == layers - 1 ? 1 : widths.width[l - 1];
+        widest = MAX(widest, size[l]);
+    }
+    int units_a_dot =
+        (int)ceil(fmax((double)widest / MOST_UNITS_DRAWN,
+                       sqrt((double)mc_widths_weights(&widths, inputs) / MOST_WEIGHTS_DRAWN)));
+    g_autofree char *scale =
+        units_a_dot > 1 ? g_strdup_printf(" A mark stands for up to %d units.", units_a_dot)
+                        : g_strdup("");
+    plot->caption = g_strdup_printf("It has %d inputs and %" G_GINT64_FORMAT " parameters.%s",
+                                    inputs, mc_widths_parameters(&widths, inputs), scale);
+    for (int l = 0; l < layers; l++)
+        size[l] = (size[l] + units_a_dot - 1) / units_a_dot;
+    mc_plot_series(plot, MC_HAIRLINE, MC_GREY, NULL);
+    for (int l = 1; l < layers; l++)
+        for (int from = 0; from < size[l - 1]; from++)
+            for (int to = 0; to < size[l]; to++)
+                mc_plot_segment(plot, l - 1, from - size[l - 1] / 2.0, l, to - size[l] / 2.0);
+    for (int l = 0; l < layers; l++) {
+        if (l <= 1 || l == layers - 1)
+            mc_plot_series(plot, MC_POINTS,
+                           l == 0   ? 2
+                           : l == 1 ? 0
+                                    : 1,
+                           l == 0   ? "inputs"
+                           : l == 1 ? "ReLU units"
+                                    : "output");
+        for (int unit = 0; unit < size[l]; unit++)
+            mc_plot_point(plot, l, unit - size[l] / 2.0);
+    }
+}
+
+void mc_figure_network(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = tables->results->study;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int s = study->scenarios - 1; s >= 0; s--) {
+        mc_results_read(tables->results, (mc_work_item){s, 1}, rows);
+        for (int m = 0; m < mc_names_count(study->methods); m++) {
+            const mc_method *method = study->scenario[s].method[m];
+            const mc_fit_row *fit = method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
+            if (!fit || !*fit->widths || method->listed_inputs)
+                continue;
+            g_autofree char *whose =
+                g_strdup_printf("%s in %s%s", method->name, study->scenario[s].label,
+                                method->spec.learner->reads_structure ? ", before pruning" : "");
+            draw_network(plots, whose, study->scenario[s].shape.inputs, fit->widths);
+            return;
+        }
+    }
+    const mc_architecture_row *best = NULL;
+    g_autoptr(mc_rows) kept = mc_rows_new();
+    for (int i = 0; i < study->searches; i++) {
+        mc_results_read(tables->results, (mc_work_item){i, MC_SEARCH_ITEM}, rows);
+        const mc_architecture_row *row =
+            mc_rows_count(rows, MC_ARCHITECTURES) ? mc_rows_at(rows, MC_ARCHITECTURES, 0) : NULL;
+        if (row && strcmp(row->goal, "max") == 0 &&
+            row->log10_regions > (best ? best->log10_regions : 0)) {
+            mc_rows_clear(kept);
+            mc_rows_add(kept, MC_ARCHITECTURES, row);
+            best = mc_rows_at(kept, MC_ARCHITECTURES, 0);
+        }
+    }
+    if (best)
+        draw_network(plots, "the highest bound found", best->inputs, best->widths);
+}

@@ -1,0 +1,15 @@
+/* The report's figures. Each function adds those of its kind that the results allow, and draws a
+ * bounded number of points however many replications there are. */
+#pragma once
+
+#include "cli/report/plot.h"
+#include "coordinator/aggregate/tables.h"
+
+typedef void mc_figure(const mc_tables *tables, GPtrArray *plots);
+
+/* accuracy_figures.c */
+mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost, mc_figure_rates,
+    mc_figure_predictions;
+
+/* architecture_figures.c */
+mc_figure mc_figure_candidates, mc_figure_depths, mc_figure_widths, mc_figure_network;

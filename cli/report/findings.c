@@ -1,0 +1,208 @@
+#include "cli/report/findings.h"
+
+#include "cli/print/results.h"
+#include "common/base/text.h"
+#include "common/statistics/monte_carlo.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A comparison over all its scenarios. */
+typedef struct {
+    const mc_comparison_row *last;
+    int scenarios, better, worse, most_pairs;
+    double least, most;
+    bool all_fixed;
+    GArray *cost_ratios;
+} record;
+
+static void add_scenario(record *r, const mc_tables *tables, int s, const mc_comparison_row *row)
+{
+    const mc_summary_row *method = mc_rows_of(tables->aggregates[s], MC_SUMMARY, row->method, NULL);
+    const mc_summary_row *baseline =
+        mc_rows_of(tables->aggregates[s], MC_SUMMARY, row->baseline, NULL);
+    double cost_ratio = method->flops_mean / baseline->flops_mean;
+    if (isfinite(cost_ratio) && cost_ratio > 0)
+        g_array_append_val(r->cost_ratios, cost_ratio);
+    r->last = row;
+    r->scenarios++;
+    r->most_pairs = MAX(r->most_pairs, row->pairs);
+    r->better += row->verdict == MC_BETTER;
+    r->worse += row->verdict == MC_WORSE;
+    r->least = fmin(r->least, row->ratio_median);
+    r->most = fmax(r->most, row->ratio_median);
+    r->all_fixed =
+        r->all_fixed && tables->results->study->scenario[s].shape.sampling == MC_FIXED_SPLIT;
+}
+
+static void append_verdicts(GString *text, const record *r)
+{
+    const char *method = r->last->method, *baseline = r->last->baseline;
+    int undecided = r->scenarios - r->better - r->worse;
+    if (r->all_fixed)
+        g_string_printf(text, "One fixed split cannot decide between %s and %s.", method, baseline);
+    else if (r->most_pairs < MC_FEWEST_PAIRS)
+        g_string_printf(text, "There are too few replications to decide between %s and %s.", method,
+                        baseline);
+    else if (undecided == r->scenarios)
+        g_string_printf(text, "The study does not decide between %s and %s%s.", method, baseline,
+                        r->scenarios > 1 ? " in any scenario" : "");
+    else if (r->better == r->scenarios || r->worse == r->scenarios)
+        g_string_printf(text, "%s is %s accurate than %s%s.", method, r->better ? "more" : "less",
+                        baseline, r->scenarios > 1 ? " in every scenario" : "");
+    if (text->len > 0)
+        return;
+    g_string_printf(text, "%s is %s accurate than %s in %d of %d scenarios", method,
+                    r->better ? "more" : "less", baseline, r->better ? r->better : r->worse,
+                    r->scenarios);
+    if (r->better && r->worse)
+        g_string_append_printf(text, ", and less accurate in %d", r->worse);
+    if (undecided)
+        g_string_append_printf(text, "; %d %s undecided", undecided, undecided == 1 ? "is" : "are");
+    g_string_append_c(text, '.');
+}
+
+static mc_short_text roughly(double ratio)
+{
+    mc_short_text text;
+    g_snprintf(text.text, sizeof text.text, ratio < 100 ? "%#.3g" : "%.9g",
+               ratio < 100 || isinf(ratio) ? ratio : mc_round_to_two_digits(ratio));
+    return text;
+}
+
+/* To beat a method that never gave a prediction is no finding. */
+static bool has_losses(const mc_tables *tables, int s, const char *method)
+{
+    const mc_summary_row *row = mc_rows_of(tables->aggregates[s], MC_SUMMARY, method, NULL);
+    return row->diverged + row->failed < row->replications;
+}
+
+static void add_comparison(GPtrArray *findings, const mc_tables *tables, const char *name)
+{
+    g_autoptr(GArray) cost_ratios = g_array_new(FALSE, FALSE, sizeof(double));
+    record r = {
+        .least = INFINITY, .most = -INFINITY, .all_fixed = true, .cost_ratios = cost_ratios};
+    for (int s = 0; s < tables->results->study->scenarios; s++) {
+        const mc_comparison_row *row =
+            mc_rows_of(tables->aggregates[s], MC_COMPARISONS, name, NULL);
+        if (row && has_losses(tables, s, row->method) && has_losses(tables, s, row->baseline) &&
+            row->pairs > 0)
+            add_scenario(&r, tables, s, row);
+    }
+    if (!r.last)
+        return;
+    GString *text = g_string_new(NULL);
+    append_verdicts(text, &r);
+    g_string_append_printf(text, " The %s loss of %s is typically %s", mc_loss_names[r.last->loss],
+                           r.last->method, roughly(r.least).text);
+    if (r.most > r.least)
+        g_string_append_printf(text, " to %s", roughly(r.most).text);
+    g_string_append_printf(text, " times that of %s", r.last->baseline);
+    double cost = mc_estimate_median((double *)(void *)cost_ratios->data, (int)cost_ratios->len);
+    if (cost < 0.5 || cost > 2)
+        g_string_append_printf(
+            text, cost < 1 ? ", at about 1/%s of the cost" : ", at about %s times the cost",
+            mc_text_from_number(mc_round_to_two_digits(fmax(cost, 1 / cost))).text);
+    g_string_append_c(text, '.');
+    g_ptr_array_add(findings, g_string_free(text, FALSE));
+}
+
+static void add_soundness(GPtrArray *findings, const mc_tables *tables)
+{
+    const mc_study *study = tables->results->study;
+    for (const char *const *method = mc_names_list(study->methods); *method; method++) {
+        mc_summary_row all = {0};
+        for (int s = 0; s < study->scenarios; s++) {
+            const mc_summary_row *row =
+                mc_rows_of(tables->aggregates[s], MC_SUMMARY, *method, NULL);
+            if (!row)
+                continue;
+            all.replications += row->replications;
+            all.collapsed += row->collapsed;
+            all.diverged += row->diverged;
+            all.failed += row->failed;
+        }
+        const char *advice = all.diverged + all.failed < all.replications
+                                 ? "Trust its medians more than its means."
+                                 : "Comparisons with it say nothing.";
+        if (all.collapsed + all.diverged + all.failed > 0)
+            g_ptr_array_add(findings, g_strdup_printf("Of the %d fits of %s, %d collapsed to a "
+                                                      "constant, %d diverged and %d failed. %s",
+                                                      all.replications, *method, all.collapsed,
+                                                      all.diverged, all.failed, advice));
+    }
+    if (tables->unsound_fits == 0 && tables->rows[MC_FITS] > 0)
+        g_ptr_array_add(findings, g_strdup("No fit collapsed, diverged or failed."));
+}
+
+static void add_rates(GPtrArray *findings, const mc_tables *tables)
+{
+    const mc_study *study = tables->results->study;
+    for (const char *const *method = mc_names_list(study->methods); *method; method++) {
+        double steepest = NAN, flattest = NAN;
+        for (int s = 0; s < study->scenarios; s++) {
+            const mc_rate_row *rate = mc_rows_of(tables->aggregates[s], MC_RATES, *method, NULL);
+            steepest = fmin(steepest, rate ? rate->slope : NAN);
+            flattest = fmax(flattest, rate ? rate->slope : NAN);
+        }
+        g_autofree char *range =
+            flattest > steepest ? g_strdup_printf(" to %.2f", pow(2, flattest)) : g_strdup("");
+        if (!isnan(steepest))
+            g_ptr_array_add(findings,
+                            g_strdup_printf("Over these sample sizes, doubling the training rows "
+                                            "multiplies the risk of %s by %.2f%s.",
+                                            *method, pow(2, steepest), range));
+    }
+}
+
+typedef struct {
+    int infeasible;
+    double highest;
+    GString *sentence;
+} search_record;
+
+static void note_architecture(G_GNUC_UNUSED mc_work_item item, const void *data, void *context)
+{
+    search_record *found = context;
+    const mc_architecture_row *row = data;
+    found->infeasible += !*row->widths;
+    if (!(row->log10_regions > found->highest))
+        return;
+    found->highest = row->log10_regions;
+    g_string_printf(found->sentence,
+                    "The highest bound found is the %s bound of %s on %d inputs: %s regions.",
+                    row->bound, row->widths, row->inputs, mc_regions_text(row->regions).text);
+}
+
+static void add_searches(GPtrArray *findings, const mc_tables *tables)
+{
+    g_autoptr(GString) sentence = g_string_new(NULL);
+    search_record found = {.sentence = sentence};
+    mc_tables_visit_rows(tables, MC_ARCHITECTURES, note_architecture, &found);
+    if (sentence->len > 0)
+        g_ptr_array_add(findings, g_strdup(sentence->str));
+    if (found.infeasible > 0)
+        g_ptr_array_add(findings,
+                        g_strdup_printf("In %d of %d searches, no architecture is feasible.",
+                                        found.infeasible, tables->searches_done));
+}
+
+GPtrArray *mc_findings(const mc_tables *tables)
+{
+    const mc_study *study = tables->results->study;
+    GPtrArray *findings = g_ptr_array_new_with_free_func(g_free);
+    if (tables->items_done < tables->items)
+        g_ptr_array_add(
+            findings,
+            g_strdup_printf("This study is not finished: it has %s. All below may still change.",
+                            mc_tables_count_done(tables).text));
+    for (const char *const *name = mc_names_list(study->comparisons); *name; name++)
+        add_comparison(findings, tables, *name);
+    if (tables->rows[MC_COMPARISONS] >= 20)
+        g_ptr_array_add(findings, g_strdup("Each verdict stands alone at 95%, so between equal "
+                                           "methods about one in twenty is decided by chance."));
+    add_rates(findings, tables);
+    add_soundness(findings, tables);
+    add_searches(findings, tables);
+    return findings;
+}

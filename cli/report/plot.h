@@ -1,0 +1,54 @@
+/* A figure, as data and a few choices. Only this module knows gnuplot, which runs as a child. */
+#pragma once
+
+#include "common/base/error.h"
+
+typedef enum {
+    MC_POINTS,
+    MC_DOTS,
+    MC_LINE,
+    MC_JOINED_POINTS,
+    MC_DASHES,
+    MC_BAR,
+    MC_HAIRLINE
+} mc_mark;
+
+enum { MC_GREY = -1 };
+
+typedef struct {
+    char *name; /* of its files */
+    char *title, *caption;
+    const char *x_label, *y_label;
+    bool log_x, log_y;
+    bool bare;       /* no axes */
+    bool whole_x;    /* tics on whole numbers only */
+    GPtrArray *rows; /* if it has any, they label y = 0, 1, ... from the top */
+    int row_height;  /* in pixels */
+    GPtrArray *series;
+} mc_plot;
+
+/* Appends a new plot to an array that frees with mc_plot_free. `kind` starts its name. */
+mc_plot *mc_plot_add(GPtrArray *plots, const char *kind, const char *title_format, ...)
+    G_GNUC_PRINTF(3, 4);
+void mc_plot_free(mc_plot *plot);
+
+/* Starts a series. Each colour from 0 up has its own point shape too. `label` may be NULL. */
+void mc_plot_series(mc_plot *plot, mc_mark mark, int colour, const char *label);
+
+/* These add to the last series, and pass over what the axes cannot show. */
+void mc_plot_point(mc_plot *plot, double x, double y);
+void mc_plot_segment(mc_plot *plot, double x0, double y0, double x1, double y1);
+
+typedef struct {
+    double x, low, high, y;
+} mc_plot_estimate;
+
+/* Draws an array of mc_plot_estimate, each as a point on a horizontal interval. */
+void mc_plot_estimates(mc_plot *plot, const GArray *estimates, int colour, const char *label);
+
+/* Whether any series that is not grey has a point. */
+bool mc_plot_has_data(const mc_plot *plot);
+
+typedef enum { MC_SVG, MC_PDF } mc_picture_format;
+
+GBytes *mc_plot_draw(const mc_plot *plot, mc_picture_format format, GError **error);

@@ -1,0 +1,27 @@
+/* The threads that compute. A rank gives them whole tasks, and a single fit gives them its folds
+ * and its networks. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct mc_thread_pool mc_thread_pool;
+
+mc_thread_pool *mc_thread_pool_new(int threads);
+
+/* Waits for all the work that was submitted, and then ends the threads. */
+void mc_thread_pool_free(mc_thread_pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_thread_pool, mc_thread_pool_free)
+
+typedef void mc_work(int index, void *data);
+
+/* Queues one call of `work`, and returns at once. The index is that of the thread that makes the
+ * call, from 0, so that each thread can have its own workspace. */
+void mc_thread_pool_submit(mc_thread_pool *pool, mc_work *work, void *data);
+
+/* Returns once all submitted work is done. */
+void mc_thread_pool_wait(mc_thread_pool *pool);
+
+/* Calls `work` for each index below `count`, and returns when all calls are done. The calling
+ * thread takes part, and `work` may itself call this function. If the pool is NULL, the calls are
+ * made in order. */
+void mc_parallel_for(mc_thread_pool *pool, int count, mc_work *work, void *data);

@@ -1,0 +1,63 @@
+#include "common/data/dataset.h"
+
+#include <string.h>
+
+mc_data mc_data_slice(mc_data data, int first, int rows)
+{
+    data.rows = rows;
+    data.x += (size_t)first * data.inputs;
+    if (data.y)
+        data.y += first;
+    return data;
+}
+
+mc_fold mc_fold_at(int rows, int folds, int index)
+{
+    int first = index * (rows / folds) + MIN(index, rows % folds);
+    return (mc_fold){first, first + rows / folds + (index < rows % folds)};
+}
+
+void mc_data_copy_clear(mc_data_copy *copy)
+{
+    g_clear_pointer(&copy->x, g_free);
+    g_clear_pointer(&copy->y, g_free);
+}
+
+mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows)
+{
+    size_t inputs = (size_t)data.inputs;
+    mc_data_copy copy = {data, g_new(double, inputs *rows), g_new(double, rows)};
+    for (int i = 0; i < rows; i++) {
+        memcpy(copy.x + i * inputs, data.x + row[i] * inputs, inputs * sizeof(double));
+        copy.y[i] = data.y[row[i]];
+    }
+    copy.data.rows = rows;
+    copy.data.x = copy.x;
+    copy.data.y = copy.y;
+    return copy;
+}
+
+mc_data_copy mc_data_without_fold(mc_data data, mc_fold fold)
+{
+    int held_out = fold.end - fold.first, kept = data.rows - held_out;
+    g_autofree int *row = g_new(int, kept);
+    for (int i = 0; i < kept; i++)
+        row[i] = i < fold.first ? i : i + held_out;
+    return mc_data_pick_rows(data, row, kept);
+}
+
+mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
+                                  const char *const *names)
+{
+    mc_data_copy copy = {data};
+    if (columns == data.inputs)
+        return copy;
+    copy.x = g_new(double, (size_t)data.rows *columns);
+    for (size_t row = 0; row < (size_t)data.rows; row++)
+        for (int i = 0; i < columns; i++)
+            copy.x[row * columns + i] = data.x[row * data.inputs + column[i]];
+    copy.data.inputs = columns;
+    copy.data.x = copy.x;
+    copy.data.input_names = names;
+    return copy;
+}

@@ -1,0 +1,48 @@
+/* Rows of inputs with their targets, as plain arrays, and the folds that they are cut into. */
+#pragma once
+
+#include <glib.h>
+
+/* It borrows its arrays. */
+typedef struct {
+    int rows, inputs;
+    const double *x; /* [row][input] */
+    const double *y; /* NULL where the targets must not be seen */
+    /* Only a learner that writes the rows to a file needs names. */
+    const char *const *input_names;
+    const char *target_name;
+    int held_out_fold; /* In cross-fitting, the fold that these training rows lack, from 0. */
+} mc_data;
+
+mc_data mc_data_slice(mc_data data, int first, int rows);
+
+static inline mc_data mc_data_without_targets(mc_data data)
+{
+    data.y = NULL;
+    return data;
+}
+
+/* The rows from `first` to before `end` are held out. */
+typedef struct {
+    int first, end;
+} mc_fold;
+
+/* Returns fold number `index`, from 0. Folds are contiguous, and the first take the spare rows. */
+mc_fold mc_fold_at(int rows, int folds, int index);
+
+/* Rows that may have been copied from others. `x` and `y` are the arrays that were made, if any. */
+typedef struct {
+    mc_data data;
+    double *x, *y;
+} mc_data_copy;
+
+void mc_data_copy_clear(mc_data_copy *copy);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_data_copy, mc_data_copy_clear)
+
+/* Each result may still borrow from `data`, and keeps its names. */
+mc_data_copy mc_data_without_fold(mc_data data, mc_fold fold);
+mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows);
+
+/* The columns are listed in rising order, and `names` has theirs. */
+mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
+                                  const char *const *names);

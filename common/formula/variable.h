@@ -1,0 +1,17 @@
+/* The rules for the names of variables and columns: lags such as y_lag1, and ranges such as x2..x4.
+ */
+#pragma once
+
+#include "common/yaml/node.h"
+
+/* Refuses a name that a formula could not use. The words that the first release reserved stay
+ * reserved. A user's name hides any later word, so that old studies keep their meaning. */
+bool mc_name_check_variable(const mc_node *name, GError **error);
+
+/* For a name like NAME_lagK, returns the length of NAME and sets `distance` to K. For any other
+ * name it returns 0. */
+size_t mc_name_lag(const char *name, gint64 *distance);
+
+/* Returns a list of the names that a range stands for, or NULL with an error. Text that is no range
+ * stands for itself. The list belongs to the range's document. */
+mc_node *mc_name_expand(const mc_node *range, GError **error);

@@ -1,0 +1,109 @@
+#include "common/hdf5/handles.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static mc_handle file_access(void)
+{
+    H5dont_atexit(); /* or a file that failed to close on a full disk crashes the exit */
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    mc_handle access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true);
+    return access;
+}
+
+mc_handle mc_hdf5_create(const char *path)
+{
+    g_auto(mc_handle) access = file_access();
+    /* The oldest format whose metadata has checksums. */
+    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    return H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+}
+
+mc_handle mc_hdf5_open(const char *path)
+{
+    g_auto(mc_handle) access = file_access();
+    return H5Fopen(path, H5F_ACC_RDONLY, access);
+}
+
+int mc_hdf5_format_version(mc_handle file, const mc_file_format *format)
+{
+    int version = 0;
+    bool marked = mc_hdf5_get_integer(file, format->version_attribute, &version) &&
+                  (!format->other_attribute || H5Aexists(file, format->other_attribute) > 0);
+    return marked ? MAX(version, 0) : 0;
+}
+
+bool mc_hdf5_check_format(mc_handle file, const char *path, const mc_file_format *format,
+                          GError **error)
+{
+    int version = mc_hdf5_format_version(file, format);
+    if (access(path, R_OK) != 0)
+        return mc_refuse(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (file < 0 && H5Fis_hdf5(path) > 0)
+        return mc_refuse(
+            error, "%s is a damaged HDF5 file, perhaps cut short; restore it from a copy", path);
+    if (version == 0)
+        return mc_refuse(error, "%s is not a netcarlo %s", path, format->name);
+    return version <= format->version ||
+           mc_refuse(error,
+                     "%s has format version %d, and this netcarlo reads up to %d; use a newer one",
+                     path, version, format->version);
+}
+
+static mc_handle text_type(size_t size)
+{
+    mc_handle type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, size);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    if (size != H5T_VARIABLE)
+        H5Tset_strpad(type, H5T_STR_NULLPAD);
+    return type;
+}
+
+mc_handle mc_hdf5_column_type(mc_type type, size_t size)
+{
+    return type == MC_TEXT ? text_type(size)
+                           : H5Tcopy(type == MC_INTEGER ? H5T_NATIVE_INT : H5T_NATIVE_DOUBLE);
+}
+
+static bool set_attribute(mc_handle object, const char *name, mc_handle type, const void *value)
+{
+    g_auto(mc_handle) scalar = H5Screate(H5S_SCALAR);
+    g_auto(mc_handle) attribute = H5Acreate2(object, name, type, scalar, H5P_DEFAULT, H5P_DEFAULT);
+    return H5Awrite(attribute, type, value) >= 0;
+}
+
+static bool get_attribute(mc_handle object, const char *name, mc_handle type, void *value)
+{
+    g_auto(mc_handle) attribute = H5Aopen(object, name, H5P_DEFAULT);
+    g_auto(mc_handle) space = H5Aget_space(attribute);
+    return H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
+}
+
+bool mc_hdf5_set_integer(mc_handle object, const char *name, int value)
+{
+    return set_attribute(object, name, H5T_NATIVE_INT, &value);
+}
+
+bool mc_hdf5_set_text(mc_handle object, const char *name, const char *value)
+{
+    g_auto(mc_handle) type = text_type(H5T_VARIABLE);
+    return set_attribute(object, name, type, &value);
+}
+
+bool mc_hdf5_get_integer(mc_handle object, const char *name, int *value)
+{
+    return get_attribute(object, name, H5T_NATIVE_INT, value);
+}
+
+char *mc_hdf5_get_text(mc_handle object, const char *name)
+{
+    g_auto(mc_handle) type = text_type(H5T_VARIABLE);
+    char *value = NULL;
+    if (!get_attribute(object, name, type, &value))
+        return NULL;
+    char *copy = g_strdup(value);
+    H5free_memory(value);
+    return copy;
+}

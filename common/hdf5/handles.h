@@ -1,0 +1,43 @@
+/* HDF5's handles and attributes. A negative handle is a failure, and fails whatever uses it. */
+#pragma once
+
+#include "common/base/error.h"
+#include "common/table/schema.h"
+
+#include <hdf5.h>
+
+typedef hid_t mc_handle;
+
+static inline void mc_handle_close(mc_handle *handle)
+{
+    if (*handle >= 0)
+        H5Idec_ref(*handle);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_handle, mc_handle_close)
+
+/* Neither takes a file lock, which some cluster filesystems lack. */
+mc_handle mc_hdf5_create(const char *path);
+mc_handle mc_hdf5_open(const char *path);
+
+typedef struct {
+    const char *name;
+    const char *version_attribute;
+    int version;                 /* the latest */
+    const char *other_attribute; /* that it must have too, or NULL */
+} mc_file_format;
+
+/* 0 if the file is not of that format. */
+int mc_hdf5_format_version(mc_handle file, const mc_file_format *format);
+
+/* Says why a file did not open, is of another format, or is too new. */
+bool mc_hdf5_check_format(mc_handle file, const char *path, const mc_file_format *format,
+                          GError **error);
+
+/* Text is UTF-8, padded with NULs to `size`. */
+mc_handle mc_hdf5_column_type(mc_type type, size_t size);
+
+bool mc_hdf5_set_integer(mc_handle object, const char *name, int value);
+bool mc_hdf5_set_text(mc_handle object, const char *name, const char *value);
+bool mc_hdf5_get_integer(mc_handle object, const char *name, int *value);
+char *mc_hdf5_get_text(mc_handle object, const char *name);

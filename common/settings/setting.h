@@ -1,0 +1,59 @@
+/* One table of settings drives the parsing, the defaults, the checks and the stored study. */
+#pragma once
+
+#include "common/yaml/node.h"
+
+#include <stddef.h>
+
+typedef struct mc_setting mc_setting;
+
+typedef bool mc_setting_reader(const mc_setting *setting, const mc_node *value, void *field,
+                               GError **error);
+
+/* A table ends with an entry without a key. */
+struct mc_setting {
+    const char *key;
+    mc_setting_reader *read;
+    size_t offset;
+    const char *fallback; /* the default as a study spells it; without one, the field stays zero */
+    bool required;
+    double least, most;
+    bool above_least, below_most; /* the bound itself is not allowed */
+    const char *zero_word;        /* a word that an integer may be instead, and that reads as 0 */
+    const char *const *choices;
+    const char *(*choice_at)(int index); /* for a family's names; NULL past the last */
+    /* Spells the value in one fixed way for the fingerprint. Without it, the text is used as is. */
+    char *(*canonical)(const void *field);
+    bool changes_no_result; /* No candidate's result depends on it, so no fingerprint has it. */
+    bool has_parts;         /* a map, whose keys `tune` can set as KEY.NAME */
+    bool names_files;       /* a list of words, of which some may be files to checksum */
+    const mc_setting *more; /* in the last entry: a table that continues this one */
+};
+
+mc_setting_reader mc_read_integer; /* int */
+mc_setting_reader mc_read_number;  /* double */
+mc_setting_reader mc_read_seed;    /* guint64 */
+mc_setting_reader mc_read_flag;    /* bool */
+mc_setting_reader mc_read_text;    /* const char * */
+mc_setting_reader mc_read_choice;  /* int: the index of the choice */
+mc_setting_reader mc_read_name;    /* const char *: the choice itself */
+mc_setting_reader mc_read_node;    /* const mc_node *, for the caller to look into */
+
+/* for (s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) walks a table. */
+const mc_setting *mc_setting_first(const mc_setting *table);
+const mc_setting *mc_setting_find(const mc_setting *table, const char *key);
+
+/* Appends the table's keys to a NULL-terminated array. */
+void mc_settings_list_keys(const mc_setting *table, GPtrArray *keys);
+
+/* Checks that `map` is a map with only the table's keys. `what` names it in messages. */
+bool mc_settings_check_keys(const mc_setting *table, const mc_node *map, const char *what,
+                            GError **error);
+
+/* Writes each missing default into the map, which is how the stored study comes by them. */
+void mc_settings_complete(const mc_setting *table, mc_node *map);
+
+/* Fills `fields` from a completed map. A key in `overrides`, if given, takes precedence.
+ * `fingerprint`, if given, gains a pair for each setting that differs from its default. */
+bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                      void *fields, mc_pairs *fingerprint, GError **error);

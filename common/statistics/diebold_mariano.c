@@ -1,0 +1,45 @@
+#include "common/statistics/diebold_mariano.h"
+
+#include "common/statistics/scale.h"
+
+#include <glib.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+int mc_newey_west_lags(int rows)
+{
+    /* The margin is for 51200 rows, where the exact value is 16. */
+    return MIN((int)floor(4 * pow(rows / 100.0, 2.0 / 9) + 1e-9), rows - 1);
+}
+
+mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool small_sample)
+{
+    mc_scale scale = mc_scale_of(gain, 1, rows);
+    mc_test_result result = {scale.center, NAN, NAN};
+    if (scale.constant)
+        return result;
+
+    /* The long-run variance, in units of the plain one. */
+    g_autofree double *z = g_new(double, rows);
+    for (int row = 0; row < rows; row++)
+        z[row] = mc_scale_apply(scale, gain[row]);
+    double inflation = 1;
+    for (int lag = 1; lag <= lags; lag++) {
+        double products = 0;
+        for (int row = lag; row < rows; row++)
+            products += z[row] * z[row - lag];
+        inflation += 2 * (1 - lag / (lags + 1.0)) * products / rows;
+    }
+    if (!(inflation > 0))
+        return result;
+
+    result.statistic = scale.center / scale.spread * sqrt(rows / inflation);
+    if (small_sample) {
+        double horizon = lags + 1;
+        result.statistic *= sqrt((rows + 1 - 2 * horizon + horizon * (horizon - 1) / rows) / rows);
+        result.p_value = gsl_cdf_tdist_Q(result.statistic, rows - 1);
+    } else {
+        result.p_value = gsl_cdf_ugaussian_Q(result.statistic);
+    }
+    return result;
+}

@@ -1,0 +1,16 @@
+/* The one-sided test that one fitted model predicts better than another: eqs. 22-24 of Calvo-Pardo,
+ * Mancini and Olmo, which is Diebold and Mariano's (1995). */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    double difference, statistic, p_value;
+} mc_test_result;
+
+/* Newey and West's rule, floor(4 (rows / 100)^(2/9)), but fewer than the rows. */
+int mc_newey_west_lags(int rows);
+
+/* `gain` is the baseline's loss less the method's, for each test row. Lags get Bartlett's weights.
+ * The small-sample form is Harvey, Leybourne and Newbold's (1997). No variance gives NaN. */
+mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool small_sample);

@@ -1,0 +1,84 @@
+#include "common/statistics/monte_carlo.h"
+
+#include "common/statistics/scale.h"
+
+#include <glib.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+mc_mean mc_estimate_mean(const double *values, int count)
+{
+    g_autofree double *known = g_new(double, count + 1);
+    int n = 0;
+    for (int i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            known[n++] = values[i];
+    if (n == 0)
+        return (mc_mean){NAN, NAN};
+    mc_scale scale = mc_scale_of(known, 1, n);
+    double spread = scale.constant ? 0 : scale.spread;
+    return (mc_mean){scale.center, n > 1 ? spread / sqrt(n - 1) : NAN};
+}
+
+mc_proportion mc_estimate_proportion(int hits, int count)
+{
+    if (count == 0)
+        return (mc_proportion){NAN, NAN};
+    double rate = (double)hits / count;
+    return (mc_proportion){rate, sqrt(rate * (1 - rate) / count)};
+}
+
+double mc_estimate_median(double *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = isnan(values[i]) ? INFINITY : values[i];
+    gsl_sort(values, 1, (size_t)count);
+    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
+}
+
+mc_interval mc_interval_for_proportion(mc_proportion rate, int count)
+{
+    double p = rate.rate, n = rate.mcse > 0 ? p * (1 - p) / (rate.mcse * rate.mcse) : count;
+    double z = gsl_cdf_ugaussian_Pinv(0.975), pull = z * z / n;
+    double margin = z * sqrt((p * (1 - p) + pull / 4) / n);
+    return (mc_interval){(p + pull / 2 - margin) / (1 + pull),
+                         (p + pull / 2 + margin) / (1 + pull)};
+}
+
+mc_interval mc_interval_for_median(const double *sorted, int count)
+{
+    if (count < MC_FEWEST_PAIRS)
+        return (mc_interval){NAN, NAN};
+    /* The most values that can be left out at each end: P(Binomial(count, 1/2) <= that) <= 2.5%.
+     * Six standard deviations out, the tail is too small to matter. */
+    int next = (int)fmax(0, count / 2.0 - 3 * sqrt(count));
+    for (double tail = 0;
+         (tail += gsl_ran_binomial_pdf((unsigned)next, 0.5, (unsigned)count)) <= 0.025;)
+        next++;
+    return (mc_interval){sorted[next - 1], sorted[count - next]};
+}
+
+mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
+                                             double test_over_train)
+{
+    g_autofree double *logs = g_new(double, count + 1);
+    bool usable = count >= MC_FEWEST_PAIRS;
+    for (int i = 0; i < count; i++) {
+        logs[i] = log(ratios[i]);
+        usable = usable && isfinite(logs[i]);
+    }
+    if (!usable)
+        return (mc_interval){NAN, NAN};
+    mc_mean mean = mc_estimate_mean(logs, count);
+    double margin =
+        gsl_cdf_tdist_Pinv(0.975, count - 1) * mean.mcse * sqrt(1 + count * test_over_train);
+    return (mc_interval){exp(mean.mean - margin), exp(mean.mean + margin)};
+}
+
+double mc_round_to_two_digits(double value)
+{
+    double unit = fmax(1, pow(10, floor(log10(value)) - 1));
+    return unit * round(value / unit);
+}

@@ -1,0 +1,44 @@
+/* Estimates over replications, with the Monte Carlo standard errors of Morris, White and Crowther
+ * (2019). What cannot be estimated is NaN. */
+#pragma once
+
+#include <stdbool.h>
+
+enum { MC_FEWEST_PAIRS = 6 }; /* for an interval */
+
+typedef struct {
+    double mean, mcse;
+} mc_mean;
+
+typedef struct {
+    double rate, mcse;
+} mc_proportion;
+
+/* The mean leaves NaNs out. */
+mc_mean mc_estimate_mean(const double *values, int count);
+
+mc_proportion mc_estimate_proportion(int hits, int count);
+
+/* Sorts the values, of which NaNs become +infinity. */
+double mc_estimate_median(double *values, int count);
+
+typedef struct {
+    double low, high;
+} mc_interval;
+
+/* Wilson's 95% interval, which has a width at 0 and 1 too. There the rate does not tell how many
+ * it is out of, and `count` is used. */
+mc_interval mc_interval_for_proportion(mc_proportion rate, int count);
+
+/* The distribution-free interval for the median of sorted values: two order statistics that cover
+ * it with at least 95%. That takes 6 values. */
+mc_interval mc_interval_for_median(const double *sorted, int count);
+
+/* A 95% interval for the geometric mean of ratios from splits of one data set, with Nadeau and
+ * Bengio's (2003) variance s^2 (1 / count + test / train). It too takes 6, all finite
+ * and positive. */
+mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
+                                             double test_over_train);
+
+/* For rough figures of 1 and more. */
+double mc_round_to_two_digits(double value);

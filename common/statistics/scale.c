@@ -1,0 +1,24 @@
+#include "common/statistics/scale.h"
+
+#include <glib.h>
+#include <math.h>
+
+mc_scale mc_scale_of(const double *values, int stride, int count)
+{
+    double least = values[0], most = values[0], sum = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double value = values[i * stride];
+        least = MIN(least, value);
+        most = MAX(most, value);
+        sum += value - values[0];
+    }
+    if (least == most)
+        return (mc_scale){values[0], 1, true};
+    /* In units of the range, squares neither overflow nor vanish. */
+    double center = values[0] + sum / count, range = most - least, squares = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double deviation = (values[i * stride] - center) / range;
+        squares += deviation * deviation;
+    }
+    return (mc_scale){center, range * sqrt(squares / count), false};
+}

@@ -1,0 +1,30 @@
+/* Standardisation. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    double center, spread;
+    bool constant; /* then the center is the value and the spread is 1 */
+} mc_scale;
+
+static const mc_scale mc_unit_scale = {0, 1, false};
+
+/* The mean and the standard deviation, with divisor `count`, of every `stride`-th value. */
+mc_scale mc_scale_of(const double *values, int stride, int count);
+
+/* Whether values vary by no more than single precision's rounding of something with this spread. */
+static inline bool mc_scale_is_flat(mc_scale scale, double spread)
+{
+    return scale.constant || scale.spread <= 1e-6 * spread;
+}
+
+static inline double mc_scale_apply(mc_scale scale, double value)
+{
+    return (value - scale.center) / scale.spread;
+}
+
+static inline double mc_scale_undo(mc_scale scale, double value)
+{
+    return scale.center + scale.spread * value;
+}

@@ -1,0 +1,64 @@
+#include "common/study/work_item.h"
+
+#include <string.h>
+
+bool mc_rows_have_measure(const mc_rows *rows, const char *method, const char *measure)
+{
+    int count = 0;
+    const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, method, &count);
+    for (int i = 0; i < count; i++)
+        if (strcmp(row[i].measure, measure) == 0)
+            return true;
+    return false;
+}
+
+/* Only a fit with predictions has these rows. */
+static bool lacks_predictions_or_measures(const mc_study *study, mc_work_item item,
+                                          const mc_rows *rows, const mc_method *method)
+{
+    for (const char **measure = method->measures; *measure; measure++)
+        if (!mc_rows_have_measure(rows, method->name, *measure))
+            return true;
+    return item.replication <= study->predictions &&
+           !mc_rows_of(rows, MC_PREDICTIONS, method->name, NULL);
+}
+
+bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *rows, int m)
+{
+    const mc_scenario *scenario = &study->scenario[item.index];
+    const mc_method *method = scenario->method[m];
+    if (!method)
+        return false;
+    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
+    if (!fit || (mc_status_has_loss(fit->status) &&
+                 lacks_predictions_or_measures(study, item, rows, method)))
+        return true;
+    for (int c = 0; c < mc_names_count(study->comparisons); c++) {
+        const mc_comparison *comparison = scenario->comparison[c];
+        if (comparison && (comparison->method == m || comparison->baseline == m) &&
+            !mc_rows_of(rows, MC_TESTS, comparison->name, NULL))
+            return true;
+    }
+    return false;
+}
+
+bool mc_item_is_complete(const mc_study *study, mc_work_item item, const mc_rows *rows)
+{
+    if (item.replication == MC_SEARCH_ITEM)
+        return mc_rows_count(rows, MC_ARCHITECTURES) > 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (mc_item_needs_fit(study, item, rows, m))
+            return false;
+    return true;
+}
+
+mc_item_count mc_count_items(const mc_study *study, gint64 some, gint64 all)
+{
+    mc_item_count count;
+    g_snprintf(count.text, sizeof count.text, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " %s",
+               some, all,
+               study->scenarios == 0 ? "searches"
+               : study->searches     ? "searches and replications"
+                                     : "replications");
+    return count;
+}

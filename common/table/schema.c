@@ -1,0 +1,231 @@
+#include "common/table/schema.h"
+
+#include <glib.h>
+#include <string.h>
+
+const char *const mc_verdict_names[] = {"better", "worse", "undecided", NULL};
+
+static const char *const sampling_names[] = {"fresh samples", "fresh splits", "fixed split", NULL};
+
+/* Each of these describes a field of the struct that ROW names. */
+// clang-format off
+#define TYPE_OF(field) \
+    _Generic(((ROW *)0)->field, int: MC_INTEGER, double: MC_REAL, const char *: MC_TEXT)
+#define FIELD(field) TYPE_OF(field), offsetof(ROW, field)
+#define NAMED(name, field) {name, FIELD(field)}
+#define COLUMN(field) {#field, FIELD(field)}
+#define KEY(field) {#field, FIELD(field), .key = true}
+#define MEASURE(name, field) {name, FIELD(field), .measure = true}
+#define CHOICE(field, names) {#field, MC_TEXT, offsetof(ROW, field), .choices = names}
+// clang-format on
+
+#define ROW mc_fit_row
+static const mc_column fits[] = {
+    KEY(method),
+    CHOICE(status, mc_status_names),
+    COLUMN(message),
+    COLUMN(widths),
+    COLUMN(settings),
+    MEASURE("mse", loss[MC_LOSS_SQUARED]),
+    MEASURE("mae", loss[MC_LOSS_ABSOLUTE]),
+    MEASURE("risk", loss[MC_LOSS_RISK]),
+    MEASURE("train_mse", train_mse),
+    COLUMN(cv_mse),
+    COLUMN(cv_mae),
+    COLUMN(parameters),
+    COLUMN(dead_units),
+    COLUMN(flops),
+};
+#undef ROW
+
+#define ROW mc_measure_row
+static const mc_column measures[] = {KEY(method), KEY(measure), COLUMN(value)};
+#undef ROW
+
+#define ROW mc_trial_row
+static const mc_column trials[] = {
+    KEY(method),         KEY(round),       KEY(candidate),        CHOICE(status, mc_status_names),
+    COLUMN(widths),      COLUMN(settings), COLUMN(cv_mse),        COLUMN(cv_mae),
+    COLUMN(epoch_share), COLUMN(log_det),  COLUMN(ntk_condition), COLUMN(patterns),
+    COLUMN(flops),
+};
+#undef ROW
+
+#define ROW mc_test_row
+static const mc_column tests[] = {
+    KEY(comparison), COLUMN(method),     COLUMN(baseline),  CHOICE(loss, mc_loss_names),
+    COLUMN(lags),    COLUMN(difference), COLUMN(statistic), COLUMN(p_value),
+};
+#undef ROW
+
+#define ROW mc_prediction_row
+static const mc_column predictions[] = {KEY(method), KEY(row), COLUMN(observed), COLUMN(predicted)};
+#undef ROW
+
+#define ROW mc_architecture_row
+static const mc_column architectures[] = {
+    COLUMN(inputs),        COLUMN(size),      COLUMN(depth),      COLUMN(bound),
+    COLUMN(solver),        COLUMN(goal),      COLUMN(widths),     COLUMN(regions),
+    COLUMN(log10_regions), COLUMN(max_depth), COLUMN(free_depth), KEY(number),
+};
+#undef ROW
+
+#define ROW mc_run_row
+static const mc_column runs[] = {
+    COLUMN(started), COLUMN(seconds), COLUMN(cpu_seconds), COLUMN(tasks),
+    COLUMN(ranks),   COLUMN(threads), COLUMN(shard),       COLUMN(hosts),
+    COLUMN(kernels), COLUMN(version), COLUMN(libraries),   COLUMN(libm),
+};
+#undef ROW
+
+#define ROW mc_scenario_row
+static const mc_column scenarios[] = {COLUMN(input_count), COLUMN(train_rows), COLUMN(test_rows),
+                                      CHOICE(sampled_as, sampling_names)};
+#undef ROW
+
+#define ROW mc_summary_row
+static const mc_column summary[] = {
+    COLUMN(method),
+    COLUMN(replications),
+    COLUMN(collapsed),
+    COLUMN(diverged),
+    COLUMN(failed),
+    NAMED("mse_mean", loss[MC_LOSS_SQUARED].mean),
+    NAMED("mse_mcse", loss[MC_LOSS_SQUARED].mcse),
+    NAMED("mse_median", loss[MC_LOSS_SQUARED].median),
+    NAMED("mae_mean", loss[MC_LOSS_ABSOLUTE].mean),
+    NAMED("mae_mcse", loss[MC_LOSS_ABSOLUTE].mcse),
+    NAMED("mae_median", loss[MC_LOSS_ABSOLUTE].median),
+    NAMED("risk_mean", loss[MC_LOSS_RISK].mean),
+    NAMED("risk_mcse", loss[MC_LOSS_RISK].mcse),
+    NAMED("risk_median", loss[MC_LOSS_RISK].median),
+    COLUMN(flops_mean),
+};
+#undef ROW
+
+#define ROW mc_measure_summary_row
+static const mc_column measure_summary[] = {
+    COLUMN(method),
+    COLUMN(measure),
+    COLUMN(replications),
+    NAMED("mean", value.mean),
+    NAMED("mcse", value.mcse),
+    NAMED("median", value.median),
+};
+#undef ROW
+
+#define ROW mc_comparison_row
+static const mc_column comparisons[] = {
+    COLUMN(comparison),
+    COLUMN(method),
+    COLUMN(baseline),
+    CHOICE(loss, mc_loss_names),
+    COLUMN(pairs),
+    COLUMN(method_unsound),
+    COLUMN(baseline_unsound),
+    COLUMN(difference_mean),
+    COLUMN(difference_mcse),
+    COLUMN(ratio_median),
+    COLUMN(ratio_low),
+    COLUMN(ratio_high),
+    NAMED("win_rate", win.rate),
+    NAMED("win_mcse", win.mcse),
+    NAMED("reject_10", reject[0].rate),
+    NAMED("reject_10_mcse", reject[0].mcse),
+    NAMED("reject_05", reject[1].rate),
+    NAMED("reject_05_mcse", reject[1].mcse),
+    NAMED("reject_01", reject[2].rate),
+    NAMED("reject_01_mcse", reject[2].mcse),
+    CHOICE(verdict, mc_verdict_names),
+};
+#undef ROW
+
+#define ROW mc_rate_row
+static const mc_column rates[] = {COLUMN(method), COLUMN(slope),           COLUMN(slope_mcse),
+                                  COLUMN(theory), COLUMN(theory_with_log), COLUMN(classical)};
+#undef ROW
+
+#define ROWS(type, columns) sizeof(type), columns, G_N_ELEMENTS(columns)
+
+const mc_schema mc_schemas[MC_TABLES] = {
+    [MC_FITS] = {"fits", MC_PER_REPLICATION, ROWS(mc_fit_row, fits)},
+    [MC_TRIALS] = {"trials", MC_PER_REPLICATION, ROWS(mc_trial_row, trials)},
+    [MC_TESTS] = {"tests", MC_PER_REPLICATION, ROWS(mc_test_row, tests)},
+    [MC_PREDICTIONS] = {"predictions", MC_PER_REPLICATION, ROWS(mc_prediction_row, predictions)},
+    [MC_ARCHITECTURES] = {"architectures", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures)},
+    [MC_SEARCH_PARTS] = {"search_parts", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures)},
+    [MC_MEASURES] = {"measures", MC_PER_REPLICATION, ROWS(mc_measure_row, measures), .since = 2},
+    [MC_RUNS] = {"provenance/runs", MC_PER_RUN, ROWS(mc_run_row, runs)},
+    [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
+    [MC_SUMMARY] = {"summary", MC_PER_SCENARIO, ROWS(mc_summary_row, summary)},
+    [MC_MEASURE_SUMMARY] = {"measure_summary", MC_PER_SCENARIO,
+                            ROWS(mc_measure_summary_row, measure_summary), .since = 2},
+    [MC_COMPARISONS] = {"comparisons", MC_PER_SCENARIO, ROWS(mc_comparison_row, comparisons)},
+    [MC_RATES] = {"rates", MC_PER_SCENARIO, ROWS(mc_rate_row, rates)},
+};
+
+mc_value mc_column_get(const mc_column *column, const void *row)
+{
+    const void *field = (const char *)row + column->offset;
+    if (column->choices)
+        return (mc_value){.text = column->choices[*(const int *)field]};
+    if (column->type == MC_TEXT)
+        return (mc_value){.text = *(const char *const *)field};
+    if (column->type == MC_INTEGER)
+        return (mc_value){.integer = *(const int *)field};
+    /* All NaNs become one, so that equal results have equal bytes. */
+    double real = *(const double *)field;
+    return (mc_value){.real = isnan(real) ? NAN : real};
+}
+
+bool mc_column_set(const mc_column *column, void *row, mc_value value)
+{
+    void *field = (char *)row + column->offset;
+    if (column->choices) {
+        int choice = 0;
+        while (column->choices[choice] && strcmp(column->choices[choice], value.text) != 0)
+            choice++;
+        *(int *)field = column->choices[choice] ? choice : 0;
+        return column->choices[choice];
+    }
+    if (column->type == MC_TEXT)
+        *(const char **)field = value.text;
+    else if (column->type == MC_INTEGER)
+        *(int *)field = value.integer;
+    else
+        *(double *)field = value.real;
+    return true;
+}
+
+void mc_schema_set_defaults(const mc_schema *schema, void *row)
+{
+    for (int c = 0; c < schema->columns; c++)
+        if (schema->column[c].since)
+            mc_column_set(&schema->column[c], row, schema->column[c].fallback);
+}
+
+const mc_column *mc_schema_find(const mc_schema *schema, const char *name)
+{
+    for (int c = 0; c < schema->columns; c++)
+        if (strcmp(schema->column[c].name, name) == 0)
+            return &schema->column[c];
+    return NULL;
+}
+
+const char *mc_schema_reserving(const char *name)
+{
+    if (strcmp(name, "data") == 0 || strcmp(name, "replication") == 0)
+        return mc_schemas[MC_FITS].name;
+    for (const mc_schema *schema = mc_schemas; schema < mc_schemas + MC_TABLES; schema++) {
+        const mc_column *column = mc_schema_find(schema, name);
+        if (column && schema->scope <= MC_PER_SCENARIO && !schema->since && !column->since)
+            return schema->name;
+    }
+    return NULL;
+}
+
+bool mc_fits_have_measure(const char *name)
+{
+    const mc_column *column = mc_schema_find(&mc_schemas[MC_FITS], name);
+    return column && column->measure;
+}

@@ -1,0 +1,178 @@
+/* The result tables. One schema for each drives the messages, the journal, HDF5 and printing.
+ *
+ * A table or a column that is added after the first release says since which format version it
+ * exists. Older files then read as if they had an empty table, or the column's default. */
+#pragma once
+
+#include "common/base/status.h"
+#include "common/statistics/loss.h"
+#include "common/statistics/monte_carlo.h"
+
+typedef enum {
+    /* Workers compute these: */
+    MC_FITS,
+    MC_TRIALS,
+    MC_TESTS,
+    MC_PREDICTIONS,
+    MC_ARCHITECTURES,
+    MC_SEARCH_PARTS,
+    MC_MEASURES,
+    /* The coordinator writes these, and reads them back: */
+    MC_RUNS,
+    MC_SCENARIOS,
+    /* These are computed afresh from the others: */
+    MC_SUMMARY,
+    MC_MEASURE_SUMMARY,
+    MC_COMPARISONS,
+    MC_RATES,
+    MC_TABLES,
+    MC_COMPUTED_TABLES = MC_RUNS,
+    MC_STORED_TABLES = MC_SUMMARY,
+} mc_table;
+
+/* What a row belongs to. The scenario's and the replication's columns are not in its struct. */
+typedef enum { MC_PER_REPLICATION, MC_PER_SCENARIO, MC_PER_SEARCH, MC_PER_RUN } mc_scope;
+
+typedef enum { MC_INTEGER, MC_REAL, MC_TEXT } mc_type;
+
+typedef union {
+    int integer;
+    double real;
+    const char *text;
+} mc_value;
+
+typedef struct {
+    const char *name;
+    mc_type type;
+    size_t offset;
+    bool key;     /* The key columns order the rows of one work item, and tell them apart. */
+    bool measure; /* A column of /fits that /measures shows too. */
+    /* If these are given, the struct has an enum, and files and printed tables have its name. */
+    const char *const *choices;
+    int since; /* 0 for the first release */
+    mc_value fallback;
+} mc_column;
+
+typedef struct {
+    const char *name;
+    mc_scope scope;
+    size_t row_size;
+    const mc_column *column;
+    int columns;
+    int since; /* 0 for the first release */
+} mc_schema;
+
+extern const mc_schema mc_schemas[MC_TABLES];
+
+/* Returns NULL if the table has no such column. */
+const mc_column *mc_schema_find(const mc_schema *schema, const char *name);
+
+/* Text is borrowed from the row. */
+mc_value mc_column_get(const mc_column *column, const void *row);
+
+/* The row borrows the text. Returns false for text that is none of the column's choices. */
+bool mc_column_set(const mc_column *column, void *row, mc_value value);
+
+/* Gives each column that an older file may lack its default. */
+void mc_schema_set_defaults(const mc_schema *schema, void *row);
+
+/* Returns the name of a table whose column no vary name may share, or NULL. Only the columns of the
+ * first release are reserved. A later one takes another name where a study has used its own. */
+const char *mc_schema_reserving(const char *name);
+
+/* Whether a measure is a column of /fits, and so is not stored a second time. */
+bool mc_fits_have_measure(const char *name);
+
+/* How replications differ, which decides what a verdict may rest on. */
+typedef enum { MC_FRESH_SAMPLES, MC_FRESH_SPLITS, MC_FIXED_SPLIT } mc_sampling;
+
+typedef enum { MC_BETTER, MC_WORSE, MC_UNDECIDED, MC_VERDICTS } mc_verdict;
+
+extern const char *const mc_verdict_names[];
+
+typedef struct {
+    const char *method;
+    mc_status status;
+    const char *message, *widths, *settings;
+    double loss[MC_LOSSES]; /* means over the test rows */
+    double train_mse, cv_mse, cv_mae, parameters;
+    int dead_units;
+    double flops;
+} mc_fit_row;
+
+typedef struct {
+    const char *method;
+    int round, candidate;
+    mc_status status;
+    const char *widths, *settings;
+    double cv_mse, cv_mae, epoch_share, log_det, ntk_condition, patterns, flops;
+} mc_trial_row;
+
+typedef struct {
+    const char *comparison, *method, *baseline;
+    mc_loss loss;
+    int lags;
+    double difference, statistic, p_value;
+} mc_test_row;
+
+typedef struct {
+    const char *method;
+    int row;
+    double observed, predicted;
+} mc_prediction_row;
+
+typedef struct {
+    const char *method, *measure;
+    double value;
+} mc_measure_row;
+
+/* This is also the row of /search_parts, where `number` is that of the part. */
+typedef struct {
+    int inputs, size, depth;
+    const char *bound, *solver, *goal, *widths, *regions;
+    double log10_regions;
+    int max_depth, free_depth, number;
+} mc_architecture_row;
+
+typedef struct {
+    const char *started, *version, *hosts, *kernels, *libraries, *libm, *shard;
+    int ranks, threads;
+    double tasks, seconds, cpu_seconds;
+} mc_run_row;
+
+typedef struct {
+    int input_count, train_rows, test_rows;
+    mc_sampling sampled_as;
+} mc_scenario_row;
+
+typedef struct {
+    double mean, mcse, median;
+} mc_location;
+
+typedef struct {
+    const char *method;
+    int replications, collapsed, diverged, failed;
+    mc_location loss[MC_LOSSES];
+    double flops_mean;
+} mc_summary_row;
+
+typedef struct {
+    const char *method, *measure;
+    int replications;
+    mc_location value;
+} mc_measure_summary_row;
+
+typedef struct {
+    const char *comparison, *method, *baseline;
+    mc_loss loss;
+    int pairs, method_unsound, baseline_unsound;
+    double difference_mean, difference_mcse, ratio_median, ratio_low, ratio_high;
+    mc_proportion win, reject[3]; /* at 10%, 5% and 1% */
+    mc_verdict verdict;
+} mc_comparison_row;
+
+/* Its scenario has no column for the vary name that sets `train`. */
+typedef struct {
+    const char *method;
+    double slope, slope_mcse, theory, theory_with_log, classical;
+} mc_rate_row;

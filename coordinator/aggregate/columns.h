@@ -1,0 +1,25 @@
+/* A table's columns as users see them: the scenario's and the replication's, then the schema's. */
+#pragma once
+
+#include "common/study/work_item.h"
+
+typedef struct {
+    const mc_study *study;
+    const mc_schema *schema;
+    int count, leading; /* The leading ones are not the schema's. */
+    char **name;
+    mc_type *type;
+} mc_table_columns;
+
+/* A schema's column whose name the study uses for a vary name gets "_" after its own. A table
+ * without scenarios needs no study. */
+mc_table_columns *mc_table_columns_new(const mc_study *study, mc_table table);
+void mc_table_columns_free(mc_table_columns *columns);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_table_columns, mc_table_columns_free)
+
+/* Sets a value for each column from a row's struct. Text is borrowed. */
+void mc_table_columns_fill_values(const mc_table_columns *columns, mc_work_item item,
+                                  const void *row, mc_value *values);
+
+/* The reverse. It returns false if a value is not one that its column can have. */
+bool mc_table_columns_fill_row(const mc_table_columns *columns, const mc_value *values, void *row);

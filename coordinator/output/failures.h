@@ -1,6 +1,0 @@
-#pragma once
-
-#include "coordinator/output/cells.h"
-
-/* The first failed fit with each of a few messages; nothing if none failed. */
-void mc_print_failures(const mc_tables *tables, mc_format format);

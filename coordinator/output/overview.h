@@ -1,7 +1,0 @@
-/* Results as people read them. */
-#pragma once
-
-#include "coordinator/output/cells.h"
-
-/* The searches, the summary and the comparisons, with a few words on how to read them. */
-void mc_print_overview(const mc_tables *tables, mc_format format);

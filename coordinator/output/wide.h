@@ -1,9 +1,0 @@
-/* Tables with a row for each scenario or problem, like Tables 1 to 3 of Calvo-Pardo et al. */
-#pragma once
-
-#include "coordinator/output/cells.h"
-
-enum { MC_ALL_REPLICATIONS = 0 };
-
-/* Prints the searches by depth, the errors by method with the comparisons, and the widths. */
-void mc_print_wide(const mc_tables *tables, int replication, mc_format format);

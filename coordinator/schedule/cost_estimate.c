@@ -1,0 +1,69 @@
+#include "coordinator/schedule/cost_estimate.h"
+
+#include "coordinator/aggregate/tables.h"
+#include "worker/planning/pilot.h"
+
+#include <math.h>
+
+enum { MOST_ITEMS = 211, TRIALS_IN_ALL = 400, MOST_PARTS = 3, BYTES_OF_AN_EMPTY_FILE = 20000 };
+
+/* What messages, the journal and the snapshots add to a task; see docs/performance.md. */
+static const double handling_seconds = 15e-6;
+
+/* Pilots evenly spaced items of one kind, and returns how many items each stands for. */
+static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int replication, int count,
+                          double *seconds)
+{
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(scratch->study, kernel, NULL);
+    int sampled = MIN(count, MOST_ITEMS);
+    for (int i = 0; i < count; i++)
+        seconds[i] = NAN;
+    for (int i = 0; i < sampled; i++) {
+        mc_work_item item = {(int)((gint64)i * count / sampled), replication};
+        g_autoptr(GByteArray) rows = g_byte_array_new();
+        int pieces = replication == MC_SEARCH_ITEM ? MOST_PARTS : MAX(2, TRIALS_IN_ALL / sampled);
+        seconds[item.index] = handling_seconds + mc_pilot_item(workspace, item, pieces, rows);
+        mc_results_add(scratch, item, rows->data, rows->len);
+    }
+    return sampled ? (double)count / sampled : 0;
+}
+
+static double sum_known(const double *values, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += isnan(values[i]) ? 0 : values[i];
+    return sum;
+}
+
+mc_cost_estimate mc_cost_estimate_make(mc_results *scratch, const mc_kernel *kernel)
+{
+    const mc_study *study = scratch->study;
+    mc_cost_estimate estimate = {.bytes = BYTES_OF_AN_EMPTY_FILE,
+                                 .seconds_a_replication = g_new0(double, study->scenarios)};
+    g_autofree double *seconds_a_search = g_new0(double, study->searches);
+    double searches =
+        pilot_items(scratch, kernel, MC_SEARCH_ITEM, study->searches, seconds_a_search);
+    double scenarios =
+        pilot_items(scratch, kernel, 1, study->scenarios, estimate.seconds_a_replication);
+    estimate.seconds = searches * sum_known(seconds_a_search, study->searches) +
+                       scenarios * study->replications *
+                           sum_known(estimate.seconds_a_replication, study->scenarios);
+
+    g_autoptr(mc_tables) tables = mc_tables_new(scratch);
+    for (int t = 0; t < MC_TABLES; t++) {
+        if (!mc_study_has_table(study, t))
+            continue;
+        mc_scope scope = mc_schemas[t].scope;
+        int replications = t == MC_PREDICTIONS ? MIN(study->predictions, study->replications)
+                                               : study->replications;
+        double copies = scope == MC_PER_REPLICATION ? scenarios * replications
+                        : scope == MC_PER_SEARCH    ? searches
+                                                    : 1;
+        g_autoptr(mc_table_columns) columns = mc_table_columns_new(study, t);
+        for (int c = 0; c < columns->count; c++)
+            estimate.bytes += copies * (double)tables->rows[t] *
+                              (double)mc_tables_column_bytes(tables, columns, c);
+    }
+    return estimate;
+}

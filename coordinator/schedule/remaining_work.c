@@ -1,0 +1,156 @@
+#include "coordinator/schedule/remaining_work.h"
+
+#include "worker/architecture/solver.h"
+
+#include <math.h>
+
+typedef struct {
+    double seconds;
+    gint64 count;
+} average;
+
+/* One for each scenario, and a last one for all the searches. */
+typedef struct {
+    average piece, closing;
+    gint64 pieces_left, items_left;
+    int pieces_an_item; /* at most */
+} account;
+
+struct mc_remaining_work {
+    const mc_study *study;
+    account *accounts;
+    average any_task;
+    gint64 items;
+};
+
+static account *account_of(const mc_remaining_work *remaining, mc_work_item item)
+{
+    return &remaining->accounts[item.replication == MC_SEARCH_ITEM ? remaining->study->scenarios
+                                                                   : item.index];
+}
+
+static void count_searches(mc_remaining_work *remaining, const mc_results *results, mc_rows *rows)
+{
+    for (mc_work_item item = {0, MC_SEARCH_ITEM}; item.index < remaining->study->searches;
+         item.index++) {
+        account *searches = account_of(remaining, item);
+        mc_problem problem = mc_problem_from(&remaining->study->search[item.index]);
+        int parts = mc_problem_parts(&problem);
+        remaining->items++;
+        mc_results_read(results, item, rows);
+        if (mc_item_is_complete(remaining->study, item, rows))
+            continue;
+        searches->items_left++;
+        searches->pieces_left += parts > 1 ? parts - mc_rows_count(rows, MC_SEARCH_PARTS) : 0;
+        searches->pieces_an_item = MAX(searches->pieces_an_item, parts);
+    }
+}
+
+static void count_replications(mc_remaining_work *remaining, const mc_results *results,
+                               mc_shard shard, int s, mc_rows *rows)
+{
+    const mc_study *study = remaining->study;
+    account *scenario = &remaining->accounts[s];
+    bool any_method = false;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        any_method = any_method || study->scenario[s].method[m];
+    scenario->pieces_an_item = mc_scenario_trials(study, &study->scenario[s]);
+    if (!any_method || shard.index > study->replications)
+        return;
+    scenario->items_left = (study->replications - shard.index) / shard.count + 1;
+    scenario->pieces_left = scenario->items_left * scenario->pieces_an_item;
+    remaining->items += scenario->items_left;
+    for (mc_work_item item = {s, shard.index};
+         item.replication <= mc_results_last_replication(results);
+         item.replication += shard.count) {
+        mc_results_read(results, item, rows);
+        bool complete = mc_item_is_complete(study, item, rows);
+        scenario->items_left -= complete;
+        scenario->pieces_left -=
+            complete ? scenario->pieces_an_item
+                     : MIN(scenario->pieces_an_item, mc_rows_count(rows, MC_TRIALS));
+    }
+}
+
+mc_remaining_work *mc_remaining_work_new(const mc_results *results, mc_shard shard)
+{
+    mc_remaining_work *remaining = g_new(mc_remaining_work, 1);
+    *remaining = (mc_remaining_work){.study = results->study,
+                                     .accounts = g_new0(account, results->study->scenarios + 1)};
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    if (mc_shard_owns(shard, (mc_work_item){0, MC_SEARCH_ITEM}))
+        count_searches(remaining, results, rows);
+    for (int s = 0; s < results->study->scenarios; s++)
+        count_replications(remaining, results, shard, s, rows);
+    return remaining;
+}
+
+void mc_remaining_work_free(mc_remaining_work *remaining)
+{
+    if (!remaining)
+        return;
+    g_free(remaining->accounts);
+    g_free(remaining);
+}
+
+static void include(average *mean, double seconds, gint64 count)
+{
+    mean->seconds += seconds;
+    mean->count += count;
+}
+
+void mc_remaining_work_learn(mc_remaining_work *remaining, mc_work_item item,
+                             const mc_task_report *report, bool closed)
+{
+    account *work = account_of(remaining, item);
+    include(&remaining->any_task, report->seconds, 1);
+    if (closed) {
+        include(&work->piece, report->trial_seconds, report->trials);
+        include(&work->closing, report->seconds - report->trial_seconds, 1);
+    } else {
+        include(&work->piece, report->seconds, 1);
+    }
+    work->items_left -= closed;
+    work->pieces_left -= closed ? report->trials : 1;
+    work->pieces_left = CLAMP(work->pieces_left, 0, work->items_left * work->pieces_an_item);
+}
+
+static double expected(const mc_remaining_work *remaining, average own)
+{
+    static const double least_for_unknown = 0.01; /* keeps batches of unmeasured tasks small */
+    if (own.count > 0)
+        return own.seconds / (double)own.count;
+    average any = remaining->any_task;
+    return any.count > 0 ? fmax(any.seconds / (double)any.count, least_for_unknown) : INFINITY;
+}
+
+double mc_remaining_work_piece_seconds(const mc_remaining_work *remaining, mc_work_item item)
+{
+    return expected(remaining, account_of(remaining, item)->piece);
+}
+
+double mc_remaining_work_closing_seconds(const mc_remaining_work *remaining, mc_work_item item)
+{
+    return expected(remaining, account_of(remaining, item)->closing);
+}
+
+int mc_remaining_work_pieces_an_item(const mc_remaining_work *remaining, mc_work_item item)
+{
+    return account_of(remaining, item)->pieces_an_item;
+}
+
+mc_progress mc_remaining_work_progress(const mc_remaining_work *remaining)
+{
+    mc_progress progress = {.items = remaining->items,
+                            .tasks_done = remaining->any_task.count,
+                            .seconds_spent = remaining->any_task.seconds};
+    for (int a = 0; a <= remaining->study->scenarios; a++) {
+        const account *work = &remaining->accounts[a];
+        progress.items_left += work->items_left;
+        if (work->pieces_left > 0)
+            progress.seconds_left += (double)work->pieces_left * expected(remaining, work->piece);
+        if (work->items_left > 0)
+            progress.seconds_left += (double)work->items_left * expected(remaining, work->closing);
+    }
+    return progress;
+}

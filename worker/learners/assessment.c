@@ -1,0 +1,69 @@
+#include "worker/learners/assessment.h"
+
+#include <math.h>
+
+enum { WHOLE_FIT, OWN_FOLDS, OLS_FOLDS, PARTS };
+
+typedef struct {
+    const mc_learner *learner;
+    mc_folds folds;
+    mc_key key;
+    mc_context *context;
+    mc_assessment *assessment;
+} assessing;
+
+/* A fold that diverged may have left numbers that mean nothing. */
+static mc_cross_fit_result cross_validate(const assessing *a, const mc_learner *learner)
+{
+    mc_cross_fit_result crossed =
+        mc_cross_fit(learner, a->assessment->shuffled.data, a->folds, a->key, a->context);
+    for (const mc_fold_result *fold = crossed.fold; fold < crossed.fold + crossed.folds; fold++)
+        for (int row = fold->rows.first; !mc_status_has_loss(fold->status) && row < fold->rows.end;
+             row++)
+            crossed.predicted[row] = NAN;
+    return crossed;
+}
+
+static void compute_part(int part, void *data)
+{
+    static const mc_learner ols = {.type = &mc_learner_ols};
+    const assessing *a = data;
+    mc_data rows = a->assessment->shuffled.data;
+    if (part == WHOLE_FIT)
+        a->assessment->fit =
+            mc_fit_and_predict(a->learner, rows, mc_data_slice(rows, 0, 0), MC_FINAL_FIT,
+                               mc_key_with_number(a->key, 0), a->context);
+    else if (part == OWN_FOLDS)
+        a->assessment->own = cross_validate(a, a->learner);
+    else if (a->learner->type != &mc_learner_ols)
+        a->assessment->ols = cross_validate(a, &ols);
+}
+
+/* Files are often sorted, and both these folds and a learner's own are contiguous. */
+static mc_data_copy shuffle_rows(mc_data data, mc_key key)
+{
+    g_autofree int *order = g_new(int, data.rows);
+    for (int row = 0; row < data.rows; row++)
+        order[row] = row;
+    mc_stream stream;
+    mc_stream_open(&stream, mc_key_with_text(key, "rows"), 0);
+    mc_stream_shuffle(&stream, order, data.rows);
+    return mc_data_pick_rows(data, order, data.rows);
+}
+
+mc_assessment mc_assess(const mc_learner *learner, mc_data data, int folds, mc_key key,
+                        mc_context *context)
+{
+    mc_assessment assessment = {.shuffled = shuffle_rows(data, key)};
+    mc_parallel_for(context->threads, folds > 0 ? PARTS : 1, compute_part,
+                    &(assessing){learner, {.count = folds}, key, context, &assessment});
+    return assessment;
+}
+
+void mc_assessment_clear(mc_assessment *assessment)
+{
+    mc_fit_clear(&assessment->fit);
+    mc_data_copy_clear(&assessment->shuffled);
+    mc_cross_fit_result_clear(&assessment->own);
+    mc_cross_fit_result_clear(&assessment->ols);
+}

@@ -1,0 +1,18 @@
+/* One learner fitted to all rows, and cross-validated as a whole beside least squares. */
+#pragma once
+
+#include "worker/learners/cross_fit.h"
+
+/* It owns all its parts. */
+typedef struct {
+    mc_fit fit;
+    mc_data_copy shuffled; /* the rows, in the order of the predictions */
+    /* These two are empty without folds, and the second also if the learner is least squares. */
+    mc_cross_fit_result own, ols;
+} mc_assessment;
+
+/* `folds` is 0 for no cross-validation. The results do not depend on the context's threads. */
+mc_assessment mc_assess(const mc_learner *learner, mc_data data, int folds, mc_key key,
+                        mc_context *context);
+void mc_assessment_clear(mc_assessment *assessment);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_assessment, mc_assessment_clear)

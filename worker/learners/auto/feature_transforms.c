@@ -1,0 +1,146 @@
+#include "worker/learners/auto/feature_transforms.h"
+
+#include "common/base/gsl.h"
+#include "worker/model/least_squares.h"
+
+/* Added to the correlations' diagonal, so that no direction is stretched more than 4.5 times. */
+static const double whitening_ridge = 0.05;
+
+struct mc_transforms {
+    mc_model *linear;
+    mc_examples *plain, *adjusted;
+    bool residuals;
+    double residual_spread; /* of the adjusted target, in the standardised one's units */
+    gsl_matrix *root;       /* the adjusted inputs are its inverse times the plain ones; or NULL */
+    double flops;
+};
+
+static void take_residuals(mc_transforms *transforms, mc_data train)
+{
+    mc_scale target = transforms->linear->scale[train.inputs];
+    g_autofree double *left = g_new(double, train.rows);
+    mc_model_predict(transforms->linear, NULL, train, left);
+    for (int row = 0; row < train.rows; row++)
+        left[row] = (train.y[row] - left[row]) / target.spread;
+    mc_scale scale = mc_scale_of(left, 1, train.rows);
+    transforms->residual_spread = scale.constant ? 0 : scale.spread;
+    for (int row = 0; row < train.rows; row++)
+        mc_examples_row(transforms->adjusted, row)[train.inputs] =
+            (float)mc_scale_apply(scale, left[row]);
+}
+
+/* Whitening divides the inputs by the Cholesky factor of their correlations. */
+static void whiten(mc_transforms *transforms)
+{
+    size_t inputs = (size_t)transforms->plain->inputs;
+    int rows = transforms->plain->count;
+    gsl_matrix *root = transforms->root = gsl_matrix_calloc(inputs, inputs);
+    for (int row = 0; row < rows; row++) {
+        const float *x = mc_examples_row(transforms->plain, row);
+        for (size_t i = 0; i < inputs; i++)
+            for (size_t j = 0; j <= i; j++)
+                root->data[i * inputs + j] += (double)x[i] * x[j];
+    }
+    gsl_matrix_scale(root, 1.0 / rows);
+    gsl_matrix_add_diagonal(root, whitening_ridge);
+    gsl_linalg_cholesky_decomp1(root);
+    for (int row = 0; row < rows; row++) {
+        float *x = mc_examples_row(transforms->adjusted, row);
+        for (size_t i = 0; i < inputs; i++) {
+            double rest = x[i];
+            for (size_t j = 0; j < i; j++)
+                rest -= root->data[i * inputs + j] * x[j];
+            x[i] = (float)(rest / root->data[i * inputs + i]);
+        }
+    }
+    transforms->flops += (2.0 * rows + (double)inputs / 3) * (double)(inputs * inputs);
+}
+
+/* Makes the first layer take the plain inputs. */
+static void unwhiten(const gsl_matrix *root, mc_network *network)
+{
+    int inputs = network->layer[0].inputs;
+    for (int unit = 0; unit < network->layer[0].units; unit++)
+        for (int i = inputs - 1; i >= 0; i--) {
+            double rest = *mc_network_weight(network, 0, unit, i);
+            for (int j = i + 1; j < inputs; j++)
+                rest -= gsl_matrix_get(root, j, i) * *mc_network_weight(network, 0, unit, j);
+            *mc_network_weight(network, 0, unit, i) = (float)(rest / gsl_matrix_get(root, i, i));
+        }
+}
+
+mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening)
+{
+    mc_model *linear = mc_model_for(train, MC_STANDARDIZE_BOTH);
+    mc_least_squares(train, linear->scale, linear->slopes);
+    mc_transforms *transforms = g_new(mc_transforms, 1);
+    *transforms = (mc_transforms){.linear = linear,
+                                  .plain = mc_standardised_examples(linear->scale, train),
+                                  .adjusted = mc_standardised_examples(linear->scale, train),
+                                  .residuals = residuals,
+                                  .residual_spread = 1,
+                                  .flops = mc_least_squares_flops(train)};
+    if (residuals)
+        take_residuals(transforms, train);
+    if (whitening)
+        whiten(transforms);
+    return transforms;
+}
+
+void mc_transforms_free(mc_transforms *transforms)
+{
+    if (!transforms)
+        return;
+    mc_model_free(transforms->linear);
+    mc_examples_free(transforms->plain);
+    mc_examples_free(transforms->adjusted);
+    gsl_matrix_free(transforms->root);
+    g_free(transforms);
+}
+
+const mc_examples *mc_transforms_examples(const mc_transforms *transforms, bool adjusted)
+{
+    return adjusted ? transforms->adjusted : transforms->plain;
+}
+
+double mc_transforms_flops(const mc_transforms *transforms)
+{
+    return transforms->flops;
+}
+
+static double spread_of(const mc_transforms *transforms, const mc_training_job *job)
+{
+    return job->examples == transforms->adjusted ? transforms->residual_spread : 1;
+}
+
+double mc_transforms_error(const mc_transforms *transforms, const mc_training_job *job)
+{
+    double spread =
+        spread_of(transforms, job) * transforms->linear->scale[transforms->linear->inputs].spread;
+    return job->mse * spread * spread;
+}
+
+mc_model *mc_transforms_combine(const mc_transforms *transforms, mc_training_job *jobs, int count,
+                                double network_share)
+{
+    int inputs = transforms->linear->inputs, sound = 0;
+    mc_model *model =
+        mc_model_new(inputs, g_memdup2(transforms->linear->scale, (inputs + 1) * sizeof(mc_scale)));
+    for (int k = 0; k < count; k++)
+        sound += jobs[k].status == MC_OK;
+    double linear_share = sound ? 1 - network_share : 1;
+    for (int k = 0; k < count; k++) {
+        mc_training_job *job = &jobs[k];
+        if (job->status != MC_OK)
+            continue;
+        bool adjusted = job->examples == transforms->adjusted;
+        double share = network_share / sound;
+        if (adjusted && transforms->root)
+            unwhiten(transforms->root, job->network);
+        linear_share += adjusted && transforms->residuals ? share : 0;
+        mc_model_add(model, g_steal_pointer(&job->network), share * spread_of(transforms, job));
+    }
+    for (int i = 0; i < inputs; i++)
+        model->slopes[i] = linear_share * transforms->linear->slopes[i];
+    return model;
+}

@@ -1,0 +1,34 @@
+/* Cross-fitting: each fold of the rows is predicted by a fit on all the others. This is the one
+ * loop over folds. Selection, `auto` and `fit` all call it. */
+#pragma once
+
+#include "worker/learners/fit.h"
+
+typedef struct {
+    int count; /* Folds are contiguous, so shuffle rows whose order means something. */
+    int first; /* The folds before this one, from 0, are never held out. */
+    /* Whether to skip the rest once a fold has no predictions, which spoils the whole anyway. */
+    bool stop_early;
+} mc_folds;
+
+typedef struct {
+    mc_fold rows;
+    mc_status status;
+    double fit_flops, predict_flops, flops; /* The last is the sum of the first two. */
+} mc_fold_result;
+
+/* It owns its arrays. */
+typedef struct {
+    double *predicted; /* [output][row], with NaN where no fit gave a prediction */
+    int folds;         /* how many were fitted */
+    mc_fold_result *fold;
+    mc_status worst;
+} mc_cross_fit_result;
+
+/* The target is whichever column `data.y` points to. Fold f, from 0, gets the key refined by the
+ * number f + 1. The folds share the context's threads, and the result does not depend on those. */
+mc_cross_fit_result mc_cross_fit(const mc_learner *learner, mc_data data, mc_folds folds,
+                                 mc_key key, mc_context *context);
+
+void mc_cross_fit_result_clear(mc_cross_fit_result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_cross_fit_result, mc_cross_fit_result_clear)

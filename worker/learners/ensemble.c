@@ -1,0 +1,71 @@
+#include "worker/learners/ensemble.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* A member with this many times the median training error has lost most of a layer. */
+static const double most_error_ratio = 4;
+
+static mc_status best_status(const GArray *members)
+{
+    mc_status best = MC_DIVERGED;
+    for (guint k = 0; k < members->len; k++)
+        best = MIN(best, mc_training_job_at(members, k)->status);
+    return best;
+}
+
+/* The median is over the members with this status. Of two middle values it is the lower. */
+static double median_error(const GArray *members, mc_status status)
+{
+    g_autofree double *errors = g_new(double, members->len);
+    size_t count = 0;
+    for (guint k = 0; k < members->len; k++)
+        if (mc_training_job_at(members, k)->status == status)
+            errors[count++] = mc_training_job_at(members, k)->mse;
+    return gsl_stats_select(errors, 1, count, (count - 1) / 2);
+}
+
+static void average_the_sound(const GArray *members, mc_model *model, mc_predictor *predictor)
+{
+    mc_status status = best_status(members);
+    double most_error = most_error_ratio * median_error(members, status);
+    for (guint k = 0; k < members->len; k++) {
+        mc_training_job *member = mc_training_job_at(members, k);
+        if (member->status != status || member->mse > most_error)
+            continue;
+        mc_model_add(model, g_steal_pointer(&member->network), 1);
+        predictor->dead_units += member->dead_units;
+    }
+    for (guint k = 0; k < model->shares->len; k++)
+        g_array_index(model->shares, double, k) /= model->shares->len;
+    mc_predictor_note_left_out(predictor, (int)(members->len - model->shares->len),
+                               (int)members->len);
+}
+
+void mc_ensemble_fit(mc_ensemble ensemble, const mc_learner *learner, mc_data train, mc_key key,
+                     mc_context *context, mc_predictor *predictor)
+{
+    mc_training training = *learner->type->training(learner->settings);
+    training.epochs = (int)fmax(1, round(training.epochs * learner->epoch_share));
+    mc_widths widths = mc_widths_unpack(learner->widths);
+    g_autoptr(mc_model) model = mc_model_for(train, training.standardize);
+    g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, train);
+    g_autoptr(GArray) members = mc_training_jobs_new();
+    for (int k = 0; k < ensemble.members; k++) {
+        mc_training_job member = {.widths = &widths,
+                                  .examples = examples,
+                                  .training = training,
+                                  .sparsity = ensemble.sparsity,
+                                  .key = k ? mc_key_with_number(key, (uint64_t)k) : key};
+        g_array_append_val(members, member);
+    }
+    predictor->fit_flops = mc_training_jobs_run(members, context, 1);
+    if (best_status(members) == MC_DIVERGED) {
+        mc_predictor_give_up(predictor, MC_DIVERGED,
+                             "the weights overflowed by epoch %d; try a lower learning_rate",
+                             mc_training_job_at(members, 0)->epochs);
+        return;
+    }
+    average_the_sound(members, model, predictor);
+    mc_predictor_set_model(predictor, g_steal_pointer(&model));
+}

@@ -1,0 +1,66 @@
+#include "worker/learners/fit.h"
+
+#include <math.h>
+
+/* Returns the predictions, or NULL after it has marked the fit as failed. */
+static double *predict(mc_fit *fit, mc_data rows, int outputs, mc_context *context)
+{
+    g_autofree double *predicted = g_new0(double, (size_t)rows.rows *outputs + 1);
+    g_autoptr(GError) error = NULL;
+    if (mc_predictor_predict(fit->predictor, rows, context, predicted, &error))
+        return g_steal_pointer(&predicted);
+    mc_predictor_give_up(fit->predictor, MC_FIT_FAILED, "%s", error->message);
+    return NULL;
+}
+
+/* Below this size, the sum of the squared errors cannot overflow. */
+static bool are_finite(const double *predictions, int count)
+{
+    for (int row = 0; row < count; row++)
+        if (!(fabs(predictions[row]) <= 1e20 * MC_MAX_MAGNITUDE))
+            return false;
+    return true;
+}
+
+static void judge(mc_fit *fit, mc_data train, int test_rows, mc_fit_purpose purpose)
+{
+    if (!are_finite(fit->predicted, test_rows) ||
+        (fit->fitted && !are_finite(fit->fitted, train.rows))) {
+        mc_predictor_give_up(fit->predictor, MC_DIVERGED, "a prediction is not finite");
+        return;
+    }
+    /* A small fold's predictions may well be equal by chance. */
+    if (!fit->fitted && (purpose == MC_TRIAL_FIT || test_rows < 2))
+        return;
+    mc_scale target = mc_scale_of(train.y, 1, train.rows);
+    mc_scale predictions = fit->fitted ? mc_scale_of(fit->fitted, 1, train.rows)
+                                       : mc_scale_of(fit->predicted, 1, test_rows);
+    if (!target.constant && mc_scale_is_flat(predictions, target.spread))
+        mc_predictor_give_up(fit->predictor, MC_COLLAPSED, "it predicts one value for every %s row",
+                             fit->fitted ? "training" : "test");
+}
+
+mc_fit mc_fit_and_predict(const mc_learner *learner, mc_data train, mc_data test,
+                          mc_fit_purpose purpose, mc_key key, mc_context *context)
+{
+    mc_fit fit = {.predictor = mc_learner_fit(learner, train, key, context)};
+    const mc_predictor_type *type = fit.predictor->type;
+    if (!type)
+        return fit;
+    int outputs = mc_learner_outputs(learner);
+    fit.predicted = predict(&fit, test, outputs, context);
+    if (type->training_rows == MC_TRAINING_ROWS_ALWAYS ||
+        (type->training_rows == MC_TRAINING_ROWS_EXCEPT_IN_TRIALS && purpose == MC_FINAL_FIT))
+        fit.fitted = predict(&fit, train, outputs, context);
+    fit.predict_flops = fit.predictor->flops_a_row * (test.rows + (fit.fitted ? train.rows : 0));
+    if (fit.predictor->status == MC_OK)
+        judge(&fit, train, test.rows, purpose);
+    return fit;
+}
+
+void mc_fit_clear(mc_fit *fit)
+{
+    g_clear_pointer(&fit->predictor, mc_predictor_free);
+    g_clear_pointer(&fit->fitted, g_free);
+    g_clear_pointer(&fit->predicted, g_free);
+}

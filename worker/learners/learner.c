@@ -1,0 +1,38 @@
+#include "worker/learners/learner.h"
+
+#include <math.h>
+
+extern const mc_learner_type mc_learner_sparse, mc_learner_nadaraya_watson, mc_learner_splines,
+    mc_learner_external;
+
+const mc_learner_type *const mc_learner_types[] = {
+    &mc_learner_ols,     &mc_learner_network, &mc_learner_sparse,   &mc_learner_nadaraya_watson,
+    &mc_learner_splines, &mc_learner_auto,    &mc_learner_external, NULL,
+};
+
+const mc_plugin *mc_learner_plugin_at(int index)
+{
+    return mc_learner_types[index] ? &mc_learner_types[index]->plugin : NULL;
+}
+
+mc_predictor *mc_learner_fit(const mc_learner *learner, mc_data train, mc_key key,
+                             mc_context *context)
+{
+    mc_predictor *predictor = mc_predictor_new();
+    learner->type->fit(learner, train, key, context, predictor);
+    return predictor;
+}
+
+double mc_learner_bytes(const mc_learner *learner, double rows, int inputs)
+{
+    double own = learner->type->own_bytes ? learner->type->own_bytes(learner, rows, inputs) : 0;
+    return 2 * fmax(rows, inputs) * (inputs + 1) * sizeof(double) + own;
+}
+
+double mc_learner_network_bytes(const mc_learner *learner, int inputs, int networks)
+{
+    enum { ARRAYS_TO_TRAIN = 3 };
+    mc_widths widths = mc_widths_unpack(learner->widths);
+    return (double)mc_widths_parameters(&widths, inputs) * (networks + ARRAYS_TO_TRAIN) *
+           sizeof(float);
+}

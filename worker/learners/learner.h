@@ -1,0 +1,64 @@
+/* A learner turns training rows into a predictor. It knows nothing of studies.
+ * A new kind is a file here and a line in learner.c; docs/architecture.md has an example. */
+#pragma once
+
+#include "common/random/stream.h"
+#include "common/settings/catalogue.h"
+#include "worker/learners/predictor.h"
+#include "worker/network/training.h"
+
+typedef struct mc_learner_type mc_learner_type;
+typedef struct mc_proposal mc_proposal;
+
+/* One fully specified way to fit. It borrows its parts. */
+typedef struct {
+    const mc_learner_type *type;
+    const void *settings; /* the struct that the type's table of settings has filled */
+    /* These two are what the type's `propose` chose, if it has one. */
+    const mc_packed_widths *widths;
+    double value;
+    double epoch_share; /* the fraction of its epochs that a network trains for */
+} mc_learner;
+
+struct mc_learner_type {
+    mc_plugin plugin; /* its name and its settings */
+    /* Fills in the predictor. All that is random must come from the key. Several threads may call
+     * it at once, so it must change nothing but the predictor. */
+    void (*fit)(const mc_learner *learner, mc_data train, mc_key key, mc_context *context,
+                mc_predictor *predictor);
+
+    /* The rest are optional. */
+
+    /* Lists the candidates that one choice of settings stands for, or refuses the settings; see
+     * candidates.h. Without it there is one candidate. */
+    bool (*propose)(mc_proposal *proposal, GError **error);
+    /* The memory that a fit needs beyond two copies of its rows, if that is much. */
+    double (*own_bytes)(const mc_learner *learner, double rows, int inputs);
+    /* For a network that takes the training keys, this finds them among its settings. */
+    const mc_training *(*training)(const void *settings);
+    int further_outputs; /* if it predicts several numbers for each row */
+};
+
+/* The list ends with NULL. */
+extern const mc_learner_type *const mc_learner_types[];
+
+/* `fit` can save the models of these three. */
+extern const mc_learner_type mc_learner_auto, mc_learner_network, mc_learner_ols;
+
+const mc_plugin *mc_learner_plugin_at(int index);
+
+static inline int mc_learner_outputs(const mc_learner *learner)
+{
+    return 1 + learner->type->further_outputs;
+}
+
+/* Fits the learner on at least one row. It never returns NULL: the predictor's status says whether
+ * the fit is sound. The caller frees the predictor, which may borrow from the settings. */
+mc_predictor *mc_learner_fit(const mc_learner *learner, mc_data train, mc_key key,
+                             mc_context *context);
+
+/* About the memory that a fit takes, with its own copy of the rows. */
+double mc_learner_bytes(const mc_learner *learner, double rows, int inputs);
+
+/* The memory of this many of the learner's networks, while one of them trains. */
+double mc_learner_network_bytes(const mc_learner *learner, int inputs, int networks);

@@ -1,0 +1,26 @@
+#include "worker/measures/measure.h"
+
+#include <string.h>
+
+static const mc_measure *const measures[] = {
+    &mc_measure_mse,
+    &mc_measure_mae,
+    &mc_measure_risk,
+    &mc_measure_train_mse,
+    &mc_measure_rmse,
+    &mc_measure_r_squared,
+    NULL,
+};
+
+const char *mc_measure_name_at(int index)
+{
+    return measures[index] ? measures[index]->name : NULL;
+}
+
+const mc_measure *mc_measure_find(const char *name)
+{
+    const mc_measure *const *measure = measures;
+    while (*measure && strcmp((*measure)->name, name) != 0)
+        measure++;
+    return *measure;
+}

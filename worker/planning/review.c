@@ -1,0 +1,106 @@
+#include "worker/planning/review.h"
+
+#include "common/base/machine.h"
+#include "worker/architecture/solver.h"
+#include "worker/planning/footprint.h"
+#include "worker/sources/source_type.h"
+
+/* Gathers the warnings, each once, and says which method they are about. */
+typedef struct {
+    GPtrArray *warnings;
+    const mc_method *method; /* NULL while the source is reviewed */
+} collector;
+
+static void collect(const char *message, void *data)
+{
+    const collector *to = data;
+    g_autofree char *warning = to->method
+                                   ? g_strdup_printf("%s%s: %s", mc_node_place(to->method->node),
+                                                     to->method->name, message)
+                                   : g_strdup(message);
+    if (!g_ptr_array_find_with_equal_func(to->warnings, warning, g_str_equal, NULL))
+        g_ptr_array_add(to->warnings, g_steal_pointer(&warning));
+}
+
+static bool review_methods(mc_workspace *workspace, int s, collector *to, GError **error)
+{
+    for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
+        to->method = workspace->study->scenario[s].method[m];
+        if (!to->method)
+            continue;
+        g_autoptr(mc_candidate_set) set =
+            mc_workspace_check_candidates(workspace, (mc_work_item){s, 1}, m, error);
+        if (!set || !mc_selection_check(&to->method->spec, error)) {
+            g_prefix_error(error, "%s", mc_node_place(to->method->node));
+            return false;
+        }
+    }
+    to->method = NULL;
+    return true;
+}
+
+static bool review_source(mc_workspace *workspace, int s, GError **error)
+{
+    const mc_scenario *scenario = &workspace->study->scenario[s];
+    if (!mc_machine_require(mc_footprint_of_scenario(workspace, s), "one replication",
+                            "use fewer rows, inputs or units", error)) {
+        g_prefix_error(error, "%s", mc_node_place(scenario->source->node));
+        return false;
+    }
+    const mc_sample *sample = mc_workspace_sample(workspace, (mc_work_item){s, 1});
+    if (sample->problem)
+        return mc_node_refuse(sample->problem_place, error, "%s", sample->problem);
+    mc_source_warn(scenario, sample, &workspace->context);
+    return true;
+}
+
+static bool review_searches(const mc_study *study, GError **error)
+{
+    for (int i = 0; i < study->searches; i++) {
+        mc_problem problem = mc_problem_from(&study->search[i]);
+        if (!mc_problem_check(&problem, error)) {
+            g_prefix_error(error, "%s", mc_node_place(study->search[i].node));
+            return false;
+        }
+    }
+    return true;
+}
+
+bool mc_review_study(const mc_study *study, const mc_log *log, GError **error)
+{
+    if (!review_searches(study, error))
+        return false;
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    collector to = {warnings};
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
+    workspace->context.log = (mc_log){collect, &to};
+    for (int s = 0; s < study->scenarios; s++)
+        if (!review_methods(workspace, s, &to, error) || !review_source(workspace, s, error))
+            return mc_scenario_blame(study, &study->scenario[s], error);
+    for (guint i = 0; i < warnings->len; i++)
+        mc_warn(log, "%s", (const char *)warnings->pdata[i]);
+    return true;
+}
+
+char *mc_review_describe_scenario(mc_workspace *workspace, int scenario)
+{
+    GString *line = g_string_new(NULL);
+    for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
+        const mc_method *method = workspace->study->scenario[scenario].method[m];
+        if (!method)
+            continue;
+        const GArray *candidates =
+            mc_workspace_candidates(workspace, (mc_work_item){scenario, 1}, m)->candidates;
+        const mc_candidate *first = &g_array_index(candidates, mc_candidate, 0);
+        const char *widths = first->widths;
+        if (candidates->len > 1 || *widths)
+            g_string_append_printf(line, "%s%s ", line->len ? "; " : "", method->name);
+        if (candidates->len > 1)
+            g_string_append_printf(line, "%u candidates%s", candidates->len,
+                                   *widths ? ", such as " : "");
+        g_string_append(line, widths);
+        if (candidates->len == 1 && *widths && first->value_name)
+            g_string_append_printf(line, " with %s %.10g", first->value_name, first->learner.value);
+    }
+    return g_string_free(line, FALSE);
+}

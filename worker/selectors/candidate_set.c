@@ -1,0 +1,80 @@
+#include "worker/selectors/candidate_set.h"
+
+#include "worker/learners/cross_fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+mc_candidate_set *mc_candidate_set_new(const mc_learner_spec *spec, const char *name,
+                                       mc_candidate_request request, mc_key key,
+                                       mc_context *context, GError **error)
+{
+    GArray *candidates =
+        mc_candidates_list(spec, request, mc_key_with_text(key, "candidates"), context, error);
+    if (!candidates)
+        return NULL;
+    return g_memdup2(&(mc_candidate_set){spec, name, key, candidates}, sizeof(mc_candidate_set));
+}
+
+void mc_candidate_set_free(mc_candidate_set *set)
+{
+    if (!set)
+        return;
+    g_array_unref(set->candidates);
+    g_free(set);
+}
+
+static int by_number(const void *number, const void *candidate)
+{
+    int wanted = *(const int *)number, found = ((const mc_candidate *)candidate)->number;
+    return (wanted > found) - (wanted < found);
+}
+
+const mc_candidate *mc_candidate_set_find(const mc_candidate_set *set, int number)
+{
+    return bsearch(&number, set->candidates->data, set->candidates->len, sizeof(mc_candidate),
+                   by_number);
+}
+
+/* A candidate is known by what it is, and not by its place in a list that may grow. The final fit
+ * counts as round 0 and fold 0. */
+static mc_key round_key(const mc_candidate_set *set, const mc_candidate *candidate, int round)
+{
+    mc_key key = mc_key_with_text(set->key, "fit");
+    key = mc_key_with_text(mc_key_with_text(key, candidate->variant->identity), candidate->widths);
+    return mc_key_with_number(key, (uint64_t)round);
+}
+
+mc_key mc_candidate_final_key(const mc_candidate_set *set, const mc_candidate *candidate)
+{
+    return mc_key_with_number(round_key(set, candidate, 0), 0);
+}
+
+/* Each fold counts alike, though the first ones may have a row more. */
+static double mean_over_folds(mc_loss loss, const mc_cross_fit_result *crossed, const double *y)
+{
+    if (!mc_status_has_loss(crossed->worst))
+        return NAN;
+    double sum = 0;
+    for (int f = 0; f < crossed->folds; f++) {
+        mc_fold rows = crossed->fold[f].rows;
+        sum += mc_mean_loss(loss, crossed->predicted + rows.first, y + rows.first,
+                            rows.end - rows.first);
+    }
+    return sum / crossed->folds;
+}
+
+void mc_cross_validate(const mc_candidate_set *set, const mc_candidate *candidate, mc_data train,
+                       mc_context *context, mc_trial_row *trial)
+{
+    mc_learner learner = candidate->learner;
+    learner.epoch_share = trial->epoch_share;
+    mc_folds folds = {.count = set->spec->folds, .stop_early = true};
+    g_auto(mc_cross_fit_result) crossed =
+        mc_cross_fit(&learner, train, folds, round_key(set, candidate, trial->round), context);
+    trial->status = crossed.worst;
+    trial->cv_mse = mean_over_folds(MC_LOSS_SQUARED, &crossed, train.y);
+    trial->cv_mae = mean_over_folds(MC_LOSS_ABSOLUTE, &crossed, train.y);
+    for (int f = 0; f < crossed.folds; f++)
+        trial->flops += crossed.fold[f].flops;
+}

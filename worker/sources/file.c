@@ -1,0 +1,238 @@
+/* A source whose data come from a file, which each replication splits into training and test rows.
+ */
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/data/splits.h"
+#include "worker/sources/source_type.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    enum { MC_SPLIT_RANDOM, MC_SPLIT_LAST, MC_SPLIT_LISTED } kind;
+    double test;         /* a share of the rows, or from 1 up their number */
+    const mc_node *node; /* the value under `test`, `last` or `rows` */
+} mc_split;
+
+typedef struct {
+    mc_frame_request request; /* It comes first, where mc_frame_settings expects it. */
+    const mc_node *path;
+    mc_split split;
+    /* Binding sets the rest. */
+    const mc_frame *frame;
+    const mc_listed_splits *listed;
+} mc_file_source;
+
+static bool read_path(const mc_setting *setting, const mc_node *value, void *field, GError **error)
+{
+    return mc_read_text(setting, value, &(const char *){NULL}, error) &&
+           mc_read_node(setting, value, field, error);
+}
+
+static bool read_split(const mc_setting *setting, const mc_node *value, void *field, GError **error)
+{
+    static const char *const kinds[] = {"test", "last", "rows", NULL};
+    mc_split *split = field;
+    if (value->kind != MC_MAP || value->count != 1)
+        return mc_node_refuse(value, error,
+                              "split is one of {test: 0.2}, {last: 100} and {rows: FILE}");
+    const mc_setting choice = {setting->key, .choices = kinds};
+    int kind = 0;
+    if (!mc_read_choice(&choice, value->key[0], &kind, error))
+        return false;
+    *split = (mc_split){.kind = kind, .node = value->item[0]};
+    if (kind == MC_SPLIT_LISTED)
+        return read_path(&(mc_setting){.key = "rows"}, split->node, &split->node, error);
+    return (mc_node_number(split->node, &split->test) && split->test > 0 &&
+            split->test <= MC_MAX_ROWS && (split->test < 1 || split->test == floor(split->test))) ||
+           mc_node_refuse(split->node, error,
+                          "%s must be a share below 1 or a number of rows, not %s", kinds[kind],
+                          mc_node_describe(split->node));
+}
+
+static const mc_setting table[] = {
+    {"file", read_path, offsetof(mc_file_source, path), .required = true},
+    {"split", read_split, offsetof(mc_file_source, split), .required = true},
+    {.more = mc_frame_settings},
+};
+
+static bool recognises(const mc_node *node)
+{
+    return mc_node_get(node, "file") || mc_node_get(node, "target");
+}
+
+static bool complete(mc_node *node, GError **error)
+{
+    if (!mc_settings_check_keys(table, node, "a data source", error))
+        return false;
+    mc_settings_complete(table, node);
+    if (!mc_node_get(node, "split")) {
+        mc_node *split = mc_node_at(node, MC_MAP);
+        mc_node_set(split, "test", mc_node_scalar(node, "0.2"));
+        mc_node_set(node, "split", split);
+    }
+    return true;
+}
+
+/* The fingerprint leaves the paths out, because files are told apart by their checksums. */
+static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *point, GError **error)
+{
+    mc_file_source *file = source->settings;
+    const mc_node *node = source->node;
+    if (!mc_settings_read(table, node, NULL, file, NULL, error) ||
+        !mc_settings_read(mc_frame_settings, node, NULL, &file->request, source->fingerprint,
+                          error))
+        return false;
+    if (file->request.inputs && file->request.inputs->kind == MC_MAP)
+        return mc_node_refuse(file->request.inputs, error,
+                              "with a `file`, `inputs` is a list of its columns");
+    bool listed = file->split.kind == MC_SPLIT_LISTED;
+    mc_pairs_add(source->fingerprint, "split", "%s",
+                 listed ? "listed rows" : mc_node_json(mc_node_get(node, "split")));
+    mc_node_set(source->files, "file", mc_node_copy(file->path));
+    if (listed)
+        mc_node_set(source->files, "split.rows", mc_node_copy(file->split.node));
+    return true;
+}
+
+/* Scenarios that differ only in other things share a frame. */
+static const mc_file_source *bound_twin(const mc_study *study, const mc_scenario *scenario)
+{
+    const mc_source *source = scenario->source;
+    const mc_file_source *file = source->settings;
+    for (const mc_scenario *other = study->scenario; other < scenario; other++) {
+        if (other->source->kind != source->kind)
+            continue;
+        const mc_file_source *twin = other->source->settings;
+        if (mc_pairs_equal(other->source->fingerprint, source->fingerprint) &&
+            mc_node_is(twin->path, file->path->text) &&
+            mc_node_is(twin->split.node, file->split.node->text))
+            return twin;
+    }
+    return NULL;
+}
+
+static bool read_files(mc_study *study, mc_file_source *source, GError **error)
+{
+    GBytes *bytes = mc_study_file(study, source->path, error);
+    g_autoptr(mc_delimited) file =
+        bytes ? mc_delimited_parse(source->path->text, bytes, source->request.target, MC_TO_TRAIN,
+                                   error)
+              : NULL;
+    if (!file || !(source->frame = mc_frame_new(study->document, file, &source->request, error)))
+        return false;
+    if (source->split.kind != MC_SPLIT_LISTED)
+        return true;
+    bytes = mc_study_file(study, source->split.node, error);
+    if (bytes)
+        source->listed = mc_listed_splits_parse(study->document, source->split.node->text, bytes,
+                                                source->frame, error);
+    return source->listed;
+}
+
+static bool count_test_rows(const mc_study *study, const mc_file_source *source, mc_shape *shape,
+                            GError **error)
+{
+    const mc_split *split = &source->split;
+    const mc_listed_splits *listed = source->listed;
+    if (!listed) { /* the margin keeps 0.07 of 100 rows from being 8 */
+        shape->test = (int)(split->test < 1 ? ceil(split->test * source->frame->rows * (1 - 1e-12))
+                                            : split->test);
+        shape->sampling = split->kind == MC_SPLIT_LAST ? MC_FIXED_SPLIT : MC_FRESH_SPLITS;
+        return true;
+    }
+    for (int i = 0; i < listed->lines; i++)
+        shape->test = MAX(shape->test, listed->line[i].count);
+    shape->sampling = listed->all_equal ? MC_FIXED_SPLIT : MC_FRESH_SPLITS;
+    return listed->lines == 1 || listed->lines >= study->replications ||
+           mc_node_refuse(
+               split->node, error,
+               "%s has %d lines for %d replications; give one line for each, or one for all",
+               split->node->text, listed->lines, study->replications);
+}
+
+static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
+{
+    mc_file_source *source = scenario->source->settings;
+    const mc_file_source *twin = bound_twin(study, scenario);
+    if (twin) {
+        source->frame = twin->frame;
+        source->listed = twin->listed;
+    } else if (!read_files(study, source, error)) {
+        return false;
+    }
+    mc_shape *shape = &scenario->shape;
+    *shape = (mc_shape){.inputs = source->frame->inputs};
+    scenario->input_names = source->frame->name;
+    scenario->input_origins = source->frame->origin;
+    scenario->target_name = source->request.target;
+    if (!count_test_rows(study, source, shape, error))
+        return false;
+    shape->train = source->frame->rows - shape->test;
+    return shape->train >= 2 ||
+           mc_node_refuse(source->split.node, error,
+                          "%s has %d usable row%s, so %d test rows leave fewer than 2 to train on",
+                          source->path->text, source->frame->rows, mc_plural(source->frame->rows),
+                          shape->test);
+}
+
+static const mc_test_rows *listed_rows(const mc_file_source *source, int replication)
+{
+    return &source->listed->line[source->listed->lines == 1 ? 0 : replication - 1];
+}
+
+/* Lists the frame's rows in the sample's order. The test rows keep the order of the file. */
+static int *split_rows(const mc_file_source *source, int test, int replication, mc_key key)
+{
+    int rows = source->frame->rows, *order = g_new(int, rows);
+    for (int row = 0; row < rows; row++)
+        order[row] = row;
+    if (source->split.kind == MC_SPLIT_LAST)
+        return order;
+    mc_stream stream;
+    mc_stream_open(&stream, mc_key_with_text(key, "split"), 0);
+    mc_stream_shuffle(&stream, order, rows);
+    const int *tested =
+        source->listed ? listed_rows(source, replication)->row : order + rows - test;
+    g_autofree bool *is_test = g_new0(bool, rows);
+    for (int i = 0; i < test; i++)
+        is_test[tested[i]] = true;
+    int next = 0;
+    for (int i = 0; i < rows; i++)
+        if (!is_test[order[i]])
+            order[next++] = order[i];
+    for (int row = 0; row < rows; row++)
+        if (is_test[row])
+            order[next++] = row;
+    return order;
+}
+
+static mc_sample *draw(const mc_scenario *scenario, int replication, mc_key key,
+                       G_GNUC_UNUSED mc_context *context)
+{
+    const mc_file_source *source = scenario->source->settings;
+    const mc_frame *frame = source->frame;
+    int test = source->listed ? listed_rows(source, replication)->count : scenario->shape.test;
+    mc_sample *sample = mc_sample_new(frame->rows - test, test, frame->inputs);
+    g_autofree int *order = split_rows(source, test, replication, key);
+    size_t inputs = (size_t)frame->inputs;
+    for (int row = 0; row < frame->rows; row++) {
+        memcpy(sample->x + row * inputs, frame->x + order[row] * inputs, inputs * sizeof(double));
+        sample->y[row] = frame->y[order[row]];
+        sample->mean[row] = NAN;
+        sample->number[row] = frame->number[order[row]];
+    }
+    return sample;
+}
+
+static void warn(const mc_scenario *scenario, G_GNUC_UNUSED const mc_sample *sample,
+                 mc_context *context)
+{
+    const mc_file_source *source = scenario->source->settings;
+    mc_frame_warn(source->frame, source->path->text, &context->log);
+}
+
+const mc_source_type mc_source_file = {
+    .reader = {sizeof(mc_file_source), recognises, complete, read_source, bind},
+    .draw = draw,
+    .warn = warn};

@@ -1,0 +1,20 @@
+/* The data of one replication of one scenario. */
+#pragma once
+
+#include "common/yaml/node.h"
+
+/* The training rows come first, and then the test rows. It owns its arrays and its text. */
+typedef struct {
+    int train, test, inputs;
+    double *x; /* [row][input] */
+    double *y;
+    double *mean;                 /* NaN where the truth is unknown */
+    int *number;                  /* of each row, from 1, as /predictions gives it */
+    char *problem;                /* why the data cannot be used, or NULL */
+    const mc_node *problem_place; /* the part of the study that caused it */
+} mc_sample;
+
+/* The arrays are allocated, and not yet filled. */
+mc_sample *mc_sample_new(int train, int test, int inputs);
+void mc_sample_free(mc_sample *sample);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_sample, mc_sample_free)
