@@ -1,10 +1,7 @@
-# Six cells of Table 2 of Calvo-Pardo, Mancini and Olmo: a part of paper-inferred.yaml.
+# Three cells of Table 2 of Calvo-Pardo, Mancini and Olmo: a part of paper-inferred.yaml.
 name: demo
 seed: 1234
-replications: 30
-
-vary:
-  z: [40, 60] # hidden units
+replications: 15
 
 data:
   model2_d4:
@@ -36,8 +33,8 @@ data:
     noise: normal(0, 1)
 
 methods:
-  optimal: {kind: network, architecture: optimal, size: $z}
-  cv: {kind: network, architecture: random, size: $z, draw: sequential, candidates: 10, folds: 3}
+  optimal: {kind: network, architecture: optimal, size: 40}
+  cv: {kind: network, architecture: random, size: 40, draw: sequential, candidates: 10, folds: 3}
   ols: {kind: ols}
 
 compare:

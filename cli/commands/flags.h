@@ -15,7 +15,7 @@ typedef struct {
     bool is_list; /* with commas between its items; a repeated flag adds to it */
 } mc_key_flag;
 
-/* Adds --some-key for each some_key, up to one without a key. */
+/* Adds the flag --some-key for each some_key. The list ends with an entry without a key. */
 void mc_flags_add(mc_flags *flags, const mc_key_flag *keys);
 
 /* Adds one for each of the table's keys that has none yet, with `help` before its default. */
@@ -23,7 +23,7 @@ void mc_flags_add_table(mc_flags *flags, const mc_setting *table, const char *he
 
 const GOptionEntry *mc_flags_options(const mc_flags *flags);
 
-/* Once they are parsed: a map of the keys that were given. */
+/* Returns a map of the keys that were given, once the options are parsed. The document owns it. */
 mc_node *mc_flags_given(const mc_flags *flags);
 
 /* Turns each `key` and `key: value` in an error's message into its flag. Always false. */

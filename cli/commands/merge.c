@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Rises with every way in which a study can grow, but its replications. */
+/* This number rises with every way in which a study can grow, except for more replications. */
 static double breadth(const mc_study *study)
 {
     double things = study->searches + study->predictions;
@@ -21,7 +21,7 @@ static double breadth(const mc_study *study)
     return things;
 }
 
-/* Empty results for the study that can hold all the parts, if any can. */
+/* Returns empty results for the broadest of the parts' studies. */
 static mc_results *make_whole(const GPtrArray *parts, GError **error)
 {
     const mc_results *broadest = parts->pdata[0];

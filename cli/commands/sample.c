@@ -53,7 +53,7 @@ static int pick_scenario(const mc_study *study, const char *data, char **assignm
                : mc_study_find_scenario(study, mc_names_list(study->sources)[source], labels);
 }
 
-/* A file's input may be called like one of the last three columns, and then gives way. */
+/* A file's input that has the name of one of the last three columns is printed under another. */
 static void add_input_column(mc_table_writer *writer, const char *name,
                              const char *const *all_names)
 {

@@ -70,7 +70,7 @@ static mc_short_text roughly(double ratio)
     return text;
 }
 
-/* To beat a method that never gave a prediction is no finding. */
+/* Beating a method that never gave a prediction is not a finding. */
 static bool has_losses(const mc_tables *tables, int s, const char *method)
 {
     const mc_summary_row *row = mc_rows_of(tables->aggregates[s], MC_SUMMARY, method, NULL);

@@ -6,7 +6,8 @@
 /* An empty file, as from mktemp, holds nothing to lose. */
 bool mc_disk_holds_something(const char *path);
 
-/* Where to write the next version of a file. Only the holder of the lock may. */
+/* Returns the path at which to write the next version of a file, for the caller to free. Only the
+ * holder of the lock may write there. */
 char *mc_disk_draft_path(const char *path);
 
 /* Syncs the draft, renames it to `path`, and syncs the folder. */

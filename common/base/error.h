@@ -16,6 +16,6 @@ GQuark mc_error_quark(void);
 
 void mc_error_set(GError **error, mc_error_code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* These set the error and are false, so that a failing check is one `return`. */
+/* These macros set the error and evaluate to false, so that a failing check is one `return`. */
 #define mc_fail(error, ...) (mc_error_set(error, MC_FAILED, __VA_ARGS__), false)
 #define mc_refuse(error, ...) (mc_error_set(error, MC_BAD_INPUT, __VA_ARGS__), false)

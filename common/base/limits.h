@@ -28,5 +28,6 @@ enum {
     MC_MAX_RECORD_BYTES = 256 << 20,
 };
 
-/* Of any value in the data, so that squared errors and their sums stay finite. */
+/* No value in the data may be larger than this, so that squared errors and their sums stay finite.
+ */
 #define MC_MAX_MAGNITUDE 1e100

@@ -1,11 +1,11 @@
-/* What this process may use. */
+/* The processors and the memory that this process may use. */
 #pragma once
 
 #include "common/base/error.h"
 
 int mc_machine_processors(void);
 
-/* In bytes. Swap does not count. */
+/* The sizes are in bytes, and swap does not count. */
 typedef struct {
     double shared; /* with the host's other ranks: the physical memory, or a cgroup's limit */
     double own;    /* by ulimit; may be infinite */
@@ -17,5 +17,5 @@ mc_memory mc_machine_memory(void);
 bool mc_memory_require(double needed, double available, const char *what, const char *remedy,
                        GError **error);
 
-/* The same, for this process on its own. */
+/* Does the same against the memory that this process could use if it were alone. */
 bool mc_machine_require(double needed, const char *what, const char *remedy, GError **error);

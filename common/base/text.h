@@ -1,4 +1,4 @@
-/* Numbers and names as text, the same in every locale. */
+/* Numbers and names as text, the same in every locale. The caller frees each `char *` result. */
 #pragma once
 
 #include <glib.h>
@@ -22,13 +22,14 @@ bool mc_text_to_number(const char *text, double *value);
 
 void mc_text_append_json_string(GString *json, const char *text);
 
-/* In quotes only if it needs them. */
+/* The field is put in quotes only if it needs them. */
 void mc_text_append_csv_field(GString *csv, const char *text);
 
 /* "a, b or c" from a NULL-terminated list. A long list is cut short. */
 char *mc_text_alternatives(const char *const *names);
 
-/* Names the nearest of `known`, if `unknown` looks like a slip for it, and lists them all. */
+/* Returns advice that lists the known names, and first the nearest if `unknown` looks like a typo.
+ */
 char *mc_text_suggest(const char *unknown, const char *const *known);
 
 char *mc_text_without_spaces(const char *text);

@@ -13,10 +13,10 @@ typedef struct {
 
 int mc_widths_size(const mc_widths *widths);
 
-/* Weights of the dense network, the output unit's included. */
+/* Counts the weights of the dense network, with those of the output unit. */
 gint64 mc_widths_weights(const mc_widths *widths, int inputs);
 
-/* Weights and biases. */
+/* Counts the weights and the biases. */
 gint64 mc_widths_parameters(const mc_widths *widths, int inputs);
 
 /* Returns text like "12-12-8-8", for the caller to free. */

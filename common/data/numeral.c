@@ -54,14 +54,14 @@ bool mc_numeral_is_decorated(const char *text)
 typedef struct {
     int row, column;
     const char *text; /* NULL until there is one */
-} witness;
+} example_cell;
 
 bool mc_numeral_find_decimal(const mc_delimited *file, const int *columns, int count,
                              mc_decimal *decimal, GError **error)
 {
     /* The first cell that reads only with a point, only with a comma, and either way. Semicolons
      * speak for a comma, and all other delimiters for a point. */
-    witness first[MC_DECIMAL_COMMA + 1] = {{0}};
+    example_cell first[MC_DECIMAL_COMMA + 1] = {{0}};
     mc_decimal usual = file->delimiter == ';' ? MC_DECIMAL_COMMA : MC_DECIMAL_POINT;
     for (int row = 0; row < file->rows; row++)
         for (int i = 0; i < count; i++) {
@@ -73,16 +73,17 @@ bool mc_numeral_find_decimal(const mc_delimited *file, const int *columns, int c
             double value = 0;
             bool by_point = mc_numeral_read(text, MC_DECIMAL_POINT, &value);
             bool by_comma = mc_numeral_read(text, MC_DECIMAL_COMMA, &value);
-            witness *kind = &first[by_point == by_comma ? MC_DECIMAL_AUTO
-                                   : by_point           ? MC_DECIMAL_POINT
-                                                        : MC_DECIMAL_COMMA];
-            if (!kind->text && (by_point != by_comma || (by_point && unusual)))
-                *kind = (witness){row, columns[i], text};
+            mc_decimal mark = by_point ? MC_DECIMAL_POINT : MC_DECIMAL_COMMA;
+            if (by_point && by_comma)
+                mark = MC_DECIMAL_AUTO;
+            bool is_evidence = by_point != by_comma || (by_point && unusual);
+            if (is_evidence && !first[mark].text)
+                first[mark] = (example_cell){row, columns[i], text};
         }
-    witness point = first[MC_DECIMAL_POINT], comma = first[MC_DECIMAL_COMMA],
-            either = first[MC_DECIMAL_AUTO];
+    example_cell point = first[MC_DECIMAL_POINT], comma = first[MC_DECIMAL_COMMA],
+                 either = first[MC_DECIMAL_AUTO];
     if (point.text && comma.text) {
-        witness later =
+        example_cell later =
             point.row > comma.row || (point.row == comma.row && point.column > comma.column)
                 ? point
                 : comma;

@@ -21,10 +21,11 @@ static inline size_t mc_extent_count(mc_extent extent)
 bool mc_array_write(mc_handle file, const char *name, mc_handle type, mc_extent extent,
                     const void *values);
 
-/* It has no dimensions if the dataset is absent, or claims more values than it has stored. */
+/* The extent has no dimensions if the dataset is absent, or claims more values than it has stored.
+ */
 mc_extent mc_array_extent(mc_handle file, const char *name);
 
-/* NULL unless the dataset has just this extent. Release with g_free. */
+/* Returns the values for the caller to free, or NULL unless the dataset has exactly this extent. */
 void *mc_array_read(mc_handle file, const char *name, mc_handle type, mc_extent extent);
 
 /* These take and give NULL-terminated lists of UTF-8 text. */

@@ -27,7 +27,7 @@ typedef struct {
     const char *other_attribute; /* that it must have too, or NULL */
 } mc_file_format;
 
-/* 0 if the file is not of that format. */
+/* Returns 0 if the file is not of that format. */
 int mc_hdf5_format_version(mc_handle file, const mc_file_format *format);
 
 /* Says why a file did not open, is of another format, or is too new. */

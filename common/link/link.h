@@ -35,7 +35,7 @@ void mc_sender_pump(mc_sender *sender);
 
 size_t mc_sender_unacknowledged_bytes(const mc_sender *sender);
 
-/* For how long messages have waited with no acknowledgement at all. */
+/* Returns the seconds for which messages have waited with no acknowledgement at all. */
 double mc_sender_silence(const mc_sender *sender);
 
 typedef struct {
@@ -53,7 +53,8 @@ mc_receiver *mc_receiver_new(const mc_listening *listening, GError **error);
 void mc_receiver_free(mc_receiver *receiver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_receiver, mc_receiver_free)
 
-/* Numeric, since host names fail on real clusters. Release with g_strfreev. */
+/* Returns numeric addresses, because host names fail on real clusters. Release them with
+ * g_strfreev. */
 char **mc_receiver_endpoints(const mc_receiver *receiver);
 
 /* Admits senders, and returns once a message may be waiting or the time is up. */
@@ -62,8 +63,8 @@ void mc_receiver_wait(mc_receiver *receiver, int milliseconds);
 /* The next waiting message, or NULL. It lasts until the next call. */
 const guint8 *mc_receiver_next(mc_receiver *receiver, size_t *length);
 
-/* Owes an acknowledgement for the last message. */
+/* Notes that the last message is to be acknowledged. */
 void mc_receiver_accept(mc_receiver *receiver);
 
-/* Sends all that are owed. */
+/* Sends the acknowledgements of all accepted messages. */
 void mc_receiver_acknowledge(mc_receiver *receiver);

@@ -8,7 +8,8 @@
 #include <sys/resource.h>
 
 struct mc_receiver {
-    void *context, *socket, *gate; /* the gate answers ZeroMQ's authentication requests */
+    void *context, *socket,
+        *authenticator; /* the authenticator answers ZeroMQ's authentication requests */
     GHashTable *admitted;
     GPtrArray *endpoints;
     zmq_msg_t peer, message;
@@ -89,11 +90,11 @@ mc_receiver *mc_receiver_new(const mc_listening *listening, GError **error)
         g_hash_table_add(receiver->admitted, g_strdup(listening->admitted[i].text));
     allow_a_file_for_each_sender();
 
-    /* The gate comes first: without it, CURVE admits anyone who knows our public key. */
-    if (!(receiver->gate = mc_socket_new(receiver->context, ZMQ_REP, error)) ||
+    /* The authenticator comes first: without it, CURVE admits anyone who knows our public key. */
+    if (!(receiver->authenticator = mc_socket_new(receiver->context, ZMQ_REP, error)) ||
         !(receiver->socket = mc_socket_new(receiver->context, ZMQ_ROUTER, error)))
         return NULL;
-    if (zmq_bind(receiver->gate, "inproc://zeromq.zap.01") != 0)
+    if (zmq_bind(receiver->authenticator, "inproc://zeromq.zap.01") != 0)
         g_error("authentication: %s", zmq_strerror(errno));
     mc_socket_set(receiver->socket, ZMQ_CURVE_SERVER, 1);
     mc_socket_set_key(receiver->socket, ZMQ_CURVE_SECRETKEY, &listening->own->secret);
@@ -111,8 +112,8 @@ void mc_receiver_free(mc_receiver *receiver)
     zmq_msg_close(&receiver->message);
     if (receiver->socket)
         zmq_close(receiver->socket);
-    if (receiver->gate)
-        zmq_close(receiver->gate);
+    if (receiver->authenticator)
+        zmq_close(receiver->authenticator);
     mc_socket_context_free(receiver->context);
     g_hash_table_unref(receiver->admitted);
     g_hash_table_unref(receiver->owed);
@@ -126,32 +127,33 @@ char **mc_receiver_endpoints(const mc_receiver *receiver)
 }
 
 /* One exchange of ZAP (ZeroMQ RFC 27). False if no request waits. */
-static bool answer_gate(mc_receiver *receiver)
+static bool authenticate(mc_receiver *receiver)
 {
     enum { VERSION, REQUEST, DOMAIN, ADDRESS, IDENTITY, MECHANISM, KEY, FRAMES, KEY_BYTES = 32 };
     guint8 frame[FRAMES][256];
     int size[FRAMES];
     for (int i = 0; i < FRAMES; i++)
-        if ((size[i] = zmq_recv(receiver->gate, frame[i], sizeof frame[i], ZMQ_DONTWAIT)) < 0)
+        if ((size[i] = zmq_recv(receiver->authenticator, frame[i], sizeof frame[i], ZMQ_DONTWAIT)) <
+            0)
             return false;
     mc_link_key key;
     bool admitted = size[KEY] == KEY_BYTES && zmq_z85_encode(key.text, frame[KEY], KEY_BYTES) &&
                     g_hash_table_contains(receiver->admitted, key.text);
-    zmq_send(receiver->gate, frame[VERSION], (size_t)size[VERSION], ZMQ_SNDMORE);
-    zmq_send(receiver->gate, frame[REQUEST], (size_t)size[REQUEST], ZMQ_SNDMORE);
-    zmq_send(receiver->gate, admitted ? "200" : "400", 3, ZMQ_SNDMORE);
-    zmq_send(receiver->gate, "", 0, ZMQ_SNDMORE); /* no text, */
-    zmq_send(receiver->gate, "", 0, ZMQ_SNDMORE); /* user */
-    zmq_send(receiver->gate, "", 0, 0);           /* or metadata */
+    zmq_send(receiver->authenticator, frame[VERSION], (size_t)size[VERSION], ZMQ_SNDMORE);
+    zmq_send(receiver->authenticator, frame[REQUEST], (size_t)size[REQUEST], ZMQ_SNDMORE);
+    zmq_send(receiver->authenticator, admitted ? "200" : "400", 3, ZMQ_SNDMORE);
+    zmq_send(receiver->authenticator, "", 0, ZMQ_SNDMORE); /* no text, */
+    zmq_send(receiver->authenticator, "", 0, ZMQ_SNDMORE); /* user */
+    zmq_send(receiver->authenticator, "", 0, 0);           /* or metadata */
     return true;
 }
 
 void mc_receiver_wait(mc_receiver *receiver, int milliseconds)
 {
-    zmq_pollitem_t sockets[] = {{.socket = receiver->gate, .events = ZMQ_POLLIN},
+    zmq_pollitem_t sockets[] = {{.socket = receiver->authenticator, .events = ZMQ_POLLIN},
                                 {.socket = receiver->socket, .events = ZMQ_POLLIN}};
     zmq_poll(sockets, G_N_ELEMENTS(sockets), milliseconds);
-    while ((sockets[0].revents & ZMQ_POLLIN) && answer_gate(receiver))
+    while ((sockets[0].revents & ZMQ_POLLIN) && authenticate(receiver))
         continue;
 }
 

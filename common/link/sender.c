@@ -12,7 +12,7 @@ struct mc_sender {
     GList *unsent;     /* where those not yet sent begin */
     GHashTable *by_id; /* the links of `waiting` */
     size_t bytes;
-    double last_heard, next_resend, patience;
+    double last_heard, next_resend, resend_interval;
 };
 
 static void *greet(void *context, const char *endpoint, const mc_link_key *receiver,
@@ -94,8 +94,8 @@ static gpointer id_at(const void *bytes)
 static void restart_timers(mc_sender *sender)
 {
     sender->last_heard = mc_clock_wall();
-    sender->patience = FIRST_RESEND_SECONDS;
-    sender->next_resend = sender->last_heard + sender->patience;
+    sender->resend_interval = FIRST_RESEND_SECONDS;
+    sender->next_resend = sender->last_heard + sender->resend_interval;
 }
 
 void mc_sender_queue(mc_sender *sender, GBytes *message)
@@ -146,8 +146,8 @@ void mc_sender_pump(mc_sender *sender)
     read_acknowledgements(sender);
     if (mc_clock_wall() > sender->next_resend) {
         sender->unsent = sender->waiting.head;
-        sender->patience = fmin(2 * sender->patience, LAST_RESEND_SECONDS);
-        sender->next_resend = mc_clock_wall() + sender->patience;
+        sender->resend_interval = fmin(2 * sender->resend_interval, LAST_RESEND_SECONDS);
+        sender->next_resend = mc_clock_wall() + sender->resend_interval;
     }
     for (; sender->unsent; sender->unsent = sender->unsent->next) {
         /* Shared, not copied, so that resending into a cut link takes no memory. */

@@ -23,14 +23,14 @@ typedef struct {
     guint32 stored_bytes;
 } mc_task;
 
-/* Heads a task's result on the link. Its record follows. */
+/* A task's result starts with this report of its cost. Its record follows. */
 typedef struct {
     guint64 id;
     double seconds, trial_seconds; /* of processor time; the first includes the second */
     gint64 trials;
 } mc_task_report;
 
-/* Each rank's first word, gathered by rank 0. */
+/* Each rank sends this to rank 0 before anything else. */
 typedef struct {
     char host[256], version[32], kernel[32], libm[32];
     mc_link_key public_key;
@@ -38,7 +38,7 @@ typedef struct {
     mc_memory memory;
 } mc_rank_info;
 
-/* Heads every later message over MPI. */
+/* Every later message over MPI starts with this. */
 typedef struct {
     enum {
         /* To the coordinator: */

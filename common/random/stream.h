@@ -15,7 +15,7 @@ mc_key mc_key_from_seed(uint64_t seed);
 mc_key mc_key_with_number(mc_key key, uint64_t number);
 mc_key mc_key_with_text(mc_key key, const char *text);
 
-/* Points into itself once open: do not copy it. */
+/* An open stream points into itself, so it must not be copied. */
 typedef struct {
     gsl_rng gsl;
     mc_key key;

@@ -15,7 +15,7 @@ typedef struct {
     const mc_node *node; /* where a study asked for it */
 } mc_search;
 
-/* Equal for equal problems. */
+/* Returns a label that is equal for equal problems, for the caller to free. */
 static inline char *mc_search_label(const mc_search *search)
 {
     return g_strdup_printf("inputs %d, size %d, depth %s%d, %s, %s, %s", search->inputs,

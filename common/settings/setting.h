@@ -39,7 +39,7 @@ mc_setting_reader mc_read_choice;  /* int: the index of the choice */
 mc_setting_reader mc_read_name;    /* const char *: the choice itself */
 mc_setting_reader mc_read_node;    /* const mc_node *, for the caller to look into */
 
-/* for (s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) walks a table. */
+/* To walk a table, write: for (s = mc_setting_first(table); s; s = mc_setting_first(s + 1)). */
 const mc_setting *mc_setting_first(const mc_setting *table);
 const mc_setting *mc_setting_find(const mc_setting *table, const char *key);
 
@@ -50,7 +50,7 @@ void mc_settings_list_keys(const mc_setting *table, GPtrArray *keys);
 bool mc_settings_check_keys(const mc_setting *table, const mc_node *map, const char *what,
                             GError **error);
 
-/* Writes each missing default into the map, which is how the stored study comes by them. */
+/* Writes each missing default into the map, so that the stored study states it. */
 void mc_settings_complete(const mc_setting *table, mc_node *map);
 
 /* Fills `fields` from a completed map. A key in `overrides`, if given, takes precedence.

@@ -26,8 +26,8 @@ typedef struct {
     double low, high;
 } mc_interval;
 
-/* Wilson's 95% interval, which has a width at 0 and 1 too. There the rate does not tell how many
- * it is out of, and `count` is used. */
+/* Wilson's 95% interval, which has a width even at a rate of 0 or 1. The number of trials is
+ * recovered from the standard error, and `count` serves where that is 0. */
 mc_interval mc_interval_for_proportion(mc_proportion rate, int count);
 
 /* The distribution-free interval for the median of sorted values: two order statistics that cover
@@ -40,5 +40,5 @@ mc_interval mc_interval_for_median(const double *sorted, int count);
 mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
                                              double test_over_train);
 
-/* For rough figures of 1 and more. */
+/* Rounds a rough figure, which must be at least 1. */
 double mc_round_to_two_digits(double value);

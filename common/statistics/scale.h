@@ -1,4 +1,4 @@
-/* Standardisation. */
+/* The center and the spread by which values are standardised. */
 #pragma once
 
 #include <stdbool.h>

@@ -63,20 +63,21 @@ bool mc_study_set_replications(mc_study *study, const char *count, GError **erro
  * and the columns that each method sees. */
 bool mc_study_bind(mc_study *study, GError **error);
 
-/* The trials of one replication's first round. */
+/* Counts the trials in the first round of one replication. */
 int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario);
 
-/* About what the rows of one replication take, once the study is bound. */
+/* Estimates the bytes that one replication stores. The study must be bound. */
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool with_predictions);
 
-/* A study file that says the same with every default written out. */
+/* Returns the study as a file with every default written out, for the caller to free. */
 char *mc_study_text(const mc_study *study);
 
 /* Finds a scenario by its source and the label of each vary value; -1 if there is none. */
 int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels);
 
-/* The bytes of a file that the study names. The first call reads it, and notes its checksum. */
+/* Returns the bytes of a file that the study names, or NULL with an error. The study owns them. The
+ * first call reads the file, and notes its checksum. */
 GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error);
 
 /* A file's SHA-256, or "" if it has been neither read nor stated. */

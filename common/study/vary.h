@@ -27,7 +27,8 @@ void mc_vary_clear(mc_vary *vary);
 /* The position of a vary name, or -1. */
 int mc_vary_find(const mc_vary_point *point, const char *name);
 
-/* The tree with each `$name` replaced. Parts without one are shared, not copied. */
+/* Returns the tree with each `$name` replaced, or NULL with an error for an unknown name. The parts
+ * without one are shared, and not copied. */
 mc_node *mc_vary_substitute(const mc_vary_point *point, mc_node *tree, GError **error);
 
 static inline const char *mc_vary_point_label(const mc_vary_point *point, int v)

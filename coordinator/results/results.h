@@ -19,13 +19,14 @@ mc_results *mc_results_new(mc_study *study);
 void mc_results_free(mc_results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_results, mc_results_free)
 
-/* The results as they are now, for another thread to read while rows are added to the original. */
+/* Returns a view of the results as they are now, which another thread can read while rows are added
+ * to the original. Free the view before the original. */
 mc_results *mc_results_view(const mc_results *results);
 
 /* The bytes must be whole rows of a work item that exists. Repeats do no harm. */
 void mc_results_add(mc_results *results, mc_work_item item, const guint8 *bytes, size_t length);
 
-/* Not while there is a view. */
+/* Removes a work item's rows. No view of the results may exist meanwhile. */
 void mc_results_drop(mc_results *results, mc_work_item item);
 
 bool mc_results_has(const mc_results *results, mc_work_item item);
@@ -34,5 +35,5 @@ bool mc_results_has(const mc_results *results, mc_work_item item);
  * which two rows with one key differ, or NULL. */
 const char *mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows);
 
-/* No later replication has rows. */
+/* Returns a replication after which none has rows. */
 int mc_results_last_replication(const mc_results *results);

@@ -139,7 +139,7 @@ static void accept_result(const mc_task_report *report, const mc_record *record,
     mc_scheduler_accept(scheduler, report, record);
 }
 
-/* Takes the reason over. The first stands, unless a failure follows a mere stop. */
+/* Takes the reason over. The first reason is kept, unless a failure follows a mere stop. */
 static void end_early(mc_coordinator *coordinator, GError *reason)
 {
     mc_dispatcher_dismiss(coordinator->dispatcher, !mc_sink_failure(coordinator->sink));
@@ -193,7 +193,8 @@ bool mc_coordinator_is_done(const mc_coordinator *coordinator)
     return mc_dispatcher_all_gone(coordinator->dispatcher);
 }
 
-/* The gaps may be other shards'. Or a task ended without completing its item, and said why. */
+/* The missing work items may belong to other shards. If not, a task ended without completing its
+ * item, and has said why. */
 static void recount(mc_coordinator *coordinator, mc_progress *progress)
 {
     mc_remaining_work *remaining =

@@ -26,7 +26,7 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
 void mc_coordinator_free(mc_coordinator *coordinator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_coordinator, mc_coordinator_free)
 
-/* Borrowed, as is all in it. */
+/* The coordinator owns the setup and all its parts. */
 const mc_run_setup *mc_coordinator_run_setup(const mc_coordinator *coordinator);
 
 /* Does what can be done without waiting, and says whether there was anything. */

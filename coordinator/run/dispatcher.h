@@ -14,7 +14,8 @@ void mc_dispatcher_free(mc_dispatcher *dispatcher);
  * A worker's failure is an error of MC_FAILED, and its signal one of MC_STOPPED. */
 bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **reason);
 
-/* Tells all workers to stop: once. Without `deliver`, they do not wait for acknowledgements. */
+/* Tells all workers to stop; later calls do nothing. Without `deliver`, they do not wait for their
+ * last results to be acknowledged. */
 void mc_dispatcher_dismiss(mc_dispatcher *dispatcher, bool deliver);
 
 bool mc_dispatcher_all_gone(const mc_dispatcher *dispatcher);

@@ -12,8 +12,8 @@ typedef struct {
 mc_progress_bar mc_progress_bar_start(double share_before);
 bool mc_progress_bar_is_due(const mc_progress_bar *bar);
 
-/* `share` is of the work that was left at the start, or 0 if it is unknown.
- * `counts` follows the percentage. */
+/* `share` is the fraction done of the work that was left at the start, or 0 if that is unknown. The
+ * text `counts` follows the percentage. */
 void mc_progress_bar_show(mc_progress_bar *bar, double share, const char *counts);
 
 /* Clears the bar, before anything else is printed. */

@@ -4,7 +4,7 @@
 #include "common/message/protocol.h"
 #include "coordinator/schedule/remaining_work.h"
 
-/* A rank's own info. `kernel` is NULL if it has none to offer. */
+/* Describes this rank. `kernel` is NULL if none could be chosen. */
 mc_rank_info mc_provenance_rank_info(const char *kernel, const mc_link_key *public_key,
                                      int threads);
 

@@ -1,4 +1,4 @@
-/* The life of one rank in a run. */
+/* What one rank does from the start of a run to its end. */
 #pragma once
 
 #include "coordinator/run/coordinator.h"

@@ -7,7 +7,7 @@
 
 enum { WAIT_MS = 20, MOST_BYTES_A_SYNC = 4 << 20 };
 
-/* Syncs cost processor time too, so a steady stream is gathered for this long. */
+/* Syncs cost processor time too, so the results of this many seconds share one. */
 static const double least_seconds_between_syncs = 0.005;
 
 /* What one sync covers. */

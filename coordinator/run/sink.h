@@ -6,7 +6,7 @@
 
 typedef struct mc_sink mc_sink;
 
-/* Borrows all three. */
+/* The sink borrows all three arguments. */
 mc_sink *mc_sink_start(mc_receiver *receiver, mc_journal *journal, const mc_study *study);
 
 /* Ends the thread. What it has journalled can still be drained. */

@@ -14,26 +14,26 @@ typedef struct {
     average piece, closing;
     gint64 pieces_left, items_left;
     int pieces_an_item; /* at most */
-} account;
+} workload;
 
 struct mc_remaining_work {
     const mc_study *study;
-    account *accounts;
+    workload *workloads;
     average any_task;
     gint64 items;
 };
 
-static account *account_of(const mc_remaining_work *remaining, mc_work_item item)
+static workload *workload_of(const mc_remaining_work *remaining, mc_work_item item)
 {
-    return &remaining->accounts[item.replication == MC_SEARCH_ITEM ? remaining->study->scenarios
-                                                                   : item.index];
+    return &remaining->workloads[item.replication == MC_SEARCH_ITEM ? remaining->study->scenarios
+                                                                    : item.index];
 }
 
 static void count_searches(mc_remaining_work *remaining, const mc_results *results, mc_rows *rows)
 {
     for (mc_work_item item = {0, MC_SEARCH_ITEM}; item.index < remaining->study->searches;
          item.index++) {
-        account *searches = account_of(remaining, item);
+        workload *searches = workload_of(remaining, item);
         mc_problem problem = mc_problem_from(&remaining->study->search[item.index]);
         int parts = mc_problem_parts(&problem);
         remaining->items++;
@@ -50,7 +50,7 @@ static void count_replications(mc_remaining_work *remaining, const mc_results *r
                                mc_shard shard, int s, mc_rows *rows)
 {
     const mc_study *study = remaining->study;
-    account *scenario = &remaining->accounts[s];
+    workload *scenario = &remaining->workloads[s];
     bool any_method = false;
     for (int m = 0; m < mc_names_count(study->methods); m++)
         any_method = any_method || study->scenario[s].method[m];
@@ -76,7 +76,7 @@ mc_remaining_work *mc_remaining_work_new(const mc_results *results, mc_shard sha
 {
     mc_remaining_work *remaining = g_new(mc_remaining_work, 1);
     *remaining = (mc_remaining_work){.study = results->study,
-                                     .accounts = g_new0(account, results->study->scenarios + 1)};
+                                     .workloads = g_new0(workload, results->study->scenarios + 1)};
     g_autoptr(mc_rows) rows = mc_rows_new();
     if (mc_shard_owns(shard, (mc_work_item){0, MC_SEARCH_ITEM}))
         count_searches(remaining, results, rows);
@@ -89,7 +89,7 @@ void mc_remaining_work_free(mc_remaining_work *remaining)
 {
     if (!remaining)
         return;
-    g_free(remaining->accounts);
+    g_free(remaining->workloads);
     g_free(remaining);
 }
 
@@ -102,7 +102,7 @@ static void include(average *mean, double seconds, gint64 count)
 void mc_remaining_work_learn(mc_remaining_work *remaining, mc_work_item item,
                              const mc_task_report *report, bool closed)
 {
-    account *work = account_of(remaining, item);
+    workload *work = workload_of(remaining, item);
     include(&remaining->any_task, report->seconds, 1);
     if (closed) {
         include(&work->piece, report->trial_seconds, report->trials);
@@ -126,17 +126,17 @@ static double expected(const mc_remaining_work *remaining, average own)
 
 double mc_remaining_work_piece_seconds(const mc_remaining_work *remaining, mc_work_item item)
 {
-    return expected(remaining, account_of(remaining, item)->piece);
+    return expected(remaining, workload_of(remaining, item)->piece);
 }
 
 double mc_remaining_work_closing_seconds(const mc_remaining_work *remaining, mc_work_item item)
 {
-    return expected(remaining, account_of(remaining, item)->closing);
+    return expected(remaining, workload_of(remaining, item)->closing);
 }
 
 int mc_remaining_work_pieces_an_item(const mc_remaining_work *remaining, mc_work_item item)
 {
-    return account_of(remaining, item)->pieces_an_item;
+    return workload_of(remaining, item)->pieces_an_item;
 }
 
 mc_progress mc_remaining_work_progress(const mc_remaining_work *remaining)
@@ -145,7 +145,7 @@ mc_progress mc_remaining_work_progress(const mc_remaining_work *remaining)
                             .tasks_done = remaining->any_task.count,
                             .seconds_spent = remaining->any_task.seconds};
     for (int a = 0; a <= remaining->study->scenarios; a++) {
-        const account *work = &remaining->accounts[a];
+        const workload *work = &remaining->workloads[a];
         progress.items_left += work->items_left;
         if (work->pieces_left > 0)
             progress.seconds_left += (double)work->pieces_left * expected(remaining, work->piece);

@@ -24,6 +24,6 @@ void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
 
 bool mc_scheduler_is_done(const mc_scheduler *scheduler);
 
-/* At most a moment old. */
+/* The first may be a few hundredths of a second old, and the second is computed now. */
 mc_progress mc_scheduler_progress(mc_scheduler *scheduler);
 mc_progress mc_scheduler_fresh_progress(mc_scheduler *scheduler);

@@ -19,11 +19,11 @@ enum {
 };
 
 /* The lines of a lock file. */
-enum { PID, HOST, MACHINE, BIRTH, LINES };
+enum { PID, HOST, MACHINE, STARTED, LINES };
 
 struct mc_lock {
     char *results_path, *path, *signature;
-    GThread *heart;
+    GThread *heartbeat_thread;
     GAsyncQueue *stop;
 };
 
@@ -42,7 +42,7 @@ static char *machine_id(void)
 }
 
 /* When a living process started, which tells it from a later one with its id; or "". */
-static char *birth_of(const char *pid)
+static char *start_time_of(const char *pid)
 {
     enum { STATE, START_TIME = 19 }; /* among the fields after the name, in proc(5) */
     g_autofree char *path = g_strdup_printf("/proc/%s/stat", pid);
@@ -57,8 +57,8 @@ static char *own_signature(void)
 {
     g_autofree char *pid = g_strdup_printf("%d", getpid());
     g_autofree char *machine = machine_id();
-    g_autofree char *birth = birth_of(pid);
-    return g_strjoin("\n", pid, g_get_host_name(), machine, birth, NULL);
+    g_autofree char *start_time = start_time_of(pid);
+    return g_strjoin("\n", pid, g_get_host_name(), machine, start_time, NULL);
 }
 
 typedef enum { ALIVE, DEAD, UNKNOWN } health;
@@ -69,8 +69,8 @@ static health health_of(const char *signature)
     g_autofree char *machine = machine_id();
     if (g_strv_length(line) < LINES || !*machine || strcmp(line[MACHINE], machine) != 0)
         return UNKNOWN;
-    g_autofree char *birth = birth_of(line[PID]);
-    return strcmp(birth, line[BIRTH]) == 0 ? ALIVE : DEAD;
+    g_autofree char *start_time = start_time_of(line[PID]);
+    return strcmp(start_time, line[STARTED]) == 0 ? ALIVE : DEAD;
 }
 
 static char *describe(const char *signature)
@@ -97,22 +97,22 @@ static double seconds_since(double heartbeat)
     return mc_clock_read(CLOCK_REALTIME) - heartbeat;
 }
 
-/* Watches the holder until it shows itself alive, or is dead or gone. */
+/* Watches the lock until its holder touches it, dies or removes it. */
 static bool is_alive(const char *path, const char *signature)
 {
     double heartbeat = last_heartbeat(path), start = mc_clock_wall();
     health state = health_of(signature);
     /* A lock that looks old by our clock, which may be wrong, is still watched for a few beats.
      * An empty one is being written this instant, or its writer died at it. */
-    double patience = state == ALIVE || !*signature                ? DYING_SECONDS
-                      : seconds_since(heartbeat) > SILENCE_SECONDS ? 3 * HEARTBEAT_SECONDS
-                                                                   : SILENCE_SECONDS;
+    double wait_seconds = state == ALIVE || !*signature                ? DYING_SECONDS
+                          : seconds_since(heartbeat) > SILENCE_SECONDS ? 3 * HEARTBEAT_SECONDS
+                                                                       : SILENCE_SECONDS;
     if (state == UNKNOWN && *signature) {
         g_autofree char *holder = describe(signature);
         mc_note("%s is held by %s; waiting up to %.0f s for a sign of life", path, holder,
-                patience);
+                wait_seconds);
     }
-    for (; state != DEAD && mc_clock_wall() < start + patience; state = health_of(signature)) {
+    for (; state != DEAD && mc_clock_wall() < start + wait_seconds; state = health_of(signature)) {
         g_usleep(POLL_US);
         double now = last_heartbeat(path);
         if (now == 0 || (state == UNKNOWN && now != heartbeat))
@@ -121,7 +121,7 @@ static bool is_alive(const char *path, const char *signature)
     return state == ALIVE;
 }
 
-/* Of two runs that both found the holder dead, the slower must not remove the faster's new lock. */
+/* If two runs both found the holder dead, the slower must not remove the new lock of the faster. */
 static void remove_stale(const char *path, const char *signature)
 {
     g_autofree char *aside = g_strdup_printf("%s.%s.%d", path, g_get_host_name(), getpid());
@@ -185,7 +185,7 @@ mc_lock *mc_lock_take(const char *results_path, GError **error)
                       .stop = g_async_queue_new()};
     if (!acquire(lock, error))
         return NULL;
-    lock->heart = g_thread_new("lock", beat, lock);
+    lock->heartbeat_thread = g_thread_new("lock", beat, lock);
     return g_steal_pointer(&lock);
 }
 
@@ -201,9 +201,9 @@ void mc_lock_free(mc_lock *lock)
 {
     if (!lock)
         return;
-    if (lock->heart) {
+    if (lock->heartbeat_thread) {
         g_async_queue_push(lock->stop, lock);
-        g_thread_join(lock->heart);
+        g_thread_join(lock->heartbeat_thread);
         if (mc_lock_confirm(lock, NULL))
             unlink(lock->path);
     }

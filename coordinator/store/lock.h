@@ -14,5 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_lock, mc_lock_free)
 /* Fails if another run took the lock over, as it may when this one was suspended. */
 bool mc_lock_confirm(const mc_lock *lock, GError **error);
 
-/* Such as "process 12 on node3" if a run seems to hold the lock, or NULL. It changes nothing. */
+/* Returns text to free, such as "process 12 on node3", if a run seems to hold the lock, and
+ * otherwise NULL. It changes nothing. */
 char *mc_lock_holder(const char *results_path);

@@ -1,4 +1,4 @@
-/* The results file. Only this folder knows HDF5, and one thread uses it at a time. */
+/* The results file in HDF5. One thread uses it at a time. */
 #pragma once
 
 #include "coordinator/aggregate/tables.h"
@@ -6,7 +6,8 @@
 /* Writes a whole new file, in place. */
 bool mc_snapshot_write(const mc_tables *tables, const char *path, GError **error);
 
-/* Reads the study, the computed rows, the scenarios' shapes and the provenance. */
+/* Reads the study, the computed rows, the scenarios' shapes and the provenance. The caller frees
+ * the results. It returns NULL with an error if the file is unreadable, foreign or damaged. */
 mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error);
 
 /* Whether the file at least opens as one of netcarlo's results files. */

@@ -8,10 +8,12 @@
 #include "coordinator/results/merge.h"
 #include "coordinator/store/journal.h"
 
-/* All that is stored at `path`, even while a run writes there. It changes nothing. */
+/* Returns all that is stored at `path`, even while a run writes there, or NULL with an error. It
+ * changes no file. The caller frees the results. */
 mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error);
 
-/* Such as "process 12 on node3" if a run is writing there, or NULL. */
+/* Returns text to free, such as "process 12 on node3", if a run is writing there, and otherwise
+ * NULL. */
 char *mc_store_writer(const char *path);
 
 typedef struct mc_store mc_store;
@@ -32,5 +34,6 @@ bool mc_store_tend(mc_store *store, GError **error);
 /* How long the last snapshot took. */
 double mc_store_snapshot_seconds(const mc_store *store);
 
-/* Writes the last snapshot and removes the journal. Returns the tables that it wrote. */
+/* Writes the last snapshot and removes the journal. Returns the tables that it wrote, for the
+ * caller to free. After a failure the journal stays, and it returns NULL. */
 mc_tables *mc_store_finish(mc_store *store, GError **error);

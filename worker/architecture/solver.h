@@ -27,7 +27,7 @@ typedef void mc_offer(const mc_widths *widths, void *context);
 struct mc_solver {
     const char *name;
     bool approximate;
-    /* Refuses a problem that it cannot solve, or not in reasonable time. */
+    /* Refuses a problem that it cannot solve in reasonable time. */
     bool (*check)(const mc_problem *problem, GError **error);
     /* How many parts the work falls into, whatever the number of ranks; NULL for one. */
     int (*parts)(const mc_problem *problem);
@@ -60,7 +60,7 @@ int mc_problem_parts(const mc_problem *problem);
 /* Runs every part. */
 void mc_problem_solve(const mc_problem *problem, mc_offer *offer, void *context);
 
-/* The architectures of one depth. Exact below 2^53. */
+/* Counts the architectures of one depth. The count is exact below 2^53. */
 double mc_architecture_count(int size, int depth, int least_width);
 
 /* The best so far. Ties go to fewer layers, and then to wider layers first. */
@@ -74,7 +74,7 @@ mc_best mc_best_start(const mc_problem *problem);
 void mc_best_clear(mc_best *best);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_best, mc_best_clear)
 
-/* Its context is an mc_best. */
+/* Keeps the architecture if it is the best so far. The context is an mc_best. */
 mc_offer mc_best_offer;
 
 /* The best architecture of all, and the best of each depth. */

@@ -14,7 +14,8 @@ typedef struct {
     GArray *shares; /* a double for each network */
 } mc_model;
 
-/* Takes the scales over. It starts out predicting the target's center. */
+/* A new model predicts the target's center. The first function takes the scales over, and the
+ * second works them out from the rows. */
 mc_model *mc_model_new(int inputs, mc_scale *scale);
 mc_model *mc_model_for(mc_data train, mc_standardize standardize);
 void mc_model_free(mc_model *model);
@@ -26,14 +27,14 @@ void mc_model_add(mc_model *model, mc_network *network, double share);
 void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
                       double *predicted);
 
-/* These two count those that are not zero. */
+/* These two count only the values that are not zero. */
 int mc_model_slopes(const mc_model *model);
 double mc_model_parameters(const mc_model *model);
 
-/* For one row. */
+/* Counts the flops to predict one row. */
 double mc_model_flops_to_predict(const mc_model *model);
 
-/* Standardised rows. Without targets, theirs are 0. */
+/* Returns the rows in standardised units, for the caller to free. Absent targets become 0. */
 mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data);
 
 /* The scale of each input, and then that of the target. Release them with g_free. */

@@ -8,7 +8,7 @@
 typedef struct {
     mc_model *model;
     mc_encoding encoding;
-    /* For people, and not read back: */
+    /* The rest are written for people to see, and are not read back. */
     const char *target, *settings, *data_sha256;
     const char *const *input_names;
 } mc_model_file;

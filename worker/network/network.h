@@ -59,7 +59,8 @@ static inline int mc_network_padded_units(const mc_network *network)
 
 int mc_network_nonzero_parameters(const mc_network *network);
 
-/* Useful work only: 2 flops a weight to predict; 6 to train, less 2 in the first layer. */
+/* These count only useful work. A weight takes 2 flops to predict a row, and 6 to train on one, or
+ * 4 in the first layer. */
 double mc_network_flops_to_predict(const mc_network *network);
 double mc_network_flops_to_train(const mc_network *network);
 

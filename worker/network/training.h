@@ -24,5 +24,5 @@ typedef struct {
     int standardize; /* mc_standardize */
 } mc_training;
 
-/* For a struct that starts with an mc_training. */
+/* The training keys. A table can continue with these if its struct starts with an mc_training. */
 extern const mc_setting mc_training_settings[];

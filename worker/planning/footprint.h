@@ -3,8 +3,8 @@
 
 #include "worker/task/workspace.h"
 
-/* In bytes, for one thread that works on a scenario. Its methods must have candidates. */
+/* Returns the bytes for one thread that works on a scenario, whose methods must have candidates. */
 double mc_footprint_of_scenario(mc_workspace *workspace, int scenario);
 
-/* The largest of a reviewed study. */
+/* Returns the bytes for the largest scenario of a reviewed study. */
 double mc_footprint_of_study(const mc_study *study);

@@ -3,7 +3,7 @@
 
 #include "worker/selectors/selector.h"
 
-/* A score is the mean over so many random starts. */
+/* A score is the mean over this many random starts. */
 enum { MC_UNTRAINED_STARTS = 3 };
 
 /* The candidate's network at a random start. It depends on no setting but the widths and `init`. */

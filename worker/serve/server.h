@@ -17,5 +17,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_server, mc_server_free)
 /* Does what can be done without waiting, and says whether there was anything. */
 bool mc_server_step(mc_server *server);
 
-/* Whether it has said goodbye. */
+/* Whether it has told the coordinator that it is leaving. */
 bool mc_server_is_done(const mc_server *server);

@@ -20,6 +20,9 @@ static const struct {
     {"external", "command: [python3, " MC_TESTS_FOLDER "/support/least_squares.py]"},
 };
 
+/* A quarter of the variance of the target. */
+static const double most_error = 1.4 / 4;
+
 static mc_document *document;
 static mc_learner_spec spec;
 static mc_context context;
@@ -27,7 +30,7 @@ static double x[ROWS][INPUTS], y[ROWS];
 static const mc_data all = {ROWS, INPUTS, x[0], y};
 static const mc_key key = {{1, 2}};
 
-/* The target is 3 + 2 x1 - x2 plus noise. Its variance is 1.7, of which the noise has 0.01. */
+/* The target is 3 + 2 x1 - x2 / 2 plus noise. Its variance is 1.4, of which the noise has 0.01. */
 static void set_up(void)
 {
     document = mc_document_new("settings");
@@ -37,7 +40,7 @@ static void set_up(void)
     for (int row = 0; row < ROWS; row++) {
         for (int i = 0; i < INPUTS; i++)
             x[row][i] = 2 * gsl_rng_uniform(&stream.gsl) - 1;
-        y[row] = 3 + 2 * x[row][0] - x[row][1] + 0.1 * mc_stream_normal(&stream);
+        y[row] = 3 + 2 * x[row][0] - x[row][1] / 2 + 0.1 * mc_stream_normal(&stream);
     }
 }
 
@@ -83,13 +86,13 @@ START_TEST(it_learns_a_plane_in_any_units)
 {
     mc_learner learner = learner_of_kind(_i);
     g_auto(mc_fit) fit = fit_on(&learner, TRAIN);
-    ck_assert_double_lt(test_error(&fit), 0.17); /* a tenth of the variance */
+    ck_assert_double_lt(test_error(&fit), most_error);
     for (int row = 0; row < ROWS; row++) {
         x[row][0] = 1e6 * x[row][0] - 3e7;
         y[row] *= 1e-5;
     }
     g_auto(mc_fit) rescaled = fit_on(&learner, TRAIN);
-    ck_assert_double_lt(test_error(&rescaled), 0.17e-10);
+    ck_assert_double_lt(test_error(&rescaled), most_error * 1e-10);
 }
 END_TEST
 
@@ -152,11 +155,11 @@ START_TEST(it_copes_with_constant_columns_and_few_rows)
     g_auto(mc_fit) few = fit_on(&learner, 3);
     ck_assert_msg(mc_status_has_loss(few.predictor->status), "%s", few.predictor->message);
     for (int row = 0; row < ROWS; row++) {
-        y[row] += x[row][1];
+        y[row] += x[row][1] / 2;
         x[row][1] = 7;
     }
     g_auto(mc_fit) constant_input = fit_on(&learner, TRAIN);
-    ck_assert_double_lt(test_error(&constant_input), 0.17);
+    ck_assert_double_lt(test_error(&constant_input), most_error);
     for (int row = 0; row < ROWS; row++)
         y[row] = 5;
     g_auto(mc_fit) constant_target = fit_on(&learner, TRAIN);

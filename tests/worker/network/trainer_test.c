@@ -176,15 +176,15 @@ START_TEST(dropout_drops_its_share_and_rescales_the_rest)
     for (int step = 0; step < STEPS; step++) {
         memcpy(s.network->parameters, start, s.network->length * sizeof(float));
         mc_trainer_epoch(s.trainer, 0);
-        int awake = 0;
+        int activity = 0;
         for (int unit = 0; unit < UNITS; unit++) {
             bool kept = *mc_network_weight(s.network, 1, 0, unit) != 0.001F;
             before->gain[1][unit] = kept / 0.75;
             kept_units += kept;
-            awake = kept ? unit : awake;
+            activity = kept ? unit : activity;
         }
         for (int input = 0; input < INPUTS; input++) {
-            bool kept = *mc_network_weight(s.network, 0, awake, input) != 0.001F;
+            bool kept = *mc_network_weight(s.network, 0, activity, input) != 0.001F;
             before->gain[0][input] = kept / 0.5;
             kept_inputs += kept;
         }

@@ -74,8 +74,8 @@ static int step(mc_widths *widths, int least)
 }
 
 /* Passes on only the architectures whose logarithm is close to the best so far. */
-static void sift(const mc_problem *problem, mc_widths *widths, gint64 count, mc_offer *offer,
-                 void *context)
+static void offer_the_near_best(const mc_problem *problem, mc_widths *widths, gint64 count,
+                                mc_offer *offer, void *context)
 {
     g_autofree double *inner = g_new0(double, problem->size + 1);
     g_autofree double *last = g_new0(double, problem->size + 1);
@@ -104,7 +104,7 @@ static void solve(const mc_problem *problem, int part, mc_offer *offer, void *co
         part -= parts_at(problem, widths.depth++, length);
     seek(problem, (part - 1) * length, &widths);
     if (problem->bound->factor && problem->goal != MC_GOAL_ALL) {
-        sift(problem, &widths, length, offer, context);
+        offer_the_near_best(problem, &widths, length, offer, context);
         return;
     }
     do

@@ -36,7 +36,7 @@ INLINE uvec random_next(lane_random *random)
     return result;
 }
 
-/* Fisher and Yates's. */
+/* This is the Fisher-Yates shuffle. */
 static void shuffle(mc_training_state *state)
 {
     int count = state->examples->count;

@@ -117,7 +117,7 @@ static void epoch(mc_training_state *state)
 }
 
 static void predict(const mc_network *network, const mc_examples *examples, float *inputs,
-                    float *activations, float *predictions, float *awake)
+                    float *activations, float *predictions, float *activity)
 {
     for (int first = 0; first < examples->count; first += MC_CHUNK) {
         int order[MC_CHUNK];
@@ -130,9 +130,9 @@ static void predict(const mc_network *network, const mc_examples *examples, floa
         }
         for (int row = 0; row < MC_CHUNK; row++)
             predictions[order[row]] = from[row];
-        for (int unit = 0; awake && unit < mc_network_padded_units(network); unit++)
-            for (int row = 0; row < MC_CHUNK && awake[unit] <= 0; row++)
-                awake[unit] = activations[chunks(unit) + row];
+        for (int unit = 0; activity && unit < mc_network_padded_units(network); unit++)
+            for (int row = 0; row < MC_CHUNK && activity[unit] <= 0; row++)
+                activity[unit] = activations[chunks(unit) + row];
     }
 }
 

@@ -49,10 +49,10 @@ typedef struct {
     bool (*supported)(void);
     /* Shuffles the rows, and takes one step for each batch. */
     void (*epoch)(mc_training_state *state);
-    /* Predicts every example. `awake`, if given, turns positive for each unit that is
+    /* Predicts every example. `activity`, if given, turns positive for each unit that is
      * ever active. */
     void (*predict)(const mc_network *network, const mc_examples *examples, float *inputs,
-                    float *activations, float *predictions, float *awake);
+                    float *activations, float *predictions, float *activity);
     /* For each asked row, the mean of the known targets, weighted by 2^(-sharpness * distance^2).
      * `columns` has room for a chunk. */
     void (*smooth)(const mc_examples *known, const mc_examples *asked, float sharpness,

@@ -1,4 +1,4 @@
-/* The yardstick for the benchmarks: nothing but independent fused multiply-adds. */
+/* The benchmarks measure the peak rate with this loop of independent fused multiply-adds. */
 #pragma once
 
 #include "worker/network/kernel/vector.h"
