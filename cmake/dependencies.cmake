@@ -28,7 +28,10 @@ endif()
 find_package(MPI QUIET COMPONENTS C)
 require(MPI_C_FOUND MPI libopenmpi-dev)
 find_package(HDF5 1.10.7 QUIET COMPONENTS C)
-require(HDF5_FOUND "HDF5 1.10.7 or later" libhdf5-dev)
+if(HDF5_VERSION VERSION_EQUAL 1.12.0) # It alone lacks H5Pset_file_locking.
+  set(HDF5_FOUND FALSE)
+endif()
+require(HDF5_FOUND "HDF5 1.10.7 or later, but not 1.12.0" libhdf5-dev)
 
 # Few clusters have these two. Each is small enough to be taken from its unpacked source.
 set(NETCARLO_RANDOM123_SOURCE "" CACHE PATH "Random123's source folder, if it is not installed")

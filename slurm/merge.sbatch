@@ -1,19 +1,26 @@
 #!/bin/bash
-# Joins the shards of a job array. submit-array submits it, and sets its variables.
+# usage: sbatch merge.sbatch NETCARLO SHARDS STEM [MERGE_OPTION...]
+#
+# Joins the shards of a job array. submit-array submits it.
 #SBATCH --job-name=netcarlo-merge
 set -eu
+netcarlo=${NETCARLO:-} shards=${NETCARLO_SHARDS:-} stem=${NETCARLO_STEM:-}
+if [ $# -ge 3 ] && [[ $1 != -* ]]; then
+    netcarlo=$1 shards=$2 stem=$3
+    shift 3
+fi
 
 parts=()
-for ((shard = 1; shard <= NETCARLO_SHARDS; shard++)); do
-    part=$NETCARLO_STEM.$shard-of-$NETCARLO_SHARDS.h5
+for ((shard = 1; shard <= shards; shard++)); do
+    part=$stem.$shard-of-$shards.h5
     if [ -e "$part" ]; then
         parts+=("$part")
     else
         echo "merge.sbatch: $part is missing" >&2
     fi
 done
-"$NETCARLO" merge "$@" --output "$NETCARLO_STEM.h5" -- "${parts[@]}"
+"$netcarlo" merge "$@" --output "$stem.h5" -- "${parts[@]}"
 
-status=$("$NETCARLO" status -- "$NETCARLO_STEM.h5")
+status=$("$netcarlo" status -- "$stem.h5")
 echo "$status"
 [[ $status == complete* ]] || exit 75

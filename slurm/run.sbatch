@@ -19,24 +19,36 @@ find_netcarlo() {
         command -v netcarlo
 }
 
+# submit-array passes these as arguments, which arrive even under --export=NONE.
+netcarlo=${NETCARLO:-} shards=${NETCARLO_SHARDS:-} stem=${NETCARLO_STEM:-}
+if [ "${1:-}" = --array-of ]; then
+    netcarlo=$2 shards=$3 stem=$4
+    shift 4
+fi
+
 if [ $# -eq 0 ] || [ -z "${SLURM_JOB_ID:-}" ]; then
     say "usage: sbatch [SBATCH_OPTION...] run.sbatch STUDY [RUN_OPTION...]"
     exit 2
 fi
-netcarlo=${NETCARLO:-$(find_netcarlo)}
+netcarlo=${netcarlo:-$(find_netcarlo)}
 if ! command -v "$netcarlo" >/dev/null; then
     say "cannot find netcarlo; put it on the PATH, or set NETCARLO to it"
     exit 2
 fi
 read -ra launcher <<<"${NETCARLO_LAUNCHER:-mpirun --bind-to none}"
 restarts=${SLURM_RESTART_COUNT:-0}
-if [ -n "${SLURM_CPUS_PER_TASK:-}" ]; then
-    export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK # srun 22.05 does not inherit it
-fi
 
-if [ -n "${NETCARLO_SHARDS:-}" ]; then # from submit-array
-    set -- "$@" --shard "$SLURM_ARRAY_TASK_ID/$NETCARLO_SHARDS" \
-        --output "$NETCARLO_STEM.$SLURM_ARRAY_TASK_ID-of-$NETCARLO_SHARDS.h5"
+# srun 22.05 does not inherit the CPUs of a task. But mpirun starts a single task on each further
+# node, through an srun of its own, and that one must get all the node's CPUs.
+unset SRUN_CPUS_PER_TASK
+if [ "${launcher[0]##*/}" = srun ] && [ -n "${SLURM_CPUS_PER_TASK:-}" ]; then
+    export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
+fi
+export SLURM_EXPORT_ENV=ALL # The ranks need this script's environment, whatever sbatch exported.
+
+if [ -n "$shards" ]; then
+    set -- "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" \
+        --output "$stem.$SLURM_ARRAY_TASK_ID-of-$shards.h5"
 fi
 
 # These two flags discard rows, so only the very first launch gets them.
@@ -57,7 +69,7 @@ trap 'stop USR1' USR1
 trap 'stop TERM' TERM
 
 launch() {
-    "${launcher[@]}" "$netcarlo" run "$@" &
+    "${launcher[@]}" "$netcarlo" run --require-progress "$@" &
     child=$!
     while kill -0 "$child" 2>/dev/null; do # a signal ends the wait, but not the child
         wait "$child"
@@ -71,6 +83,9 @@ for ((relaunches = 0; ; relaunches++)); do
     child=''
     if [ "$status" -eq 0 ] || [ "$status" -eq 2 ]; then
         exit "$status"
+    elif [ "$status" -eq 76 ]; then
+        say "nothing was finished, so the job is not requeued; submit the job again with more time"
+        exit 75
     elif [ "$status" -eq 75 ] || [ -n "$signal" ]; then
         break
     elif [ "$relaunches" -ge "${NETCARLO_RELAUNCHES:-3}" ]; then

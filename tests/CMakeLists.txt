@@ -31,17 +31,21 @@ foreach(script ${scripts})
 endforeach()
 
 # These take longest, and mostly wait, so they start first.
-set_tests_properties(end_to_end/slurm end_to_end/stopping end_to_end/hosts PROPERTIES COST 100)
+set_tests_properties(end_to_end/slurm end_to_end/stopping end_to_end/hosts end_to_end/stalls
+                     PROPERTIES COST 100)
 
 # These are slow, or need root, a cross compiler, a browser or TeX.
 # `make test` leaves them to `make test-system`.
 set_tests_properties(end_to_end/slurm end_to_end/hosts end_to_end/stopping end_to_end/arm
-                     end_to_end/installing end_to_end/report end_to_end/configs
+                     end_to_end/installing end_to_end/report end_to_end/configs end_to_end/stalls
                      PROPERTIES LABELS system)
 
 if(NOT NETCARLO_SANITIZE)
   include(later_release.cmake)
 endif()
+
+# A test builds this for itself. It is here for the compiler's and the linter's warnings.
+add_library(stale_handle MODULE support/stale_handle.c)
 
 add_executable(kernel_bits cross/kernel_bits.c)
 target_link_libraries(kernel_bits PRIVATE numerics)

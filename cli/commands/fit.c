@@ -34,14 +34,16 @@ static const mc_setting plan_settings[] = {
     {0},
 };
 
-static const mc_key_flag key_flags[] = {
+static const mc_key_flag column_flags[] = {
     {"target", "The column to predict", "COLUMN"},
     {"inputs", "The columns to predict it from, such as a,x1..x5 (default: all others)", "LIST",
      true},
     {"exclude", "Columns to leave out", "LIST", true},
     {"categorical", "Columns of codes to treat as text", "LIST", true},
-    {"missing", "refuse (the default), or drop the rows with a missing value", "WHAT"},
-    {"decimal", "auto (the default), point or comma", "MARK"},
+    {0},
+};
+
+static const mc_key_flag key_flags[] = {
     {"folds", "Of the cross-validation (default: 5), or 0 to go without", "K"},
     {"seed", "Of the folds and the random starts (default: 1)", "N"},
     {"threads", "How many (default: all cores)", "N"},
@@ -75,23 +77,28 @@ static bool read_plan(mc_node *given, plan *chosen, GError **error)
     return chosen->folds != 1 || mc_refuse(error, "`folds` must be at least 2, or 0 to go without");
 }
 
-static const mc_frame *read_frame(const char *path, mc_node *given, const char **sha256,
-                                  GError **error)
+static const mc_frame *read_frame(const char *path, mc_node *given, const mc_log *log,
+                                  mc_model_file *saved, GError **error)
 {
     mc_frame_request request = {0};
     mc_settings_complete(mc_frame_settings, given);
     if (!mc_settings_read(mc_frame_settings, given, NULL, &request, NULL, error))
         return NULL;
     g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_DATA_BYTES, error);
-    g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(path, bytes, request.target, MC_TO_TRAIN, error) : NULL;
+    g_autoptr(mc_delimited) file = bytes ? mc_delimited_parse(path, bytes, &request.reading,
+                                                              request.target, MC_TO_TRAIN, error)
+                                         : NULL;
     if (!file)
         return NULL;
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-    *sha256 = mc_document_keep(given->document, digest);
+    saved->data_sha256 = mc_document_keep(given->document, digest);
     const mc_frame *frame = mc_frame_new(given->document, file, &request, error);
-    if (frame)
-        mc_frame_warn(frame, path, &mc_standard_log);
+    if (!frame)
+        return NULL;
+    mc_frame_warn(frame, log);
+    mc_model_note_reading(saved, given, file, frame);
+    saved->encoding = frame->encoding;
+    saved->input_names = frame->name;
     return frame;
 }
 
@@ -189,21 +196,22 @@ static bool check_rows(const char *path, int rows, int folds, GError **error)
                      path, rows, mc_plural(rows), folds, fewest);
 }
 
-static bool fit_file(const char *path, const char *output, mc_node *given, mc_output out,
-                     GError **error)
+static bool fit_file(const char *path, const char *output, mc_node *given, mc_log log,
+                     mc_output out, GError **error)
 {
     plan chosen;
     mc_model_file saved = {.target = mc_node_get(given, "target")->text};
     const mc_kernel *kernel = mc_kernel_choose(error);
     if (!kernel || !read_plan(given, &chosen, error) || !mc_model_file_check_path(output, error))
         return false;
-    const mc_frame *frame = read_frame(path, given, &saved.data_sha256, error);
+    const mc_frame *frame = read_frame(path, given, &log, &saved, error);
     if (!frame || !check_rows(path, frame->rows, chosen.folds, error))
         return false;
 
-    mc_data data = {frame->rows, frame->inputs, frame->x, frame->y};
+    mc_data data = {frame->rows, frame->inputs, frame->x, frame->y,
+                    .has_missing = frame->has_missing};
     g_autoptr(GArray) candidates =
-        choose_learner(&chosen, given, data, &(mc_context){.log = mc_standard_log}, error);
+        choose_learner(&chosen, given, data, &(mc_context){.log = log}, error);
     if (!candidates)
         return false;
     const mc_candidate *candidate = &g_array_index(candidates, mc_candidate, 0);
@@ -214,8 +222,8 @@ static bool fit_file(const char *path, const char *output, mc_node *given, mc_ou
 
     g_auto(mc_assessment) assessment = assess(&candidate->learner, data, &chosen, kernel);
     saved.model = mc_predictor_model(assessment.fit.predictor);
-    saved.encoding = frame->encoding;
-    saved.input_names = frame->name;
+    g_autofree double *fill = mc_data_known_means(assessment.shuffled.data);
+    saved.fill = fill;
     saved.settings = mc_node_json(given);
     if (!check_fit(&assessment, error) || !mc_model_file_write(&saved, output, error))
         return false;
@@ -234,6 +242,8 @@ static bool fit(const mc_command *command, char **arguments, GError **error)
     };
     g_autoptr(mc_document) document = mc_document_new("");
     g_autoptr(mc_flags) flags = mc_flags_new(document, options);
+    mc_flags_add(flags, column_flags);
+    mc_flags_add(flags, mc_reading_flags);
     mc_flags_add(flags, key_flags);
     mc_flags_add_table(flags, mc_learner_network.plugin.settings, "For a network");
     char **operands = mc_command_parse(command, mc_flags_options(flags), arguments, error);
@@ -243,7 +253,8 @@ static bool fit(const mc_command *command, char **arguments, GError **error)
     mc_node *given = mc_flags_given(flags);
     if (!mc_node_get(given, "target"))
         return mc_refuse(error, "usage: netcarlo fit %s", command->operands);
-    return fit_file(operands[0], output ? output : "model.h5", given, out, error) ||
+    return fit_file(operands[0], output ? output : "model.h5", given, mc_flags_log(flags), out,
+                    error) ||
            mc_flags_reword(flags, error);
 }
 

@@ -16,6 +16,17 @@ struct mc_flags {
     GPtrArray *keyed;
 };
 
+const mc_key_flag mc_reading_flags[] = {
+    {"missing", "refuse a missing value, drop its row, or impute it", "WHAT"},
+    {"missing_values", "The marks of a missing cell, in place of the usual ones, such as '?,-99'",
+     "LIST", true},
+    {"decimal", "auto, point or comma", "MARK"},
+    {"header", "true, or false to call the columns V1, V2 and so on", "WHETHER"},
+    {"lines", "The lines to read, the header among them, such as 1,3..730", "LIST", true},
+    {"encoding", "The file's encoding if it is not UTF-8, such as windows-1252", "NAME"},
+    {0},
+};
+
 mc_flags *mc_flags_new(mc_document *document, const GOptionEntry *options)
 {
     mc_flags *flags = g_new(mc_flags, 1);
@@ -121,11 +132,26 @@ static gboolean append_flag(const GMatchInfo *match, GString *text, gpointer fla
     return FALSE;
 }
 
-bool mc_flags_reword(const mc_flags *flags, GError **error)
+static char *reworded(const mc_flags *flags, const char *message)
 {
     g_autoptr(GRegex) key = g_regex_new("`(\\w+)(?::( \\w+))?`", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(key, message, -1, 0, 0, append_flag, (gpointer)flags, NULL);
+}
+
+bool mc_flags_reword(const mc_flags *flags, GError **error)
+{
     g_autofree char *message = (*error)->message;
-    (*error)->message =
-        g_regex_replace_eval(key, message, -1, 0, 0, append_flag, (gpointer)flags, NULL);
+    (*error)->message = reworded(flags, message);
     return false;
+}
+
+static void warn_in_flags(const char *message, void *flags)
+{
+    g_autofree char *text = reworded(flags, message);
+    mc_warn(&mc_standard_log, "%s", text);
+}
+
+mc_log mc_flags_log(const mc_flags *flags)
+{
+    return (mc_log){warn_in_flags, (void *)flags};
 }

@@ -28,3 +28,9 @@ mc_node *mc_flags_given(const mc_flags *flags);
 
 /* Turns each `key` and `key: value` in an error's message into its flag. Always false. */
 bool mc_flags_reword(const mc_flags *flags, GError **error);
+
+/* A log that rewords its warnings in the same way, and prints them. It borrows the flags. */
+mc_log mc_flags_log(const mc_flags *flags);
+
+/* The flags that say how to read a data file, which `fit` and `predict` share. */
+extern const mc_key_flag mc_reading_flags[];

@@ -1,29 +1,10 @@
 #include "cli/commands/command.h"
 #include "cli/commands/flags.h"
 #include "cli/print/table_writer.h"
+#include "common/base/limits.h"
 #include "worker/model_file/model_file.h"
 
 #include <math.h>
-
-static const mc_key_flag key_flags[] = {
-    {"missing", "refuse (the default), or drop to predict NA for a row with a missing value",
-     "WHAT"},
-    {"decimal", "auto (the default), point or comma", "MARK"},
-    {0},
-};
-
-static const mc_frame *read_frame(const char *path, mc_node *given, const mc_encoding *encoding,
-                                  GError **error)
-{
-    mc_frame_request request = {0};
-    if (!mc_settings_read(mc_reading_settings, given, NULL, &request, NULL, error))
-        return NULL;
-    g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_DATA_BYTES, error);
-    g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(path, bytes, encoding->column[0].name, MC_TO_PREDICT, error)
-              : NULL;
-    return file ? mc_frame_like(given->document, file, encoding, &request, error) : NULL;
-}
 
 static bool print_predictions(const char *path, const mc_frame *frame, const double *predicted,
                               GError **error)
@@ -50,7 +31,7 @@ static bool predict(const mc_command *command, char **arguments, GError **error)
 {
     g_autoptr(mc_document) document = mc_document_new("");
     g_autoptr(mc_flags) flags = mc_flags_new(document, (GOptionEntry[]){{0}});
-    mc_flags_add(flags, key_flags);
+    mc_flags_add(flags, mc_reading_flags);
     char **operands = mc_command_parse(command, mc_flags_options(flags), arguments, error);
     const mc_kernel *kernel = operands ? mc_kernel_choose(error) : NULL;
     if (!kernel)
@@ -58,12 +39,18 @@ static bool predict(const mc_command *command, char **arguments, GError **error)
     mc_model_file saved;
     bool loaded = mc_model_file_read(&saved, document, operands[0], error);
     g_autoptr(mc_model) model = saved.model;
+    g_autoptr(GBytes) bytes = loaded ? mc_file_read(operands[1], MC_MAX_DATA_BYTES, error) : NULL;
     const mc_frame *frame =
-        loaded ? read_frame(operands[1], mc_flags_given(flags), &saved.encoding, error) : NULL;
+        bytes ? mc_model_read_rows(&saved, operands[1], bytes, mc_flags_given(flags), error) : NULL;
     if (!frame)
         return mc_flags_reword(flags, error);
+    mc_log log = mc_flags_log(flags);
+    mc_frame_warn(frame, &log);
+    g_auto(mc_data_copy) rows = mc_data_impute(
+        (mc_data){frame->rows, frame->inputs, frame->x, .has_missing = frame->has_missing},
+        saved.fill);
     g_autofree double *predicted = g_new(double, frame->rows + 1);
-    mc_model_predict(model, kernel, (mc_data){frame->rows, frame->inputs, frame->x}, predicted);
+    mc_model_predict(model, kernel, rows.data, predicted);
     return print_predictions(operands[1], frame, predicted, error);
 }
 

@@ -2,7 +2,6 @@
 #include "cli/report/page.h"
 #include "cli/report/plot.h"
 #include "common/base/disk.h"
-#include "common/base/file.h"
 #include "coordinator/store/store.h"
 #include "worker/catalogue.h"
 
@@ -13,12 +12,9 @@ static bool save_picture(const char *folder, const mc_plot *plot, const char *su
                          GBytes *picture, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, plot->name, suffix);
-    g_autoptr(GError) cause = NULL;
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return mc_disk_refuse(error, "create", folder);
-    return g_file_set_contents(path, g_bytes_get_data(picture, NULL),
-                               (gssize)g_bytes_get_size(picture), &cause) ||
-           mc_fail(error, "%s", cause->message);
+    return mc_disk_write(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture), error);
 }
 
 /* `folder` may be NULL. */
@@ -65,11 +61,13 @@ static bool report(const mc_command *command, char **arguments, GError **error)
     for (guint i = 0; i < plots->len; i++)
         if (!draw(plots->pdata[i], folder, pictures, error))
             return false;
-    g_autoptr(FILE) file = fopen(page, "we");
-    if (file)
-        mc_page_print(file, tables, plots, pictures);
-    if (!file || fflush(file) != 0 || ferror(file))
-        return mc_disk_refuse(error, "write", page);
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&text, &length);
+    mc_page_print(memory, tables, plots, pictures);
+    fclose(memory);
+    if (!mc_disk_write(page, text, length, error))
+        return false;
     mc_note("wrote %s", page);
     return true;
 }

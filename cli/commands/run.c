@@ -3,8 +3,8 @@
 #include "common/base/clock.h"
 #include "common/base/signals.h"
 #include "common/base/text.h"
-#include "coordinator/run/deadline.h"
 #include "coordinator/run/rank.h"
+#include "coordinator/run/watchdog.h"
 #include "worker/planning/review.h"
 
 #include <errno.h>
@@ -14,6 +14,7 @@
 typedef struct {
     const char *study, *replications;
     int threads;
+    double time_limit;
     mc_run_settings settings;
 } request;
 
@@ -31,7 +32,8 @@ static bool parse(const mc_command *command, char **arguments, request *asked, G
 {
     mc_run_settings *settings = &asked->settings;
     char *threads = NULL, *shard = NULL, *time_limit = NULL, *port = NULL;
-    gboolean overwrite = FALSE, retry_failed = FALSE, mix_numerics = FALSE;
+    gboolean overwrite = FALSE, retry_failed = FALSE, mix_numerics = FALSE,
+             require_progress = FALSE;
     const GOptionEntry options[] = {
         MC_OPTION("output", 'o', &settings->output, "The results file (default: NAME.h5)", "FILE"),
         MC_OPTION("replications", 0, &asked->replications, "Use this many, not the study's", "N"),
@@ -39,6 +41,8 @@ static bool parse(const mc_command *command, char **arguments, request *asked, G
                   "Compute threads a rank (default: all cores, or 1 under a launcher)", "N"),
         MC_OPTION("shard", 0, &shard, "Run only every Nth replication, starting at I", "I/N"),
         MC_OPTION("time-limit", 0, &time_limit, "Stop in time, such as 90s, 2h or 1:30:00", "T"),
+        MC_FLAG("require-progress", &require_progress,
+                "Exit with 76 if the time is up with nothing new done"),
         MC_FLAG("overwrite", &overwrite, "Discard the stored results"),
         MC_FLAG("retry-failed", &retry_failed, "Compute failed rows again"),
         MC_FLAG("mix-numerics", &mix_numerics, "Extend results of another numerics version"),
@@ -52,8 +56,9 @@ static bool parse(const mc_command *command, char **arguments, request *asked, G
         return false;
     asked->study = operands[0];
     settings->overwrite = overwrite;
+    settings->require_progress = require_progress;
     settings->merge_options = (mc_merge_options){retry_failed, mix_numerics};
-    if (time_limit && !mc_duration_parse(time_limit, &settings->time_limit))
+    if (time_limit && !mc_duration_parse(time_limit, &asked->time_limit))
         return mc_refuse(error, "--time-limit must look like 90s, 15m, 2h or 1:30:00, not \"%s\"",
                          time_limit);
     return mc_command_integer("--threads", threads, 1, MC_MAX_THREADS, &asked->threads, error) &&
@@ -75,6 +80,15 @@ static void show_widths(const mc_study *study)
                 study->scenarios - MOST_LINES);
 }
 
+static mc_study *load_study(const request *asked, GError **error)
+{
+    g_autoptr(mc_watchdog) watchdog = mc_watchdog_start(&asked->settings);
+    mc_study *study = mc_command_load_study(asked->study, asked->replications, error);
+    if (study)
+        show_widths(study);
+    return study;
+}
+
 static char *default_output(const mc_study *study, mc_shard shard)
 {
     return shard.count > 0
@@ -85,11 +99,8 @@ static char *default_output(const mc_study *study, mc_shard shard)
 /* The same command, less the flags that would discard what it has just stored. */
 static void add_how_to_resume(const mc_world *world, char **arguments, GError **error)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    if (mc_world_launched(world) && g_getenv("OMPI_COMM_WORLD_SIZE"))
-        g_string_printf(line, "mpirun -n %d ", mc_world_size(world));
-    else if (mc_world_launched(world))
-        g_string_assign(line, "srun --mpi=pmix ");
+    g_autofree char *launcher = mc_world_launch_words(world);
+    g_autoptr(GString) line = g_string_new(launcher);
     g_string_append(line, program_invocation_name);
     for (char **argument = arguments; *argument; argument++) {
         bool plain = **argument && g_regex_match_simple("^[\\w./:=,+-]*$", *argument,
@@ -98,36 +109,31 @@ static void add_how_to_resume(const mc_world *world, char **arguments, GError **
         if (strcmp(*argument, "--overwrite") != 0 && strcmp(*argument, "--retry-failed") != 0)
             g_string_append_printf(line, " %s", quoted);
     }
-    g_autoptr(GError) cause = g_steal_pointer(error);
-    mc_error_set(error, MC_STOPPED, "%s. To resume:\n    %s", cause->message, line->str);
+    mc_error_append(error, ". To resume:\n    %s", line->str);
 }
 
 static bool run(const mc_command *command, char **arguments, GError **error)
 {
-    request asked = {.settings = {.started = mc_clock_wall(), .time_limit = INFINITY}};
+    request asked = {.time_limit = INFINITY, .settings = {.started = mc_clock_wall()}};
     g_autoptr(GError) mistake = NULL;
     parse(command, arguments, &asked, &mistake);
     g_autoptr(mc_world) world = mc_world_join(error);
     if (!world)
         return false;
-    if (mc_world_launched(world))
-        mc_signals_catch();
+    mc_signals_catch();
     if (mc_world_rank(world) > 0) { /* Rank 0 reports for all. */
         mc_rank_work(world, asked.threads);
         return true;
     }
 
-    mc_study *study =
-        mistake ? NULL : mc_command_load_study(asked.study, asked.replications, &mistake);
+    asked.settings.deadline = mc_deadline_find(asked.settings.started, asked.time_limit);
+    mc_study *study = mistake ? NULL : load_study(&asked, &mistake);
     g_autoptr(mc_results) results = study ? mc_results_new(study) : NULL;
     g_autofree char *output = study ? default_output(study, asked.settings.shard) : NULL;
     if (!asked.settings.output)
         asked.settings.output = output;
     if (asked.settings.shard.count == 0)
         asked.settings.shard = (mc_shard){1, 1};
-    if (study)
-        show_widths(study);
-    mc_signals_catch();
     g_autoptr(mc_tables) tables =
         mc_rank_coordinate(world, results, &asked.settings, asked.threads, error);
     if (mistake)

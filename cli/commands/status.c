@@ -44,9 +44,15 @@ static bool status(const mc_command *command, char **arguments, GError **error)
     if (holder)
         printf("running, as %s", holder);
     else
-        fputs(tables->items_done == tables->items ? "complete" : "incomplete, and not running",
+        fputs(tables->items_done == tables->items && !results->has_rows_only_in_journal
+                  ? "complete"
+                  : "incomplete, and not running",
               stdout);
     printf(": %s are done\n", mc_tables_count_done(tables).text);
+    if (!holder && results->has_rows_only_in_journal)
+        printf("some rows are only in the journal, and not yet in %s; `netcarlo run` writes them "
+               "there\n",
+               operands[0]);
     printf("%" G_GINT64_FORMAT " fits, %" G_GINT64_FORMAT " trials and %" G_GINT64_FORMAT
            " tests are stored\n",
            tables->rows[MC_FITS], tables->rows[MC_TRIALS], tables->rows[MC_TESTS]);

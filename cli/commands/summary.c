@@ -52,12 +52,17 @@ static bool summary(const mc_command *command, char **arguments, GError **error)
     g_autoptr(mc_tables) tables = mc_tables_new(results);
     if (tables->items_done < tables->items)
         mc_note("%s is incomplete: it has %s", operands[0], mc_tables_count_done(tables).text);
+    int printed = 1;
     if (table_name)
         mc_print_table(tables, table, out);
     else if (wide || replication)
-        mc_print_wide(tables, replication, out);
+        printed = mc_print_wide(tables, replication, out);
     else
-        mc_print_overview(tables, out);
+        printed = mc_print_overview(tables, out);
+    if (out.format == MC_FORMAT_CSV && printed > 1)
+        mc_note("these are %d tables with an empty line between them, which a CSV reader will not "
+                "take; choose one with --table, such as --table summary",
+                printed);
     return true;
 }
 

@@ -69,8 +69,10 @@ static void print_summary(const mc_tables *tables, mc_output out, page *p)
         p->any_risk ? "Risk is the squared distance from the true mean, without the noise. " : "",
         "GFLOP is the cost of one fit, with its selection. ",
         p->any_unsound
-            ? "A collapsed fit predicts a constant and keeps its loss. Diverged and failed fits "
-              "are left out of means, and count as infinitely bad in medians, ratios and wins."
+            ? "A collapsed fit predicts a constant and keeps its loss. A diverged fit is left out "
+              "of "
+              "means, and counts as infinitely bad in medians, ratios and wins. A fit that failed "
+              "to run says nothing of accuracy, and is left out of all of them."
             : "No fit collapsed, diverged or failed.",
         NULL);
     mc_print_paragraph(out, legend);
@@ -107,7 +109,7 @@ static void put_comparison(mc_work_item item, const void *data, void *context)
         mc_writer_put(p->writer, mc_loss_names[row->loss]);
     mc_writer_printf(p->writer, "%d", row->pairs);
     int digits = ratio_digits(row);
-    mc_writer_number(p->writer, row->ratio_median, digits);
+    mc_writer_number(p->writer, row->ratio, digits);
     if (isnan(row->ratio_low))
         mc_writer_number(p->writer, NAN, 0);
     else
@@ -115,13 +117,9 @@ static void put_comparison(mc_work_item item, const void *data, void *context)
                          row->ratio_high);
     put_percentage(p->writer, row->win.rate);
     put_percentage(p->writer, row->reject[1].rate);
-    double more = mc_pairs_for_a_verdict(row, &p->study->scenario[item.index].shape) - row->pairs;
-    bool advice = row->verdict == MC_UNDECIDED && row->pairs > 0 && isfinite(more);
-    p->any_advice = p->any_advice || advice;
-    if (advice)
-        mc_writer_printf(p->writer, "undecided (%.0f more)", mc_round_to_two_digits(fmax(more, 1)));
-    else
-        mc_writer_put(p->writer, mc_verdict_names[row->verdict]);
+    p->any_advice |= mc_verdict_has_advice(row, p->study, item.index);
+    g_autofree char *verdict = mc_verdict_text(row, p->study, item.index, true);
+    mc_writer_put(p->writer, verdict);
 }
 
 static void print_comparisons(const mc_tables *tables, mc_output out, page *p)
@@ -146,11 +144,13 @@ static void print_comparisons(const mc_tables *tables, mc_output out, page *p)
         p->any_advice ? "In brackets is a rough count of the further replications that would "
                         "likely decide it, if those so far are typical. "
                       : "",
-        p->sampling[MC_FRESH_SPLITS] ? "Splits of one file overlap, so their interval is Nadeau "
-                                       "and Bengio's, around the geometric mean. "
-                                     : "",
+        p->sampling[MC_FRESH_SPLITS]
+            ? "Splits of one file overlap, so there the ratio is the geometric "
+              "mean, with Nadeau and Bengio's interval. "
+            : "",
         p->sampling[MC_FIXED_SPLIT]
-            ? "One fixed split gives no interval and no verdict; see the table of tests. "
+            ? "One fixed split gives no interval. In place of a verdict stands the one-sided "
+              "Diebold-Mariano test on its rows, with the median p-value of the replications. "
             : "",
         "\"Rejects\" is how often the test on a single replication favours the first at the 5% "
         "level; it compares two fitted models, not two methods.",
@@ -236,7 +236,7 @@ static void print_architectures(const mc_tables *tables, mc_output out, page *p)
         mc_print_paragraph(out, more);
 }
 
-void mc_print_overview(const mc_tables *tables, mc_output out)
+int mc_print_overview(const mc_tables *tables, mc_output out)
 {
     static const struct {
         mc_table table;
@@ -247,12 +247,11 @@ void mc_print_overview(const mc_tables *tables, mc_output out)
                     {MC_RATES, print_rates}};
     page p = {.study = tables->results->study, .any_unsound = tables->unsound_fits > 0};
     mc_tables_visit_rows(tables, MC_SUMMARY, survey_summary, &p);
-    bool first = true;
+    int printed = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         if (tables->rows[sections[i].table] == 0)
             continue;
-        fputs(first ? "" : "\n", out.file);
-        first = false;
+        fputs(printed++ ? "\n" : "", out.file);
         if (out.format == MC_FORMAT_CSV)
             mc_print_table(tables, sections[i].table, out);
         else
@@ -260,4 +259,5 @@ void mc_print_overview(const mc_tables *tables, mc_output out)
     }
     if (out.format != MC_FORMAT_CSV)
         mc_print_failures(tables, out);
+    return printed;
 }

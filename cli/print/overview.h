@@ -3,5 +3,6 @@
 
 #include "cli/print/results.h"
 
-/* The searches, the summary and the comparisons, with a few words on how to read them. */
-void mc_print_overview(const mc_tables *tables, mc_output out);
+/* The searches, the summary and the comparisons, with a few words on how to read them. Returns the
+ * number of tables. */
+int mc_print_overview(const mc_tables *tables, mc_output out);

@@ -1,6 +1,7 @@
 #include "cli/print/wide.h"
 
 #include "common/base/limits.h"
+#include "coordinator/aggregate/verdict.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -94,8 +95,8 @@ static void put_blanks(mc_table_writer *writer, int count)
         mc_writer_put(writer, "");
 }
 
-static void put_aggregates(mc_table_writer *writer, const mc_study *study, const mc_rows *rows,
-                           bool csv)
+static void put_aggregates(mc_table_writer *writer, const mc_study *study, int s,
+                           const mc_rows *rows, bool csv)
 {
     for (const char *const *name = mc_names_list(study->methods); *name; name++) {
         const mc_summary_row *row = mc_rows_of(rows, MC_SUMMARY, *name, NULL);
@@ -115,9 +116,10 @@ static void put_aggregates(mc_table_writer *writer, const mc_study *study, const
     for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
         const mc_comparison_row *row = mc_rows_of(rows, MC_COMPARISONS, *name, NULL);
         if (row)
-            mc_writer_number(writer, row->ratio_median, 3);
+            mc_writer_number(writer, row->ratio, 3);
         put_blanks(writer, !row);
-        mc_writer_put(writer, row ? mc_verdict_names[row->verdict] : "");
+        g_autofree char *verdict = row && !csv ? mc_verdict_text(row, study, s, false) : NULL;
+        mc_writer_put(writer, verdict ? verdict : row ? mc_verdict_names[row->verdict] : "");
     }
 }
 
@@ -170,7 +172,7 @@ static void print_errors(const mc_tables *tables, int replication, mc_output out
             mc_results_read(tables->results, (mc_work_item){s, replication}, rows);
             put_replication(writer, study, rows, csv);
         } else {
-            put_aggregates(writer, study, tables->aggregates[s], csv);
+            put_aggregates(writer, study, s, tables->aggregates[s], csv);
         }
     }
     mc_writer_finish(writer);
@@ -178,7 +180,8 @@ static void print_errors(const mc_tables *tables, int replication, mc_output out
         "%s Over all replications, %" G_GINT64_FORMAT " fit%s collapsed, diverged or failed.",
         replication ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
                       "1%. They compare two fitted models in one draw, not two methods."
-                    : "The ratio is the median of the first method's loss over the second's.",
+                    : "The ratio is the first method's loss over the second's: its median, or for "
+                      "splits of a file its geometric mean.",
         tables->unsound_fits, mc_plural(tables->unsound_fits));
     mc_print_paragraph(out, legend);
 }
@@ -215,13 +218,14 @@ static void note_network(G_GNUC_UNUSED mc_work_item item, const void *row, void 
         mc_names_add(networks, fit->method);
 }
 
-static void print_widths(const mc_tables *tables, int replication, mc_output out)
+/* Returns whether any method has widths. */
+static bool print_widths(const mc_tables *tables, int replication, mc_output out)
 {
     const mc_study *study = tables->results->study;
     g_autoptr(mc_names) networks = mc_names_new();
     mc_tables_visit_rows(tables, MC_FITS, note_network, networks);
     if (mc_names_count(networks) == 0)
-        return;
+        return false;
     fputc('\n', out.file);
     mc_print_heading(out, replication ? "The widths" : "The widths chosen most often");
     mc_table_writer *writer = mc_writer_new(out);
@@ -233,17 +237,20 @@ static void print_widths(const mc_tables *tables, int replication, mc_output out
             put_widths(writer, tables->results, s, *name, replication);
     }
     mc_writer_finish(writer);
+    return true;
 }
 
-void mc_print_wide(const mc_tables *tables, int replication, mc_output out)
+int mc_print_wide(const mc_tables *tables, int replication, mc_output out)
 {
     const mc_study *study = tables->results->study;
     if (study->searches)
         print_searches(tables, out);
     if (study->searches && study->scenarios)
         fputc('\n', out.file);
+    int printed = study->searches > 0;
     if (study->scenarios) {
         print_errors(tables, replication, out);
-        print_widths(tables, replication, out);
+        printed += 1 + print_widths(tables, replication, out);
     }
+    return printed;
 }

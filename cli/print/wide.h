@@ -5,5 +5,6 @@
 
 enum { MC_ALL_REPLICATIONS = 0 };
 
-/* Prints the searches by depth, the errors by method with the comparisons, and the widths. */
-void mc_print_wide(const mc_tables *tables, int replication, mc_output out);
+/* Prints the searches by depth, the errors by method with the comparisons, and the widths.
+ * Returns the number of tables. */
+int mc_print_wide(const mc_tables *tables, int replication, mc_output out);

@@ -58,7 +58,7 @@ static void add_ratios(mc_plot *plot, const mc_tables *tables, const GArray *sce
     g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
     for (guint row = 0; row < scenarios->len; row++) {
         const mc_comparison_row *pair = comparison_in(tables, scenarios, row, name);
-        mc_plot_estimate ratio = {pair->ratio_median, pair->ratio_low, pair->ratio_high, row};
+        mc_plot_estimate ratio = {pair->ratio, pair->ratio_low, pair->ratio_high, row};
         if (pair->verdict == verdict)
             g_array_append_val(estimates, ratio);
     }
@@ -72,8 +72,9 @@ void mc_figure_ratios(const mc_tables *tables, GPtrArray *plots)
         const char *name = mc_names_list(names)[c];
         mc_plot *plot = mc_plot_add(plots, "ratios", "Loss ratio: %s", name);
         plot->caption = g_strdup(
-            "The median of the first method's loss over the second's, with its 95% interval where "
-            "there is one. Left of the dashed line, the first is more accurate.");
+            "The first method's loss over the second's, with its 95% interval where there is one. "
+            "It is the median, or for splits of a file the geometric mean. Left of the dashed "
+            "line, the first is more accurate.");
         plot->x_label = "loss ratio";
         plot->log_x = true;
         g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, name);
@@ -98,7 +99,7 @@ static void add_spread(mc_plot *plot, const mc_results *results, int s, int m, d
     for (int r = 1; r <= last; r++) {
         mc_results_read(results, (mc_work_item){s, r}, rows);
         const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
-        if (fit)
+        if (fit && fit->status != MC_FIT_FAILED)
             errors[count++] = fit->loss[MC_LOSS_SQUARED];
     }
     double median = mc_estimate_median(errors, count);
@@ -117,9 +118,10 @@ void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_study *study = study_of(tables);
     mc_plot *plot = mc_plot_add(plots, "losses", "Test error by method");
-    plot->caption = g_strdup("Over the replications: the median, the middle half as a bar, and the "
-                             "middle 90% as a line. Diverged and failed fits count as infinite, "
-                             "and lines end at the last finite error.");
+    plot->caption =
+        g_strdup("Over the replications: the median, the middle half as a bar, and the "
+                 "middle 90% as a line. Failed fits are left out. Diverged ones count as infinite, "
+                 "and lines end at the last finite error.");
     plot->x_label = "mean squared error on the test rows";
     plot->log_x = true;
     g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_SUMMARY, NULL);

@@ -10,7 +10,7 @@
 /* A comparison over all its scenarios. */
 typedef struct {
     const mc_comparison_row *last;
-    int scenarios, better, worse, most_pairs;
+    int scenarios, better, worse, most_pairs, rejecting, failed_pairs;
     double least, most;
     bool all_fixed;
     GArray *cost_ratios;
@@ -29,8 +29,10 @@ static void add_scenario(record *r, const mc_tables *tables, int s, const mc_com
     r->most_pairs = MAX(r->most_pairs, row->pairs);
     r->better += row->verdict == MC_BETTER;
     r->worse += row->verdict == MC_WORSE;
-    r->least = fmin(r->least, row->ratio_median);
-    r->most = fmax(r->most, row->ratio_median);
+    r->rejecting += row->p_value_median < 0.05;
+    r->failed_pairs += row->failed_pairs;
+    r->least = fmin(r->least, row->ratio);
+    r->most = fmax(r->most, row->ratio);
     r->all_fixed =
         r->all_fixed && tables->results->study->scenario[s].shape.sampling == MC_FIXED_SPLIT;
 }
@@ -40,7 +42,11 @@ static void append_verdicts(GString *text, const record *r)
     const char *method = r->last->method, *baseline = r->last->baseline;
     int undecided = r->scenarios - r->better - r->worse;
     if (r->all_fixed)
-        g_string_printf(text, "One fixed split cannot decide between %s and %s.", method, baseline);
+        g_string_printf(text,
+                        "One fixed split cannot decide between the methods %s and %s. On its rows, "
+                        "the test favours %s at the 5%% level in %d of %d scenario%s.",
+                        method, baseline, method, r->rejecting, r->scenarios,
+                        mc_plural(r->scenarios));
     else if (r->most_pairs < MC_FEWEST_PAIRS)
         g_string_printf(text, "There are too few replications to decide between %s and %s.", method,
                         baseline);
@@ -104,6 +110,9 @@ static void add_comparison(GPtrArray *findings, const mc_tables *tables, const c
             text, cost < 1 ? ", at about 1/%s of the cost" : ", at about %s times the cost",
             mc_text_from_number(mc_round_to_two_digits(fmax(cost, 1 / cost))).text);
     g_string_append_c(text, '.');
+    if (r.failed_pairs > 0)
+        g_string_append_printf(text, " That leaves out %d pair%s in which a fit failed to run.",
+                               r.failed_pairs, mc_plural(r.failed_pairs));
     g_ptr_array_add(findings, g_string_free(text, FALSE));
 }
 
@@ -122,9 +131,11 @@ static void add_soundness(GPtrArray *findings, const mc_tables *tables)
             all.diverged += row->diverged;
             all.failed += row->failed;
         }
-        const char *advice = all.diverged + all.failed < all.replications
-                                 ? "Trust its medians more than its means."
-                                 : "Comparisons with it say nothing.";
+        const char *advice = "Trust its medians more than its means.";
+        if (all.diverged + all.failed == all.replications)
+            advice = "Comparisons with it say nothing.";
+        else if (all.failed > 0)
+            advice = "Its figures leave the failed fits out, which may have been the hard ones.";
         if (all.collapsed + all.diverged + all.failed > 0)
             g_ptr_array_add(findings, g_strdup_printf("Of the %d fits of %s, %d collapsed to a "
                                                       "constant, %d diverged and %d failed. %s",

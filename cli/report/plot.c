@@ -121,21 +121,25 @@ bool mc_plot_has_data(const mc_plot *plot)
     return false;
 }
 
-/* In single quotes gnuplot evaluates nothing, but a tic's label is still a format. Its SVG lets
- * &# through as an entity, so a zero-width space parts the two. */
+/* gnuplot evaluates backticks and misreads runs of quotes, so all punctuation goes as octal
+ * escapes. A tic's label is still a format. Its SVG lets &# through as an entity, so a zero-width
+ * space parts the two. */
 static void append_text(GString *script, const char *text, bool is_format)
 {
-    g_string_append_c(script, '\'');
+    g_string_append_c(script, '"');
     int count = 0;
     for (const char *c = text; *c && count < MOST_LABEL_CHARACTERS;
          c = g_utf8_next_char(c), count++) {
         gunichar symbol = g_utf8_get_char(c);
-        if (symbol == '\'' || (symbol == '%' && is_format))
-            g_string_append_c(script, *c);
-        g_string_append_unichar(script, g_unichar_isprint(symbol) ? symbol : ' ');
+        if (symbol == '%' && is_format)
+            g_string_append_c(script, '%');
+        if (g_ascii_ispunct(*c) || g_ascii_isdigit(*c))
+            g_string_append_printf(script, "\\%03o", (unsigned)*c);
+        else
+            g_string_append_unichar(script, g_unichar_isprint(symbol) ? symbol : ' ');
         g_string_append(script, g_str_has_prefix(c, "&#") ? "\u200B" : "");
     }
-    g_string_append(script, g_utf8_strlen(text, -1) > count ? "\u2026'" : "'");
+    g_string_append(script, g_utf8_strlen(text, -1) > count ? "\u2026\"" : "\"");
 }
 
 /* gnuplot's own tics on a short logarithmic axis are too few to read it by. */

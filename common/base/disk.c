@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,7 +15,7 @@ bool mc_disk_holds_something(const char *path)
 
 char *mc_disk_draft_path(const char *path)
 {
-    return g_strconcat(path, ".tmp", NULL);
+    return g_strconcat(path, MC_DRAFT_SUFFIX, NULL);
 }
 
 bool mc_disk_refuse(GError **error, const char *verb, const char *path)
@@ -44,4 +45,30 @@ bool mc_disk_publish(const char *draft, const char *path, GError **error)
     g_autofree char *folder = g_path_get_dirname(path);
     sync_path(folder); /* not every filesystem can */
     return true;
+}
+
+char *mc_disk_follow_link(const char *path)
+{
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    return g_strdup(real ? real : path);
+}
+
+static bool write_all(const char *path, const void *bytes, size_t length)
+{
+    FILE *file = fopen(path, "we");
+    bool written = file && fwrite(bytes, 1, length, file) == length;
+    return file && fclose(file) == 0 && written;
+}
+
+bool mc_disk_write(const char *path, const void *bytes, size_t length, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return write_all(path, bytes, length) || mc_disk_refuse(error, "write", path);
+    g_autofree char *real = mc_disk_follow_link(path);
+    g_autofree char *draft = mc_disk_draft_path(real);
+    bool written = (write_all(draft, bytes, length) || mc_disk_refuse(error, "write", path)) &&
+                   mc_disk_publish(draft, real, error);
+    if (!written)
+        unlink(draft);
+    return written;
 }

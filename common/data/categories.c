@@ -10,6 +10,8 @@ const char *mc_category_of(const mc_cells *cells, int row)
 {
     double value = 0;
     const char *text = mc_cells_text(cells, row);
+    if (cells->file->reading->missing == MC_MISSING_IMPUTE && mc_cell_is_missing(cells, row))
+        return MC_MISSING_LEVEL;
     if (mc_numeral_read(text, cells->decimal, &value) &&
         fabs(value) < 1e15) { /* longer ones are codes */
         bool padded = (text[0] == '0' && g_ascii_isdigit(text[1])) ||
@@ -29,10 +31,13 @@ bool mc_categories_are_one_truth(const char *a, const char *b)
            (g_ascii_strcasecmp(a, "true") == 0 || g_ascii_strcasecmp(a, "false") == 0);
 }
 
-/* Numbers by value, and then text by its bytes. */
+/* Numbers come by value, then text by its bytes, and last the level of missing cells. */
 static int by_level(const void *a, const void *b)
 {
     const char *left = *(const char *const *)a, *right = *(const char *const *)b;
+    int by_missing = (strcmp(left, MC_MISSING_LEVEL) == 0) - (strcmp(right, MC_MISSING_LEVEL) == 0);
+    if (by_missing)
+        return by_missing;
     double x = 0, y = 0;
     bool x_is_number = mc_text_to_number(left, &x), y_is_number = mc_text_to_number(right, &y);
     if (x_is_number != y_is_number)

@@ -1,8 +1,8 @@
 /* The levels of a column of text. */
 #pragma once
 
+#include "common/data/frame.h"
 #include "common/data/numeral.h"
-#include "common/yaml/node.h"
 
 /* The cells of one column, in the rows that are kept. */
 typedef struct {
@@ -17,6 +17,11 @@ typedef struct {
 static inline const char *mc_cells_text(const mc_cells *cells, int row)
 {
     return mc_delimited_cell(cells->file, cells->number[row] - 1, cells->column);
+}
+
+static inline bool mc_cell_is_missing(const mc_cells *cells, int row)
+{
+    return mc_delimited_is_missing(cells->file, cells->number[row] - 1, cells->column);
 }
 
 /* Sets an error at a cell, and is false. */

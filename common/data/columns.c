@@ -97,7 +97,12 @@ static bool use_all_columns(chooser *c, const GArray *excluded, GError **error)
 
 static bool choose_columns(chooser *c, const mc_frame_request *request, GError **error)
 {
-    int target = c->position[mc_names_find(c->names, request->target)];
+    int index = mc_names_find(c->names, request->target);
+    if (index < 0) /* A header is found by this name, so there is none. */
+        return mc_refuse(error,
+                         "%s has no column \"%s\"; with `header: false` its columns are V1 to V%d",
+                         c->file->path, request->target, c->file->columns);
+    int target = c->position[index];
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) categories = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) excluded = g_array_new(FALSE, FALSE, sizeof(int));
@@ -135,9 +140,9 @@ bool mc_columns_match(mc_choice_of_columns *choice, const mc_delimited *file,
          wanted < encoding->column + encoding->columns; wanted++) {
         int index = mc_names_find(c.names, wanted->name);
         if (index < 0)
-            return mc_refuse(error,
-                             "%s:%d: the model needs a column \"%s\", and the header has none",
-                             file->path, file->header_line, wanted->name);
+            return mc_refuse(error, "%s:%d: the model needs a column \"%s\", and the %s has none",
+                             file->path, file->header_line, wanted->name,
+                             file->reading->no_header ? "file" : "header");
         if (!use_column(&c, c.position[index], error))
             return false;
         choice->is_listed_category[c.position[index]] = wanted->levels;

@@ -1,5 +1,6 @@
 #include "common/data/dataset.h"
 
+#include <math.h>
 #include <string.h>
 
 mc_data mc_data_slice(mc_data data, int first, int rows)
@@ -59,5 +60,31 @@ mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
     copy.data.inputs = columns;
     copy.data.x = copy.x;
     copy.data.input_names = names;
+    return copy;
+}
+
+double *mc_data_known_means(mc_data data)
+{
+    double *mean = g_new0(double, data.inputs);
+    g_autofree int *known = g_new0(int, data.inputs);
+    /* A running mean keeps a constant exactly. */
+    for (const double *row = data.x; row < data.x + (size_t)data.rows * data.inputs;
+         row += data.inputs)
+        for (int i = 0; i < data.inputs; i++)
+            if (!isnan(row[i]))
+                mean[i] += (row[i] - mean[i]) / ++known[i];
+    return mean;
+}
+
+mc_data_copy mc_data_impute(mc_data data, const double *fill)
+{
+    mc_data_copy copy = {data};
+    if (!data.has_missing)
+        return copy;
+    size_t count = (size_t)data.rows * data.inputs;
+    copy.data.x = copy.x = g_new(double, count + 1);
+    copy.data.has_missing = false;
+    for (size_t i = 0; i < count; i++)
+        copy.x[i] = isnan(data.x[i]) ? fill[i % data.inputs] : data.x[i];
     return copy;
 }

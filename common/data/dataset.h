@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* It borrows its arrays. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     /* Only a learner that writes the rows to a file needs names. */
     const char *const *input_names;
     const char *target_name;
+    bool has_missing; /* An input may be NaN. A learner's own `fit` and `predict` never see that. */
     int held_out_fold; /* In cross-fitting, the fold that these training rows lack, from 0. */
 } mc_data;
 
@@ -46,3 +48,9 @@ mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows);
 /* The columns are listed in rising order, and `names` has theirs. */
 mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
                                   const char *const *names);
+
+/* Returns the mean of each input's known values, or 0 where it has none. The caller frees them. */
+double *mc_data_known_means(mc_data data);
+
+/* Puts each input's `fill` in place of its missing values. */
+mc_data_copy mc_data_impute(mc_data data, const double *fill);

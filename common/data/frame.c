@@ -5,15 +5,24 @@
 #include "common/base/text.h"
 #include "common/data/categories.h"
 #include "common/data/columns.h"
+#include "common/data/warnings.h"
 
 #include <math.h>
+
+const mc_setting mc_frame_settings[] = {
+    {"target", mc_read_text, offsetof(mc_frame_request, target), .required = true},
+    {"inputs", mc_read_node, offsetof(mc_frame_request, inputs)},
+    {"exclude", mc_read_node, offsetof(mc_frame_request, exclude)},
+    {"categorical", mc_read_node, offsetof(mc_frame_request, categorical)},
+    {.more = mc_reading_settings},
+};
 
 typedef struct {
     mc_document *document;
     const mc_delimited *file;
     const mc_choice_of_columns *choice;
+    bool has_target; /* It is then the first of the used columns. */
     mc_frame *frame;
-    mc_decimal decimal;
 } builder;
 
 static int used_column(const builder *b, guint index)
@@ -24,25 +33,39 @@ static int used_column(const builder *b, guint index)
 static mc_cells cells_of(const builder *b, guint index)
 {
     return (mc_cells){b->document,    b->file,          used_column(b, index),
-                      b->frame->rows, b->frame->number, b->decimal};
+                      b->frame->rows, b->frame->number, b->frame->decimal};
 }
 
-static bool choose_rows(builder *b, bool drop_missing, GError **error)
+static bool refuse_missing(const mc_delimited *file, int row, int column, GError **error)
 {
+    const char *mark = mc_delimited_cell(file, row, column);
+    g_autofree char *unless =
+        g_strdup_printf(". If \"%.60s\" is a real value, set `missing_values` without it", mark);
+    return mc_delimited_refuse(file, row, column, error,
+                               "the value is missing; fill it in, leave such rows out with "
+                               "`missing: drop`, or use `missing: impute`%s",
+                               *mark ? unless : "");
+}
+
+/* Under `missing: impute`, a row needs only its target. */
+static bool choose_rows(builder *b, GError **error)
+{
+    const mc_delimited *file = b->file;
     mc_frame *frame = b->frame = mc_document_alloc(b->document, 1, sizeof *frame);
-    frame->rows_in_file = b->file->rows;
-    frame->number = mc_document_alloc(b->document, (size_t)b->file->rows, sizeof(int));
-    for (int row = 0; row < b->file->rows; row++) {
+    frame->rows_in_file = file->rows;
+    frame->number = mc_document_alloc(b->document, (size_t)file->rows, sizeof(int));
+    frame->warnings = mc_document_adopt(b->document, g_ptr_array_new_with_free_func(g_free),
+                                        (GDestroyNotify)g_ptr_array_unref);
+    guint needed =
+        file->reading->missing == MC_MISSING_IMPUTE ? b->has_target : b->choice->used->len;
+    for (int row = 0; row < file->rows; row++) {
         guint i = 0;
-        while (i < b->choice->used->len &&
-               !mc_numeral_is_missing(mc_delimited_cell(b->file, row, used_column(b, i))))
+        while (i < needed && !mc_delimited_is_missing(file, row, used_column(b, i)))
             i++;
-        if (i == b->choice->used->len)
+        if (i == needed)
             frame->number[frame->rows++] = row + 1;
-        else if (!drop_missing)
-            return mc_delimited_refuse(
-                b->file, row, used_column(b, i), error,
-                "the value is missing; fill it in, or leave such rows out with `missing: drop`");
+        else if (file->reading->missing == MC_MISSING_REFUSE)
+            return refuse_missing(file, row, used_column(b, i), error);
     }
     return true;
 }
@@ -53,16 +76,27 @@ static bool settle_decimal(builder *b, GError **error)
     for (guint i = 0; i < b->choice->used->len; i++)
         if (!b->choice->is_listed_category[used_column(b, i)])
             g_array_append_vals(columns, &(int){used_column(b, i)}, 1);
-    return b->decimal != MC_DECIMAL_AUTO ||
+    b->frame->decimal = b->file->reading->decimal;
+    return b->frame->decimal != MC_DECIMAL_AUTO ||
            mc_numeral_find_decimal(b->file, (const int *)(void *)columns->data, (int)columns->len,
-                                   &b->decimal, error);
+                                   &b->frame->decimal, error);
 }
 
 static bool has_a_number(const mc_cells *cells)
 {
     for (int row = 0; row < cells->rows; row++)
-        if (mc_numeral_read(mc_cells_text(cells, row), cells->decimal, &(double){0}) ||
-            mc_numeral_is_decorated(mc_cells_text(cells, row)))
+        if (!mc_cell_is_missing(cells, row) &&
+            (mc_numeral_read(mc_cells_text(cells, row), cells->decimal, &(double){0}) ||
+             mc_numeral_is_decorated(mc_cells_text(cells, row))))
+            return true;
+    return false;
+}
+
+static bool has_a_gap(const mc_cells *cells)
+{
+    for (int row = 0; cells->file->reading->missing == MC_MISSING_IMPUTE && row < cells->rows;
+         row++)
+        if (mc_cell_is_missing(cells, row))
             return true;
     return false;
 }
@@ -76,11 +110,12 @@ static bool find_encoding(const builder *b, mc_encoding *encoding, GError **erro
     for (int c = 0, inputs = 0; c < encoding->columns; c++) {
         mc_cells cells = cells_of(b, (guint)c + 1);
         mc_frame_column *column = &encoding->column[c];
-        bool listed = column->listed = b->choice->is_listed_category[cells.column];
+        bool listed = b->choice->is_listed_category[cells.column];
         column->name = mc_document_keep(b->document, b->file->name[cells.column]);
         if ((listed || !has_a_number(&cells)) &&
             !(column->levels = mc_categories_find(&cells, listed, error)))
             return false;
+        column->has_indicator = !column->levels && has_a_gap(&cells);
         if ((inputs += mc_frame_column_inputs(column)) > MC_MAX_INPUTS)
             return mc_delimited_refuse(
                 b->file, -1, cells.column, error,
@@ -94,11 +129,14 @@ static bool read_numbers(const mc_cells *cells, const char *advice, double *valu
                          GError **error)
 {
     for (int row = 0; row < cells->rows; row++, values += stride) {
-        if (!mc_numeral_read(mc_cells_text(cells, row), cells->decimal, values))
-            return mc_cells_refuse(
-                cells, row, error,
-                "\"%.60s\" is not a number; write a plain one, or NA if it is missing%s",
-                mc_cells_text(cells, row), advice);
+        if (cells->file->reading->missing == MC_MISSING_IMPUTE && mc_cell_is_missing(cells, row))
+            *values = NAN;
+        else if (!mc_numeral_read(mc_cells_text(cells, row), cells->decimal, values))
+            return mc_cells_refuse(cells, row, error,
+                                   "\"%.60s\" is not a number; write a plain one, list it under "
+                                   "`missing_values` if it marks "
+                                   "a gap, or leave the line out with `lines`%s",
+                                   mc_cells_text(cells, row), advice);
         if (fabs(*values) > MC_MAX_MAGNITUDE)
             return mc_cells_refuse(cells, row, error, "values must stay within 1e100");
     }
@@ -115,6 +153,10 @@ static bool read_dummies(const mc_cells *cells, const char **levels, double *dum
         int level = mc_names_find(known, mc_category_of(cells, row));
         for (int i = 0; level < 0 && levels[i]; i++)
             level = mc_categories_are_one_truth(levels[i], mc_cells_text(cells, row)) ? i : -1;
+        if (level < 0 && mc_cell_is_missing(cells, row))
+            return mc_cells_refuse(cells, row, error,
+                                   "the value is missing, and the model has no level for that; "
+                                   "fill it in, or use `missing: drop`");
         if (level < 0) {
             g_autofree char *advice = mc_text_suggest(mc_cells_text(cells, row), levels);
             return mc_cells_refuse(cells, row, error,
@@ -147,28 +189,48 @@ static bool make_room(const builder *b, GError **error)
     return true;
 }
 
+static void name_inputs(const builder *b, const mc_frame_column *column, int first)
+{
+    for (int i = 0; i < mc_frame_column_inputs(column); i++) {
+        const char *level = column->levels ? column->levels[i + 1]
+                            : i > 0        ? MC_MISSING_LEVEL
+                                           : NULL;
+        b->frame->origin[first + i] = column->name;
+        b->frame->name[first + i] =
+            level ? mc_document_printf(b->document, "%s=%s", column->name, level) : column->name;
+    }
+}
+
+static bool read_column(const builder *b, const mc_frame_column *column, const mc_cells *cells,
+                        double *x, GError **error)
+{
+    size_t stride = (size_t)b->frame->inputs;
+    if (column->levels)
+        return read_dummies(cells, column->levels, x, stride, error);
+    const char *advice =
+        b->has_target ? ". If the column holds codes, list it under `categorical`" : "";
+    if (!read_numbers(cells, advice, x, stride, error))
+        return false;
+    for (size_t row = 0; row < (size_t)cells->rows; row++) {
+        b->frame->has_missing |= isnan(x[row * stride]);
+        if (column->has_indicator)
+            x[row * stride + 1] = isnan(x[row * stride]) ? 1 : 0;
+    }
+    return true;
+}
+
 static bool read_inputs(const builder *b, GError **error)
 {
     mc_frame *frame = b->frame;
     if (!make_room(b, error))
         return false;
-    const char *advice = frame->y ? ", or list the column under `categorical`" : "";
     for (int c = 0, input = 0; c < frame->encoding.columns; c++) {
         const mc_frame_column *column = &frame->encoding.column[c];
-        mc_cells cells = cells_of(b, (guint)c + (frame->y != NULL));
-        if (!(column->levels
-                  ? read_dummies(&cells, column->levels, frame->x + input, (size_t)frame->inputs,
-                                 error)
-                  : read_numbers(&cells, advice, frame->x + input, (size_t)frame->inputs, error)))
+        mc_cells cells = cells_of(b, (guint)c + b->has_target);
+        if (!read_column(b, column, &cells, frame->x + input, error))
             return false;
-        for (int level = 1, levels = mc_frame_column_inputs(column); level <= levels;
-             level++, input++) {
-            frame->origin[input] = column->name;
-            frame->name[input] =
-                column->levels
-                    ? mc_document_printf(b->document, "%s=%s", column->name, column->levels[level])
-                    : column->name;
-        }
+        name_inputs(b, column, input);
+        input += mc_frame_column_inputs(column);
     }
     return true;
 }
@@ -177,51 +239,46 @@ static bool read_target(const builder *b, GError **error)
 {
     mc_cells cells = cells_of(b, 0);
     if (cells.rows == 0)
-        return mc_refuse(
-            error,
-            "%s has a missing value in every row; list the `inputs` without the empty columns",
-            b->file->path);
+        return mc_refuse(error,
+                         "%s has a missing value in every row; list the `inputs` without the empty "
+                         "columns, or use `missing: impute`",
+                         b->file->path);
     b->frame->y = mc_document_alloc(b->document, (size_t)cells.rows, sizeof(double));
     return read_numbers(&cells, "", b->frame->y, 1, error);
-}
-
-void mc_frame_warn(const mc_frame *frame, const char *path, const mc_log *log)
-{
-    enum { USUAL_LEVELS = 20 };
-    if (frame->rows < frame->rows_in_file)
-        mc_warn(log, "%s: %d of %d rows have a missing value, and are left out", path,
-                frame->rows_in_file - frame->rows, frame->rows_in_file);
-    for (int c = 0; c < frame->encoding.columns; c++) {
-        const mc_frame_column *column = &frame->encoding.column[c];
-        if (mc_frame_column_inputs(column) >= USUAL_LEVELS && !column->listed)
-            mc_warn(log,
-                    "%s: %s is taken for %d categories, such as \"%.60s\"; if they are "
-                    "dates or quantities, make them plain numbers",
-                    path, column->name, mc_frame_column_inputs(column) + 1, column->levels[0]);
-    }
 }
 
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error)
 {
     g_auto(mc_choice_of_columns) choice = {0};
-    builder b = {document, file, &choice, NULL, request->decimal};
-    bool built = mc_columns_choose(&choice, file, request, error) &&
-                 choose_rows(&b, request->drop_missing, error) && settle_decimal(&b, error) &&
-                 read_target(&b, error) && find_encoding(&b, &b.frame->encoding, error) &&
-                 read_inputs(&b, error);
-    return built ? b.frame : NULL;
+    builder b = {document, file, &choice, .has_target = true};
+    if (!mc_columns_choose(&choice, file, request, error) || !choose_rows(&b, error) ||
+        !settle_decimal(&b, error) || !read_target(&b, error) ||
+        !find_encoding(&b, &b.frame->encoding, error) || !read_inputs(&b, error))
+        return NULL;
+    mc_warn_of_rows(b.frame, file, &choice);
+    mc_warn_of_columns(b.frame, file, &choice, request);
+    return b.frame;
 }
 
 const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,
-                              const mc_encoding *encoding, const mc_frame_request *request,
-                              GError **error)
+                              const mc_encoding *encoding, GError **error)
 {
     g_auto(mc_choice_of_columns) choice = {0};
-    builder b = {document, file, &choice, NULL, request->decimal};
-    if (!mc_columns_match(&choice, file, encoding, error) ||
-        !choose_rows(&b, request->drop_missing, error) || !settle_decimal(&b, error))
+    builder b = {document, file, &choice};
+    if (!mc_columns_match(&choice, file, encoding, error) || !choose_rows(&b, error) ||
+        !settle_decimal(&b, error))
         return NULL;
     b.frame->encoding = *encoding;
-    return read_inputs(&b, error) ? b.frame : NULL;
+    if (!read_inputs(&b, error))
+        return NULL;
+    mc_warn_of_rows(b.frame, file, &choice);
+    mc_warn_of_columns(b.frame, file, &choice, NULL);
+    return b.frame;
+}
+
+void mc_frame_warn(const mc_frame *frame, const mc_log *log)
+{
+    for (guint i = 0; i < frame->warnings->len; i++)
+        mc_warn(log, "%s", (const char *)frame->warnings->pdata[i]);
 }

@@ -1,24 +1,25 @@
 /* A data file as numbers: the target, and the inputs with their categories as dummies. */
 #pragma once
 
-#include "common/data/numeral.h"
-#include "common/settings/setting.h"
+#include "common/data/delimited.h"
 
 typedef struct {
+    mc_reading reading; /* It comes first, where mc_reading_settings expects it. */
     const char *target;
     mc_node *inputs, *exclude, *categorical; /* lists of names and ranges, or NULL */
-    int drop_missing;
-    int decimal; /* mc_decimal */
 } mc_frame_request;
 
-/* The keys that fill a request. The second table has only those that say how to read the cells,
- * which apply to a model's new rows too. */
-extern const mc_setting mc_frame_settings[], mc_reading_settings[];
+/* The keys that fill a request. */
+extern const mc_setting mc_frame_settings[];
+
+/* Under `missing: impute`, this is the level of a missing text, and it names the indicator of a
+ * missing number. */
+#define MC_MISSING_LEVEL "(missing)"
 
 typedef struct {
     const char *name;
-    const char **levels; /* NULL-terminated, or NULL for numbers; the first gets no dummy */
-    bool listed;         /* as categorical, by the user */
+    const char **levels; /* up to a NULL, or NULL for numbers. The first level gets no dummy. */
+    bool has_indicator;  /* Its numbers are followed by an input that is 1 where one is missing. */
 } mc_frame_column;
 
 /* How columns become inputs. */
@@ -29,28 +30,31 @@ typedef struct {
 
 static inline int mc_frame_column_inputs(const mc_frame_column *column)
 {
-    return column->levels ? (int)g_strv_length((char **)column->levels) - 1 : 1;
+    return column->levels ? (int)g_strv_length((char **)column->levels) - 1
+                          : 1 + column->has_indicator;
 }
 
 typedef struct {
     int rows, inputs;
     int rows_in_file; /* the dropped ones too */
-    double *x;        /* [row][input] */
+    double *x;        /* [row][input], with NaN for a number that is to be imputed */
+    bool has_missing; /* whether there is any such NaN */
     double *y;
     int *number;         /* of each row in the file, from 1 */
-    const char **name;   /* NULL-terminated; a dummy is "column=level" */
+    const char **name;   /* up to a NULL. A dummy is "column=level". */
     const char **origin; /* the column that each input comes from */
     mc_encoding encoding;
+    mc_decimal decimal;  /* MC_DECIMAL_AUTO if the file does not show it */
+    GPtrArray *warnings; /* of what the user may not have meant */
 } mc_frame;
 
-/* The frame is allocated from the document. */
+/* The frame belongs to the document, and borrows nothing from the file. */
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error);
 
-/* Warns of what the user may not have meant. */
-void mc_frame_warn(const mc_frame *frame, const char *path, const mc_log *log);
-
-/* New rows for a model, without a target. The request says only how to read the cells. */
+/* Reads new rows for a model, without a target. */
 const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,
-                              const mc_encoding *encoding, const mc_frame_request *request,
-                              GError **error);
+                              const mc_encoding *encoding, GError **error);
+
+/* Passes the frame's warnings to a log. */
+void mc_frame_warn(const mc_frame *frame, const mc_log *log);

@@ -4,15 +4,7 @@
 
 #include <string.h>
 
-const char *const mc_decimal_names[] = {"auto", "point", "comma", NULL};
-
 static const char digits[] = "0123456789";
-
-bool mc_numeral_is_missing(const char *text)
-{
-    return !*text || strcmp(text, "NA") == 0 || strcmp(text, ".") == 0 ||
-           strcmp(text, "#N/A") == 0 || g_ascii_strcasecmp(text, "nan") == 0;
-}
 
 bool mc_numeral_read(const char *text, mc_decimal decimal, double *value)
 {
@@ -63,13 +55,20 @@ bool mc_numeral_find_decimal(const mc_delimited *file, const int *columns, int c
      * speak for a comma, and all other delimiters for a point. */
     example_cell first[MC_DECIMAL_COMMA + 1] = {{0}};
     mc_decimal usual = file->delimiter == ';' ? MC_DECIMAL_COMMA : MC_DECIMAL_POINT;
+    bool remembered =
+        file->reading->remembered_decimal && file->reading->remembered_delimiter == file->delimiter;
+    bool any_mark = false;
+    if (remembered)
+        usual = file->reading->remembered_decimal;
     for (int row = 0; row < file->rows; row++)
         for (int i = 0; i < count; i++) {
             const char *text = mc_delimited_cell(file, row, columns[i]);
             bool has_point = strchr(text, '.'), has_comma = strchr(text, ',');
             bool unusual = usual == MC_DECIMAL_POINT ? has_comma : has_point;
-            if (!unusual && (first[usual].text || !(has_point || has_comma)))
-                continue; /* it can tell nothing new */
+            any_mark = any_mark || has_point || has_comma;
+            if ((!unusual && (first[usual].text || !(has_point || has_comma))) ||
+                mc_delimited_is_missing(file, row, columns[i]))
+                continue; /* It can tell nothing new. */
             double value = 0;
             bool by_point = mc_numeral_read(text, MC_DECIMAL_POINT, &value);
             bool by_comma = mc_numeral_read(text, MC_DECIMAL_COMMA, &value);
@@ -91,11 +90,14 @@ bool mc_numeral_find_decimal(const mc_delimited *file, const int *columns, int c
                                    "the file has both %s and %s; use one decimal mark throughout",
                                    point.text, comma.text);
     }
-    if (!point.text && !comma.text && either.text)
+    if (!point.text && !comma.text && either.text && !remembered)
         return mc_delimited_refuse(file, either.row, either.column, error,
                                    "%s could be a decimal or a number of thousands; say which mark "
                                    "is the decimal one with `decimal: point` or `decimal: comma`",
                                    either.text);
-    *decimal = point.text ? MC_DECIMAL_POINT : comma.text ? MC_DECIMAL_COMMA : usual;
+    *decimal = point.text   ? MC_DECIMAL_POINT
+               : comma.text ? MC_DECIMAL_COMMA
+               : any_mark   ? usual
+                            : MC_DECIMAL_AUTO;
     return true;
 }

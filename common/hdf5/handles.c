@@ -1,12 +1,58 @@
 #include "common/hdf5/handles.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
+
+/* HDF5 forgets an error at its next call, so the first cause outside the file is noted here. */
+static _Thread_local struct {
+    int system_error; /* an errno, or 0 */
+    bool in_locking, lacks_filter;
+} cause;
+
+static herr_t note_step(G_GNUC_UNUSED unsigned depth, const H5E_error2_t *step,
+                        G_GNUC_UNUSED void *data)
+{
+    cause.in_locking |= step->desc && strstr(step->desc, "to lock");
+    cause.lacks_filter |= step->desc && strstr(step->desc, "is not registered");
+    return 0;
+}
+
+static herr_t note_cause(hid_t stack, G_GNUC_UNUSED void *data)
+{
+    /* The C library also sets these in calls that succeed. */
+    bool harmless = errno == ENOENT || errno == ENOTTY || errno == EINVAL || errno == ENOSYS ||
+                    errno == ERANGE || errno == EINTR || errno == EOVERFLOW;
+    if (!cause.system_error && !harmless)
+        cause.system_error = errno;
+    return H5Ewalk2(stack, H5E_WALK_UPWARD, note_step, NULL);
+}
+
+bool mc_hdf5_check_system(const char *path, GError **error)
+{
+    if (cause.in_locking)
+        return mc_fail(error,
+                       "cannot lock %s, which another program may have open; unset "
+                       "HDF5_USE_FILE_LOCKING, as netcarlo needs no lock",
+                       path);
+    if (cause.lacks_filter)
+        return mc_fail(
+            error,
+            "%s was compressed with a filter that this HDF5 lacks; copy it with h5repack -f NONE",
+            path);
+    return !cause.system_error ||
+           mc_fail(error, "cannot read %s: %s", path, g_strerror(cause.system_error));
+}
+
+bool mc_hdf5_was_replaced(void)
+{
+    return cause.system_error == ESTALE;
+}
 
 static mc_handle file_access(void)
 {
     H5dont_atexit(); /* or a file that failed to close on a full disk crashes the exit */
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    H5Eset_auto2(H5E_DEFAULT, note_cause, NULL);
     mc_handle access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true);
     return access;
@@ -23,6 +69,8 @@ mc_handle mc_hdf5_create(const char *path)
 mc_handle mc_hdf5_open(const char *path)
 {
     g_auto(mc_handle) access = file_access();
+    memset(&cause, 0, sizeof cause);
+    errno = 0;
     return H5Fopen(path, H5F_ACC_RDONLY, access);
 }
 
@@ -40,7 +88,12 @@ bool mc_hdf5_check_format(mc_handle file, const char *path, const mc_file_format
     int version = mc_hdf5_format_version(file, format);
     if (access(path, R_OK) != 0)
         return mc_refuse(error, "cannot read %s: %s", path, g_strerror(errno));
-    if (file < 0 && H5Fis_hdf5(path) > 0)
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return mc_refuse(error, "%s is a folder, and not a netcarlo %s", path, format->name);
+    bool unopened = file < 0 && H5Fis_hdf5(path) > 0;
+    if (version == 0 && !mc_hdf5_check_system(path, error))
+        return false;
+    if (unopened)
         return mc_refuse(
             error, "%s is a damaged HDF5 file, perhaps cut short; restore it from a copy", path);
     if (version == 0)

@@ -30,6 +30,13 @@ typedef struct {
 /* Returns 0 if the file is not of that format. */
 int mc_hdf5_format_version(mc_handle file, const mc_file_format *format);
 
+/* After a failure to read, this fails with the true cause if that lay outside the file, such as a
+ * lack of memory or a lock. It looks at all that this thread did since it last opened a file. */
+bool mc_hdf5_check_system(const char *path, GError **error);
+
+/* Whether that cause was the file being replaced, as NFS reports it. Reading again then helps. */
+bool mc_hdf5_was_replaced(void);
+
 /* Says why a file did not open, is of another format, or is too new. */
 bool mc_hdf5_check_format(mc_handle file, const char *path, const mc_file_format *format,
                           GError **error);

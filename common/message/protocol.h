@@ -28,13 +28,14 @@ typedef struct {
     guint64 id;
     double seconds, trial_seconds; /* of processor time; the first includes the second */
     gint64 trials;
+    gint64 is_partial; /* It was cancelled, and has only the rows that were finished by then. */
 } mc_task_report;
 
 /* Each rank sends this to rank 0 before anything else. */
 typedef struct {
     char host[256], version[32], kernel[32], libm[32];
     mc_link_key public_key;
-    int threads;
+    int threads, processors;
     mc_memory memory;
 } mc_rank_info;
 
@@ -43,6 +44,7 @@ typedef struct {
     enum {
         /* To the coordinator: */
         MC_REQUEST,
+        MC_HEARTBEAT,
         MC_SIGNALLED,
         MC_RANK_FAILED, /* its cause follows, as text */
         MC_GOODBYE,
@@ -53,4 +55,9 @@ typedef struct {
     } kind;
     int idle_threads;     /* of a request; 0 asks for work to keep queued ahead */
     int assignments_seen; /* of a request, so that one which crossed an assignment is ignored */
+    double
+        step_seconds; /* of a goodbye: about how long the longest step that it gave up would take */
 } mc_message_header;
+
+/* A rank sends something at least this often, however long its tasks are. */
+enum { MC_HEARTBEAT_SECONDS = 2 };

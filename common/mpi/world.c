@@ -1,6 +1,8 @@
 #include "common/mpi/world.h"
 
 #include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,7 +14,7 @@ typedef struct {
 } transfer;
 
 struct mc_world {
-    bool launched;
+    bool launched, abandoned;
     int rank, size;
     pid_t launcher;
     GQueue own_mail[MC_MAILBOXES];
@@ -26,24 +28,53 @@ static int count_in(const char *variable)
     return value ? (int)g_ascii_strtoll(value, NULL, 10) : 0;
 }
 
-/* srun can start N copies that each believe they are alone, and all write to one file. */
+static bool parent_is(const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/comm", getppid());
+    g_autofree char *own = NULL;
+    return g_file_get_contents(path, &own, NULL, NULL) && strcmp(g_strchomp(own), name) == 0;
+}
+
+/* A shell from `srun --pty` passes the variables of a task on to whatever is typed into it. */
+static bool is_alone(void)
+{
+    const char *choice = g_getenv("NETCARLO_MPI");
+    if (choice && *choice)
+        return strcmp(choice, "0") == 0;
+    return g_getenv("SLURM_PTY_PORT") && !g_getenv("OMPI_COMM_WORLD_SIZE") &&
+           !parent_is("slurmstepd");
+}
+
+static bool has_launcher(void)
+{
+    return g_strcmp0(g_getenv("NETCARLO_MPI"), "1") == 0 || g_getenv("OMPI_COMM_WORLD_SIZE") ||
+           g_getenv("PMIX_RANK") || g_getenv("PMI_RANK");
+}
+
+/* A launcher can start N copies that each believe they are alone, and all write to one file. */
 static bool check_one_world(const mc_world *world, GError **error)
 {
-    int tasks = count_in("SLURM_STEP_NUM_TASKS");
-    if (world->size == 1 && tasks > 1 && !g_getenv("OMPI_COMM_WORLD_SIZE"))
+    if (world->size > 1 || g_getenv("OMPI_COMM_WORLD_SIZE") || is_alone())
+        return true;
+    if (count_in("SLURM_STEP_NUM_TASKS") > 1)
         return mc_refuse(error,
                          "srun started %d separate copies instead of one MPI job; launch with "
-                         "`srun --mpi=pmix netcarlo run ...` or `mpirun netcarlo run ...`",
-                         tasks);
-    return true;
+                         "`srun --mpi=pmix netcarlo run ...` or `mpirun netcarlo run ...`. To run "
+                         "one process alone inside a step, set NETCARLO_MPI=0",
+                         count_in("SLURM_STEP_NUM_TASKS"));
+    return count_in("PMI_SIZE") <= 1 ||
+           mc_refuse(
+               error,
+               "the launcher started %d separate copies instead of one MPI job, as it belongs to "
+               "another MPI; use the mpirun of %s, which this netcarlo was built with",
+               count_in("PMI_SIZE"), mc_world_library());
 }
 
 mc_world *mc_world_join(GError **error)
 {
     g_autoptr(mc_world) world = g_new(mc_world, 1);
     *world = (mc_world){
-        .launched =
-            g_getenv("OMPI_COMM_WORLD_SIZE") || g_getenv("PMIX_RANK") || g_getenv("PMI_RANK"),
+        .launched = has_launcher() && !is_alone(),
         .size = 1,
         .launcher = getppid(),
         .transfers = g_array_new(FALSE, FALSE, sizeof(transfer)),
@@ -51,7 +82,8 @@ mc_world *mc_world_join(GError **error)
     };
     if (world->launched) {
 #ifdef OPEN_MPI
-        if (g_strcmp0(g_getenv("PMI_RANK"), "0") == 0 && !g_getenv("PMIX_RANK"))
+        if (g_strcmp0(g_getenv("PMI_RANK"), "0") == 0 && !g_getenv("PMIX_RANK") &&
+            g_getenv("SLURM_STEP_ID"))
             mc_note("Open MPI may lack this launcher's PMI; if it fails to start, use `srun "
                     "--mpi=pmix` or mpirun");
 #endif
@@ -88,29 +120,64 @@ void mc_world_pause(mc_world *world, bool active)
     g_usleep(world->pause_us);
 }
 
-static void await(mc_world *world, MPI_Request *request)
+/* Returns false if rank 0 has waited for `seconds`. Only its own pauses count, so that a suspended
+ * job does not time out. The other ranks wait for ever, as rank 0 may be busy. */
+static bool await(mc_world *world, MPI_Request *request, double seconds)
 {
-    enum { TESTS_A_PAUSE = 8 }; /* each test moves a collective on by only one step */
+    enum { TESTS_A_PAUSE = 8 }; /* Each test moves a collective on by only one step. */
     world->pause_us = SHORTEST_PAUSE_US / 8;
-    for (int tests = 1, done = 0; !done; tests++) {
+    int done = 0;
+    for (int tests = 1; !done && (seconds > 0 || world->rank > 0); tests++) {
         MPI_Test(request, &done, MPI_STATUS_IGNORE);
-        if (!done && tests % TESTS_A_PAUSE == 0)
+        if (!done && tests % TESTS_A_PAUSE == 0) {
             mc_world_pause(world, false);
+            seconds -= 1e-6 * (double)world->pause_us;
+        }
     }
+    return done;
+}
+
+static void end_job(int status, G_GNUC_UNUSED void *data)
+{
+    fflush(NULL);
+    MPI_Abort(MPI_COMM_WORLD, status);
+}
+
+static void await_start(mc_world *world, MPI_Request *request, size_t bytes)
+{
+    static const double seconds = 60, slowest_bytes_a_second = 1e6;
+    if (await(world, request, seconds + (double)bytes / slowest_bytes_a_second))
+        return;
+    mc_note("some rank has not answered since the job started; launch it again");
+    end_job(MC_FAILED, NULL);
+}
+
+void mc_world_abandon(mc_world *world)
+{
+    world->abandoned = true;
+}
+
+/* mpirun kills the job soon after one rank exits, so none may go before rank 0 is done. */
+static bool leave_together(mc_world *world)
+{
+    enum { SECONDS = 20 };
+    MPI_Request request;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    if (!await(world, &request, SECONDS))
+        return false;
+    while (world->transfers->len > 0)
+        mc_world_pause(world, true);
+    MPI_Finalize();
+    return true;
 }
 
 void mc_world_leave(mc_world *world)
 {
     if (!world)
         return;
-    while (world->transfers->len > 0)
-        mc_world_pause(world, true);
-    if (world->launched) {
-        /* mpirun kills the job soon after one rank exits, so none may go before rank 0 is done. */
-        MPI_Request request;
-        MPI_Ibarrier(MPI_COMM_WORLD, &request);
-        await(world, &request);
-        MPI_Finalize();
+    if (world->launched && (world->abandoned || !leave_together(world))) {
+        mc_note("a rank does not answer, so the job will be ended with MPI_Abort");
+        on_exit(end_job, NULL);
     }
     for (int box = 0; box < MC_MAILBOXES; box++)
         g_queue_clear_full(&world->own_mail[box], (GDestroyNotify)g_bytes_unref);
@@ -133,6 +200,15 @@ bool mc_world_launched(const mc_world *world)
     return world->launched;
 }
 
+char *mc_world_launch_words(const mc_world *world)
+{
+    if (!world->launched)
+        return g_strdup("");
+    bool by_srun =
+        count_in("SLURM_STEP_NUM_TASKS") == world->size && !g_getenv("OMPI_COMM_WORLD_SIZE");
+    return by_srun ? g_strdup("srun --mpi=pmix ") : g_strdup_printf("mpirun -n %d ", world->size);
+}
+
 const char *mc_world_library(void)
 {
     char version[MPI_MAX_LIBRARY_VERSION_STRING];
@@ -149,7 +225,7 @@ void *mc_world_gather(mc_world *world, const void *value, size_t size)
     void *all = world->rank == 0 ? g_malloc_n((gsize)world->size, size) : NULL;
     MPI_Request request;
     MPI_Igather(value, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
-    await(world, &request);
+    await_start(world, &request, 0);
     return all;
 }
 
@@ -160,7 +236,7 @@ static void broadcast(mc_world *world, void *data, size_t size)
         MPI_Request request;
         MPI_Ibcast((char *)data + at, (int)MIN(size - at, PIECE), MPI_BYTE, 0, MPI_COMM_WORLD,
                    &request);
-        await(world, &request);
+        await_start(world, &request, size);
     }
 }
 

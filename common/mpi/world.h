@@ -6,20 +6,29 @@
 
 typedef struct mc_world mc_world;
 
-/* Starts MPI if a launcher started us. Otherwise the world is this one process. */
+/* Starts MPI if a launcher started us, or if NETCARLO_MPI is 1. Otherwise the world is this one
+ * process. It refuses a launcher that has started separate copies. */
 mc_world *mc_world_join(GError **error);
 
 /* Every rank calls it, once all that was sent has been received. */
 void mc_world_leave(mc_world *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_world, mc_world_leave)
 
+/* Some rank no longer answers. Leaving then waits for nobody, and the process's exit ends the job.
+ */
+void mc_world_abandon(mc_world *world);
+
 int mc_world_rank(const mc_world *world);
 int mc_world_size(const mc_world *world);
 bool mc_world_launched(const mc_world *world);
 
+/* The words that would start such a job again, such as "mpirun -n 4 ". The caller frees them. */
+char *mc_world_launch_words(const mc_world *world);
+
 const char *mc_world_library(void);
 
-/* Every rank calls these two. Rank 0 gets the array of all ranks' values; the others, NULL. */
+/* Every rank calls these two. Rank 0 gets the array of all ranks' values; the others, NULL.
+ * If a rank does not take part, rank 0 ends the job after a minute. */
 void *mc_world_gather(mc_world *world, const void *value, size_t size);
 /* Returns rank 0's bytes. The other ranks pass NULL. */
 GBytes *mc_world_broadcast(mc_world *world, GBytes *bytes);

@@ -3,6 +3,8 @@
 #include "common/base/limits.h"
 #include "common/settings/grid.h"
 
+#include <string.h>
+
 enum { DEFAULT_FOLDS = 3 };
 
 static const mc_setting folds_setting = {"folds", mc_read_integer, .least = 2, .most = MC_MAX_ROWS};
@@ -81,7 +83,7 @@ static const mc_node *join_parts(const mc_learner_spec *spec, const mc_node *tun
         g_auto(GStrv) path = g_strsplit(tuned->key[i]->text, ".", 2);
         const mc_setting *setting =
             path[1] ? mc_setting_find(spec->learner->settings, path[0]) : NULL;
-        if (!setting || !setting->has_parts) {
+        if (!setting || !setting->is_options) {
             mc_node_append(joined, tuned->key[i], tuned->item[i]);
             continue;
         }
@@ -100,8 +102,7 @@ static void note_files(mc_learner_spec *spec, const mc_node *overrides)
 {
     for (const mc_setting *s = mc_setting_first(spec->learner->settings); s;
          s = mc_setting_first(s + 1)) {
-        const mc_node *words =
-            mc_node_get(mc_node_get(overrides, s->key) ? overrides : spec->node, s->key);
+        const mc_node *words = mc_setting_value(s, spec->node, overrides);
         if (!s->names_files || !words)
             continue;
         if (!spec->possible_files)
@@ -121,6 +122,13 @@ static const mc_pairs *tuned_values(const mc_node *tuned, bool choosing)
             mc_node_append(shown, tuned->key[i], tuned->item[i]);
     mc_pairs *values = mc_document_pairs(tuned->document);
     mc_node_json_members(shown, values);
+    for (int i = 0; i < values->count; i++) {
+        mc_pair *pair = &values->pair[i];
+        if (strchr(pair->key, '.')) { /* It is an option, whose type matters. */
+            g_free(pair->value);
+            pair->value = g_strdup(mc_node_typed_json(mc_node_get(shown, pair->key)));
+        }
+    }
     return values;
 }
 
@@ -136,6 +144,8 @@ static bool read_variant(mc_learner_spec *spec, const mc_node *tuned, mc_variant
         !mc_settings_read(learner->settings, spec->node, overrides, settings, fingerprint, error))
         return false;
     note_files(spec, overrides);
+    const char *seed = mc_document_adopt(document, mc_pairs_text(fingerprint), g_free);
+    mc_settings_add_types(learner->settings, spec->node, overrides, fingerprint);
     int candidates =
         learner->candidates ? learner->candidates(settings, &spec->scope.structure) : 1;
     *variant =
@@ -143,6 +153,7 @@ static bool read_variant(mc_learner_spec *spec, const mc_node *tuned, mc_variant
                      .tuned = tuned_values(tuned, candidates > 1),
                      .fingerprint = fingerprint,
                      .identity = mc_document_adopt(document, mc_pairs_text(fingerprint), g_free),
+                     .seed = seed,
                      .first = spec->candidates + 1,
                      .candidates = candidates};
     spec->candidates += candidates;

@@ -17,8 +17,9 @@ typedef struct {
     const void *settings;        /* the learner's own struct */
     const mc_pairs *tuned;       /* the tuned keys, with their values as JSON */
     const mc_pairs *fingerprint; /* the settings that differ from their defaults */
-    const char *identity;        /* the fingerprint's text, which seeds the variant's fits */
-    int first, candidates;       /* the candidate numbers, from 1, that are kept for it */
+    const char *identity;        /* the fingerprint's text, which tells variants apart */
+    const char *seed; /* the same without the types of options, which seeds the variant's fits */
+    int first, candidates; /* the candidate numbers, from 1, that are kept for it */
 } mc_variant;
 
 typedef struct {

@@ -15,12 +15,13 @@ bool mc_read_integer(const mc_setting *setting, const mc_node *value, void *fiel
 {
     double number = 0;
     const char *word = setting->zero_word;
+    double least = fmax(setting->least, G_MININT), most = fmin(setting->most, G_MAXINT);
     if (!(word && mc_node_is(value, word)) &&
-        !(mc_node_number(value, &number) && number == floor(number) && in_range(setting, number)))
-        return mc_node_refuse(value, error,
-                              "%s must be a whole number from %.0f to %.0f%s%s, not %s",
-                              setting->key, setting->least, setting->most, word ? " or " : "",
-                              word ? word : "", mc_node_describe(value));
+        !(mc_node_number(value, &number) && number == floor(number) && number >= least &&
+          number <= most))
+        return mc_node_refuse(
+            value, error, "%s must be a whole number from %.0f to %.0f%s%s, not %s", setting->key,
+            least, most, word ? " or " : "", word ? word : "", mc_node_describe(value));
     *(int *)field = (int)number;
     return true;
 }
@@ -154,13 +155,18 @@ static void add_to_fingerprint(const mc_setting *setting, const mc_node *value, 
     mc_pairs_add(fingerprint, setting->key, "%s", one_line ? text : mc_node_json(value));
 }
 
+const mc_node *mc_setting_value(const mc_setting *setting, const mc_node *map,
+                                const mc_node *overrides)
+{
+    const mc_node *value = overrides ? mc_node_get(overrides, setting->key) : NULL;
+    return value ? value : mc_node_get(map, setting->key);
+}
+
 bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node *overrides,
                       void *fields, mc_pairs *fingerprint, GError **error)
 {
     for (const mc_setting *s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) {
-        const mc_node *value = overrides ? mc_node_get(overrides, s->key) : NULL;
-        if (!value)
-            value = mc_node_get(map, s->key);
+        const mc_node *value = mc_setting_value(s, map, overrides);
         if (!value && s->required)
             return mc_node_refuse(map, error, "the key `%s` is missing", s->key);
         if (!value)
@@ -171,4 +177,15 @@ bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node
             add_to_fingerprint(s, value, (char *)fields + s->offset, fingerprint);
     }
     return true;
+}
+
+void mc_settings_add_types(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                           mc_pairs *fingerprint)
+{
+    for (const mc_setting *s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) {
+        const mc_node *value = s->is_options ? mc_setting_value(s, map, overrides) : NULL;
+        if (value && strcmp(mc_node_typed_json(value), mc_node_json(value)) != 0)
+            mc_pairs_add(fingerprint, mc_document_printf(value->document, "%s with types", s->key),
+                         "%s", mc_node_typed_json(value));
+    }
 }

@@ -25,7 +25,8 @@ struct mc_setting {
     /* Spells the value in one fixed way for the fingerprint. Without it, the text is used as is. */
     char *(*canonical)(const void *field);
     bool changes_no_result; /* No candidate's result depends on it, so no fingerprint has it. */
-    bool has_parts;         /* a map, whose keys `tune` can set as KEY.NAME */
+    /* A map that goes to the user's program with its types. `tune` can set its keys as KEY.NAME. */
+    bool is_options;
     bool names_files;       /* a list of words, of which some may be files to checksum */
     const mc_setting *more; /* in the last entry: a table that continues this one */
 };
@@ -53,7 +54,16 @@ bool mc_settings_check_keys(const mc_setting *table, const mc_node *map, const c
 /* Writes each missing default into the map, so that the stored study states it. */
 void mc_settings_complete(const mc_setting *table, mc_node *map);
 
+/* Returns the value in `overrides`, which may be NULL, or else that in the map, or else NULL. */
+const mc_node *mc_setting_value(const mc_setting *setting, const mc_node *map,
+                                const mc_node *overrides);
+
 /* Fills `fields` from a completed map. A key in `overrides`, if given, takes precedence.
  * `fingerprint`, if given, gains a pair for each setting that differs from its default. */
 bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node *overrides,
                       void *fields, mc_pairs *fingerprint, GError **error);
+
+/* A fingerprint spells 1.0 and 1 alike, and a program may not. This adds the typed form of each
+ * setting that goes to a program, where that is different. */
+void mc_settings_add_types(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                           mc_pairs *fingerprint);

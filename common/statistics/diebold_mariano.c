@@ -43,3 +43,30 @@ mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool s
     }
     return result;
 }
+
+/* How far two correct computations of the same predictions may lie apart. The first term allows for
+ * a condition number of some 100,000, and the second for a level far from zero. */
+static double rounding_of(const double *predicted, int rows)
+{
+    mc_scale scale = mc_scale_of(predicted, 1, rows);
+    return (scale.constant ? 0 : 1e-10 * scale.spread) + 256 * DBL_EPSILON * fabs(scale.center);
+}
+
+mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss, int lags,
+                                   bool small_sample)
+{
+    g_autofree double *gain = g_new(double, pair.rows);
+    double rounding =
+        fmin(rounding_of(pair.by_method, pair.rows), rounding_of(pair.by_baseline, pair.rows));
+    double noise = 0; /* the mean change in the smaller loss that this rounding can cause */
+    for (int i = 0; i < pair.rows; i++) {
+        double ours = pair.by_method[i], theirs = pair.by_baseline[i], actual = pair.actual[i];
+        gain[i] = mc_loss_of(loss, theirs, actual) - mc_loss_of(loss, ours, actual);
+        double error = fmin(fabs(ours - actual), fabs(theirs - actual));
+        noise += (mc_loss_of(loss, error + rounding, 0) - mc_loss_of(loss, error, 0)) / pair.rows;
+    }
+    mc_scale scale = mc_scale_of(gain, 1, pair.rows);
+    if (scale.constant || scale.spread <= noise)
+        return (mc_test_result){fabs(scale.center) <= noise ? 0 : scale.center, NAN, NAN};
+    return mc_diebold_mariano(gain, pair.rows, lags, small_sample);
+}

@@ -2,6 +2,8 @@
  * Mancini and Olmo, which is Diebold and Mariano's (1995). */
 #pragma once
 
+#include "common/statistics/loss.h"
+
 #include <stdbool.h>
 
 typedef struct {
@@ -14,3 +16,13 @@ int mc_newey_west_lags(int rows);
 /* `gain` is the baseline's loss less the method's, for each test row. Lags get Bartlett's weights.
  * The small-sample form is Harvey, Leybourne and Newbold's (1997). No variance gives NaN. */
 mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool small_sample);
+
+typedef struct {
+    const double *actual, *by_method, *by_baseline;
+    int rows;
+} mc_paired_predictions;
+
+/* The same test, from the predictions. There is no test where the gain varies by no more than the
+ * rounding of the predictions could make it, and a difference that is no larger than that is 0. */
+mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss, int lags,
+                                   bool small_sample);

@@ -12,7 +12,7 @@ mc_scale mc_scale_of(const double *values, int stride, int count)
         most = MAX(most, value);
         sum += value - values[0];
     }
-    if (least == most)
+    if (mc_range_is_rounding(least, most))
         return (mc_scale){values[0], 1, true};
     /* In units of the range, squares neither overflow nor vanish. */
     double center = values[0] + sum / count, range = most - least, squares = 0;

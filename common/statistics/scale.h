@@ -1,6 +1,8 @@
 /* The center and the spread by which values are standardised. */
 #pragma once
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -10,7 +12,14 @@ typedef struct {
 
 static const mc_scale mc_unit_scale = {0, 1, false};
 
-/* The mean and the standard deviation, with divisor `count`, of every `stride`-th value. */
+/* Whether values between these two differ only by rounding, as 0.3 and 0.1 + 0.2 do. */
+static inline bool mc_range_is_rounding(double least, double most)
+{
+    return most - least <= 64 * DBL_EPSILON * fmax(fabs(least), fabs(most));
+}
+
+/* The mean and the standard deviation, with divisor `count`, of every `stride`-th value. Values
+ * that differ only by rounding count as constant. */
 mc_scale mc_scale_of(const double *values, int stride, int count);
 
 /* Whether values vary by no more than single precision's rounding of something with this spread. */

@@ -3,6 +3,8 @@
 #include "common/base/limits.h"
 #include "common/settings/setting.h"
 
+#include <string.h>
+
 static bool read_lags(const mc_setting *setting, const mc_node *value, void *field, GError **error)
 {
     if (!mc_read_integer(setting, value, field, error))
@@ -99,4 +101,16 @@ const mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *met
         mc_pairs_add(fingerprint, "lags", "%d", comparison->lags);
     mc_pairs_add(fingerprint, "small_sample", "%s", comparison->small_sample ? "true" : "false");
     return comparison;
+}
+
+bool mc_comparisons_are_default(mc_node *list, const mc_names *methods)
+{
+    g_autoptr(mc_document) scratch = mc_document_new("");
+    g_autoptr(mc_names) names = mc_names_new();
+    mc_node *usual = mc_comparisons_default(mc_node_new(scratch, MC_LIST, 0, 0), methods);
+    for (int c = 0; c < usual->count; c++)
+        mc_comparison_complete(usual->item[c], methods, names, NULL);
+    g_autoptr(GString) given = g_string_new(NULL);
+    mc_node_append_json(list, given);
+    return strcmp(given->str, mc_node_json(usual)) == 0;
 }

@@ -19,6 +19,10 @@ typedef struct {
 /* The default: the first method against each other one. */
 mc_node *mc_comparisons_default(const mc_node *place, const mc_names *methods);
 
+/* Whether a completed list of comparisons is that default, which the user need never have written.
+ */
+bool mc_comparisons_are_default(mc_node *list, const mc_names *methods);
+
 /* Checks the keys and the methods, writes in the defaults, and adds the name to `names`. */
 bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *names,
                             GError **error);

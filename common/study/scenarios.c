@@ -4,12 +4,8 @@
 
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error)
 {
-    if (error && study->scenarios > 1) {
-        char *message =
-            g_strdup_printf("%s (in the scenario %s)", (*error)->message, scenario->label);
-        g_free((*error)->message);
-        (*error)->message = message;
-    }
+    if (study->scenarios > 1)
+        mc_error_append(error, " (in the scenario %s)", scenario->label);
     return false;
 }
 

@@ -17,8 +17,9 @@ typedef struct {
     mc_pairs *fingerprint; /* all that decides the data, but for the contents of files */
     mc_node *files;        /* maps a key, such as `file`, to the path that it names */
     mc_structure structure;
-    bool has_truth;  /* whether the true mean is known */
-    int definitions; /* how many formulas it has, towards the study's limit */
+    bool has_truth;         /* whether the true mean is known */
+    bool has_listed_splits; /* which limit the replications */
+    int definitions;        /* how many formulas it has, towards the study's limit */
 } mc_source;
 
 /* What the study loader needs of a kind of source. */

@@ -12,9 +12,8 @@ bool mc_rows_have_measure(const mc_rows *rows, const char *method, const char *m
     return false;
 }
 
-/* Only a fit with predictions has these rows. */
-static bool lacks_predictions_or_measures(const mc_study *study, mc_work_item item,
-                                          const mc_rows *rows, const mc_method *method)
+bool mc_item_lacks_details(const mc_study *study, mc_work_item item, const mc_rows *rows,
+                           const mc_method *method)
 {
     for (const char **measure = method->measures; *measure; measure++)
         if (!mc_rows_have_measure(rows, method->name, *measure))
@@ -30,8 +29,8 @@ bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *
     if (!method)
         return false;
     const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
-    if (!fit || (mc_status_has_loss(fit->status) &&
-                 lacks_predictions_or_measures(study, item, rows, method)))
+    if (!fit ||
+        (mc_status_has_loss(fit->status) && mc_item_lacks_details(study, item, rows, method)))
         return true;
     for (int c = 0; c < mc_names_count(study->comparisons); c++) {
         const mc_comparison *comparison = scenario->comparison[c];

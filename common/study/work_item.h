@@ -35,6 +35,10 @@ static inline const char *mc_item_order_rows(const mc_study *study, mc_rows *row
 /* Whether the ordered rows have this measure of a method. */
 bool mc_rows_have_measure(const mc_rows *rows, const char *method, const char *measure);
 
+/* Whether the ordered rows lack a measure or the predictions that the study wants of a method. */
+bool mc_item_lacks_details(const mc_study *study, mc_work_item item, const mc_rows *rows,
+                           const mc_method *method);
+
 /* Whether method number `m` must be fitted to make a row that the item's ordered rows lack. */
 bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *rows, int m);
 

@@ -16,6 +16,7 @@ static const char *const sampling_names[] = {"fresh samples", "fresh splits", "f
 #define COLUMN(field) {#field, FIELD(field)}
 #define KEY(field) {#field, FIELD(field), .key = true}
 #define MEASURE(name, field) {name, FIELD(field), .measure = true}
+#define ADDED(field, version, ...) {#field, FIELD(field), .since = version, __VA_ARGS__}
 #define CHOICE(field, names) {#field, MC_TEXT, offsetof(ROW, field), .choices = names}
 // clang-format on
 
@@ -137,6 +138,9 @@ static const mc_column comparisons[] = {
     NAMED("reject_01", reject[2].rate),
     NAMED("reject_01_mcse", reject[2].mcse),
     CHOICE(verdict, mc_verdict_names),
+    ADDED(ratio, 2),
+    ADDED(p_value_median, 2),
+    ADDED(failed_pairs, 2),
 };
 #undef ROW
 
@@ -153,8 +157,11 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_TESTS] = {"tests", MC_PER_REPLICATION, ROWS(mc_test_row, tests)},
     [MC_PREDICTIONS] = {"predictions", MC_PER_REPLICATION, ROWS(mc_prediction_row, predictions)},
     [MC_ARCHITECTURES] = {"architectures", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures)},
-    [MC_SEARCH_PARTS] = {"search_parts", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures)},
+    [MC_SEARCH_PARTS] = {"search_parts", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures),
+                         .temporary = true},
     [MC_MEASURES] = {"measures", MC_PER_REPLICATION, ROWS(mc_measure_row, measures), .since = 2},
+    [MC_KEPT_PREDICTIONS] = {"kept_predictions", MC_PER_REPLICATION,
+                             ROWS(mc_prediction_row, predictions), .since = 2, .temporary = true},
     [MC_RUNS] = {"provenance/runs", MC_PER_RUN, ROWS(mc_run_row, runs)},
     [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
     [MC_SUMMARY] = {"summary", MC_PER_SCENARIO, ROWS(mc_summary_row, summary)},

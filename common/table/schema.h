@@ -17,6 +17,7 @@ typedef enum {
     MC_ARCHITECTURES,
     MC_SEARCH_PARTS,
     MC_MEASURES,
+    MC_KEPT_PREDICTIONS, /* of the finished fits of a stopped replication, for its tests */
     /* The coordinator writes these, and reads them back: */
     MC_RUNS,
     MC_SCENARIOS,
@@ -59,7 +60,9 @@ typedef struct {
     size_t row_size;
     const mc_column *column;
     int columns;
-    int since; /* 0 for the first release */
+    int since;      /* 0 for the first release */
+    bool temporary; /* Its rows go once their work item is complete. A file has it only if it has
+                       rows. */
 } mc_schema;
 
 extern const mc_schema mc_schemas[MC_TABLES];
@@ -169,6 +172,9 @@ typedef struct {
     double difference_mean, difference_mcse, ratio_median, ratio_low, ratio_high;
     mc_proportion win, reject[3]; /* at 10%, 5% and 1% */
     mc_verdict verdict;
+    double ratio; /* the estimate that the interval is for */
+    double p_value_median;
+    int failed_pairs; /* which are not among the pairs */
 } mc_comparison_row;
 
 /* Its scenario has no column for the vary name that sets `train`. */

@@ -3,7 +3,6 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct mc_document {
@@ -156,60 +155,6 @@ bool mc_node_is(const mc_node *node, const char *text)
 bool mc_node_number(const mc_node *node, double *value)
 {
     return mc_text_to_number(node->text, value);
-}
-
-static int by_key(const void *a, const void *b)
-{
-    return strcmp(((const mc_pair *)a)->key, ((const mc_pair *)b)->key);
-}
-
-static void append_json_scalar(const mc_node *node, GString *json)
-{
-    static const char *const words[] = {"true", "false", "null", NULL};
-    double number = 0;
-    if (!node->quoted && mc_node_number(node, &number))
-        g_string_append(json, mc_text_from_number(number + 0).text); /* -0 + 0 is 0 */
-    else if (!node->quoted && g_strv_contains(words, node->text))
-        g_string_append(json, node->text);
-    else
-        mc_text_append_json_string(json, node->text);
-}
-
-void mc_node_append_json(const mc_node *node, GString *json)
-{
-    if (node->kind == MC_SCALAR) {
-        append_json_scalar(node, json);
-        return;
-    }
-    if (node->kind == MC_MAP) {
-        g_autoptr(mc_pairs) members = mc_pairs_new();
-        mc_node_json_members(node, members);
-        g_autofree char *object = mc_pairs_json(members);
-        g_string_append(json, object);
-        return;
-    }
-    g_string_append_c(json, '[');
-    for (int i = 0; i < node->count; i++)
-        mc_node_append_json(node->item[i], g_string_append(json, i ? ", " : ""));
-    g_string_append_c(json, ']');
-}
-
-void mc_node_json_members(const mc_node *map, mc_pairs *members)
-{
-    for (int i = 0; i < map->count; i++) {
-        g_autoptr(GString) value = g_string_new(NULL);
-        mc_node_append_json(map->item[i], value);
-        mc_pairs_add(members, map->key[i]->text, "%s", value->str);
-    }
-    if (members->count > 1)
-        qsort(members->pair, (size_t)members->count, sizeof(mc_pair), by_key);
-}
-
-const char *mc_node_json(const mc_node *node)
-{
-    g_autoptr(GString) json = g_string_new(NULL);
-    mc_node_append_json(node, json);
-    return mc_document_keep(node->document, json->str);
 }
 
 const char *mc_node_describe(const mc_node *node)

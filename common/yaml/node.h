@@ -68,6 +68,9 @@ bool mc_node_number(const mc_node *node, double *value);
 void mc_node_append_json(const mc_node *node, GString *json);
 const char *mc_node_json(const mc_node *node);
 
+/* JSON for another program, which keeps the types that YAML gives: 1.0 is not 1, and ~ is null. */
+const char *mc_node_typed_json(const mc_node *node);
+
 /* Adds the entries of a map with their values as JSON, and sorts the list by its keys. */
 void mc_node_json_members(const mc_node *map, mc_pairs *members);
 

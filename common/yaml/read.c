@@ -12,7 +12,7 @@ typedef struct {
     mc_document *document;
     const char *text;
     GHashTable *anchors;
-    int nodes, depth;
+    int nodes, most_nodes, depth;
     bool in_flow; /* inside [] or {} */
 } reader;
 
@@ -54,10 +54,10 @@ static bool count_node(reader *r, const mc_node *place, int depth, GError **erro
 {
     if (depth > MC_MAX_NESTING)
         return mc_node_refuse(place, error, "nested more than %d deep", MC_MAX_NESTING);
-    if (++r->nodes > MC_MAX_NODES)
+    if (++r->nodes > r->most_nodes)
         return mc_node_refuse(place, error,
                               "the file has more than %d values, counting what aliases repeat",
-                              MC_MAX_NODES);
+                              r->most_nodes);
     return true;
 }
 
@@ -85,7 +85,8 @@ static mc_node *read_alias(reader *r, const yaml_event_t *event, const mc_node *
 static bool read_scalar(const reader *r, const yaml_event_t *event, mc_node *node, GError **error)
 {
     node->text = mc_document_keep(r->document, (const char *)event->data.scalar.value);
-    node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE ||
+                   g_strcmp0((const char *)event->data.scalar.tag, YAML_STR_TAG) == 0;
     if (strlen(node->text) != event->data.scalar.length)
         return mc_node_refuse(node, error, "text cannot hold a NUL character");
     int open = 0;
@@ -189,13 +190,18 @@ static mc_node *read_node(reader *r, const yaml_event_t *event, GError **error)
     return read ? node : NULL;
 }
 
-mc_node *mc_yaml_read(mc_document *document, const char *text, size_t length, GError **error)
+static mc_node *read_document(mc_document *document, const char *text, size_t length,
+                              int most_nodes, GError **error)
 {
     g_auto(yaml_parser_t) parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, length);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    reader r = {.parser = &parser, .document = document, .text = text, .anchors = anchors};
+    reader r = {.parser = &parser,
+                .document = document,
+                .text = text,
+                .anchors = anchors,
+                .most_nodes = most_nodes};
 
     g_auto(yaml_event_t) event = {0};
     mc_node *root = NULL;
@@ -214,4 +220,15 @@ mc_node *mc_yaml_read(mc_document *document, const char *text, size_t length, GE
         root = root ? root : node;
     }
     return NULL;
+}
+
+mc_node *mc_yaml_read(mc_document *document, const char *text, size_t length, GError **error)
+{
+    return read_document(document, text, length, MC_MAX_NODES, error);
+}
+
+mc_node *mc_json_read(mc_document *document, const char *text, GError **error)
+{
+    size_t length = strlen(text);
+    return read_document(document, text, length, (int)MIN(length, G_MAXINT - 1), error);
 }

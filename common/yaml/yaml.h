@@ -6,4 +6,8 @@
 /* Expands aliases and `<<` merges, and refuses repeated keys. */
 mc_node *mc_yaml_read(mc_document *document, const char *text, size_t length, GError **error);
 
+/* JSON is YAML too. Unlike a study, it may have as many values as it has room for. */
+mc_node *mc_json_read(mc_document *document, const char *text, GError **error);
+
+/* The caller frees the text. */
 char *mc_yaml_write(const mc_node *root);

@@ -7,6 +7,7 @@ while (length(line <- readLines(input, n = 1)) > 0) {
   test <- read.csv(request$test)
   smooths <- sprintf("s(%s, k = %d)", names(test), request$options$k)
   model <- mgcv::gam(reformulate(smooths, response = names(train)[ncol(train)]), data = train)
-  cat(sprintf("%.17g", predict(model, test)), "\n")
+  answer <- list(id = request$id, predictions = as.vector(predict(model, test)))
+  cat(jsonlite::toJSON(answer, digits = I(17)), "\n")
   flush(stdout())
 }

@@ -10,4 +10,5 @@ for line in sys.stdin:
     train, test = pd.read_csv(request["train"]), pd.read_csv(request["test"])
     forest = RandomForestRegressor(random_state=request["seed"], **request["options"])
     forest.fit(train.iloc[:, :-1], train.iloc[:, -1])
-    print(*forest.predict(test), flush=True)
+    answer = {"id": request["id"], "predictions": forest.predict(test).tolist()}
+    print(json.dumps(answer), flush=True)

@@ -7,7 +7,7 @@
 static const double test_levels[] = {0.10, 0.05, 0.01};
 
 typedef struct {
-    int by_status[MC_STATUSES];
+    int fits, by_status[MC_STATUSES];
     GArray *loss[MC_LOSSES];
     double flops;
     mc_names *measures;        /* in the order in which they first came */
@@ -15,9 +15,8 @@ typedef struct {
 } method_totals;
 
 typedef struct {
-    GArray *differences, *ratios;
-    int method_unsound, baseline_unsound, wins;
-    int tests, rejections[G_N_ELEMENTS(test_levels)];
+    GArray *differences, *ratios, *p_values;
+    int method_unsound, baseline_unsound, failed, wins;
 } comparison_totals;
 
 struct mc_aggregator {
@@ -60,6 +59,7 @@ mc_aggregator *mc_aggregator_new(const mc_study *study, int scenario)
     for (int c = 0; c < comparisons; c++) {
         aggregator->comparison[c].differences = new_doubles(aggregator);
         aggregator->comparison[c].ratios = new_doubles(aggregator);
+        aggregator->comparison[c].p_values = new_doubles(aggregator);
     }
     return aggregator;
 }
@@ -88,6 +88,9 @@ static void add_fit(method_totals *totals, const mc_fit_row *fit)
 {
     totals->by_status[fit->status]++;
     totals->flops += fit->flops;
+    totals->fits++;
+    if (fit->status == MC_FIT_FAILED)
+        return;
     for (int loss = 0; loss < MC_LOSSES; loss++)
         g_array_append_val(totals->loss[loss], fit->loss[loss]);
 }
@@ -105,25 +108,34 @@ static void add_measures(mc_aggregator *aggregator, method_totals *method,
     }
 }
 
-static void add_pair(comparison_totals *totals, mc_loss loss, const mc_fit_row *method,
-                     const mc_fit_row *baseline)
+/* Two spellings of one model differ by rounding, which makes neither the winner. */
+static bool is_tie(double ours, double theirs, const mc_test_row *test)
 {
+    return ours == theirs || fabs(ours - theirs) <= 1e-12 * fmin(ours, theirs) ||
+           (test && test->difference == 0);
+}
+
+/* A fit that diverged is infinitely bad. One that failed to run says nothing of accuracy. */
+static void add_pair(comparison_totals *totals, mc_loss loss, const mc_fit_row *method,
+                     const mc_fit_row *baseline, const mc_test_row *test)
+{
+    totals->method_unsound += method->status != MC_OK;
+    totals->baseline_unsound += baseline->status != MC_OK;
+    if (method->status == MC_FIT_FAILED || baseline->status == MC_FIT_FAILED) {
+        totals->failed++;
+        return;
+    }
     double ours = method->loss[loss], theirs = baseline->loss[loss], difference = theirs - ours;
     ours = isnan(ours) ? INFINITY : ours;
     theirs = isnan(theirs) ? INFINITY : theirs;
-    double ratio = ours == theirs ? 1 : ours / theirs;
+    bool tie = is_tie(ours, theirs, test);
+    double ratio = tie ? 1 : ours / theirs;
+    difference = tie && !isnan(difference) ? 0 : difference;
     g_array_append_val(totals->differences, difference);
     g_array_append_val(totals->ratios, ratio);
-    totals->wins += ours < theirs;
-    totals->method_unsound += method->status != MC_OK;
-    totals->baseline_unsound += baseline->status != MC_OK;
-}
-
-static void add_test(comparison_totals *totals, const mc_test_row *test)
-{
-    totals->tests += !isnan(test->p_value);
-    for (size_t level = 0; level < G_N_ELEMENTS(test_levels); level++)
-        totals->rejections[level] += test->p_value < test_levels[level];
+    totals->wins += !tie && ours < theirs;
+    if (test && !tie && !isnan(test->p_value))
+        g_array_append_val(totals->p_values, test->p_value);
 }
 
 void mc_aggregator_add(mc_aggregator *aggregator, const mc_rows *rows)
@@ -145,9 +157,7 @@ void mc_aggregator_add(mc_aggregator *aggregator, const mc_rows *rows)
         const mc_fit_row *baseline = fit_of(aggregator, rows, comparison->baseline);
         const mc_test_row *test = mc_rows_of(rows, MC_TESTS, comparison->name, NULL);
         if (method && baseline)
-            add_pair(&aggregator->comparison[c], comparison->loss, method, baseline);
-        if (test)
-            add_test(&aggregator->comparison[c], test);
+            add_pair(&aggregator->comparison[c], comparison->loss, method, baseline, test);
     }
 }
 
@@ -156,11 +166,11 @@ static mc_summary_row summarise_method(const mc_scenario *scenario, int m,
 {
     int count = (int)totals->loss[0]->len;
     mc_summary_row row = {.method = scenario->method[m]->name,
-                          .replications = count,
+                          .replications = totals->fits,
                           .collapsed = totals->by_status[MC_COLLAPSED],
                           .diverged = totals->by_status[MC_DIVERGED],
                           .failed = totals->by_status[MC_FIT_FAILED],
-                          .flops_mean = count ? totals->flops / count : NAN};
+                          .flops_mean = totals->fits ? totals->flops / totals->fits : NAN};
     for (int loss = 0; loss < MC_LOSSES; loss++) {
         mc_mean mean = mc_estimate_mean(doubles(totals->loss[loss]), count);
         bool unknowable = loss == MC_LOSS_RISK && !scenario->source->has_truth;
@@ -195,6 +205,18 @@ static mc_interval ratio_interval(const mc_shape *shape, const double *sorted, i
     }
 }
 
+static void summarise_tests(const GArray *p_values, mc_comparison_row *row)
+{
+    int tests = (int)p_values->len;
+    for (size_t level = 0; level < G_N_ELEMENTS(test_levels); level++) {
+        int rejections = 0;
+        for (int i = 0; i < tests; i++)
+            rejections += doubles(p_values)[i] < test_levels[level];
+        row->reject[level] = mc_estimate_proportion(rejections, tests);
+    }
+    row->p_value_median = mc_estimate_median(doubles(p_values), tests);
+}
+
 static mc_comparison_row summarise_comparison(const mc_scenario *scenario, int c,
                                               const comparison_totals *totals)
 {
@@ -217,12 +239,15 @@ static mc_comparison_row summarise_comparison(const mc_scenario *scenario, int c
         .ratio_low = ratio.low,
         .ratio_high = ratio.high,
         .win = mc_estimate_proportion(totals->wins, pairs),
+        .ratio = median,
+        .failed_pairs = totals->failed,
         .verdict = ratio.high < 1  ? MC_BETTER
                    : ratio.low > 1 ? MC_WORSE
                                    : MC_UNDECIDED,
     };
-    for (size_t level = 0; level < G_N_ELEMENTS(test_levels); level++)
-        row.reject[level] = mc_estimate_proportion(totals->rejections[level], totals->tests);
+    if (scenario->shape.sampling == MC_FRESH_SPLITS && !isnan(ratio.low))
+        row.ratio = sqrt(ratio.low) * sqrt(ratio.high); /* the geometric mean */
+    summarise_tests(totals->p_values, &row);
     return row;
 }
 

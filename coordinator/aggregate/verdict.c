@@ -1,5 +1,7 @@
 #include "coordinator/aggregate/verdict.h"
 
+#include "common/base/limits.h"
+
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
@@ -23,4 +25,40 @@ double mc_pairs_for_a_verdict(const mc_comparison_row *comparison, const mc_shap
     double spread = margin / gsl_cdf_tdist_Pinv(0.975, pairs - 1) / sqrt(1 / pairs + overlap);
     double room = fabs(center) / spread - level * sqrt(overlap);
     return room > 0 ? ceil(pow((level + power) / room, 2)) : INFINITY;
+}
+
+bool mc_verdict_has_advice(const mc_comparison_row *comparison, const mc_study *study, int scenario)
+{
+    const mc_scenario *own = &study->scenario[scenario];
+    double most = MIN(MC_MAX_REPLICATIONS, MC_MAX_ITEMS / study->scenarios);
+    return comparison->verdict == MC_UNDECIDED && comparison->pairs > 0 &&
+           comparison->failed_pairs == 0 && !own->source->has_listed_splits &&
+           mc_pairs_for_a_verdict(comparison, &own->shape) <= most;
+}
+
+static char *describe_one_split(double p_value)
+{
+    if (isnan(p_value))
+        return g_strdup("one split, no test");
+    const char *result = p_value < 0.05 ? "rejects" : "does not reject";
+    return p_value < 1e-4 ? g_strdup_printf("test %s, p < 0.0001", result)
+                          : g_strdup_printf("test %s, p = %.2g", result, p_value);
+}
+
+char *mc_verdict_text(const mc_comparison_row *comparison, const mc_study *study, int scenario,
+                      bool advice)
+{
+    const mc_shape *shape = &study->scenario[scenario].shape;
+    const char *verdict = mc_verdict_names[comparison->verdict];
+    int failed = comparison->failed_pairs;
+    if (comparison->pairs == 0 && failed > 0)
+        return g_strdup("none: a fit failed in every pair");
+    if (shape->sampling == MC_FIXED_SPLIT)
+        return describe_one_split(comparison->p_value_median);
+    if (failed > 0)
+        return g_strdup_printf("%s, without %d failed", verdict, failed);
+    if (!advice || !mc_verdict_has_advice(comparison, study, scenario))
+        return g_strdup(verdict);
+    double more = mc_pairs_for_a_verdict(comparison, shape) - comparison->pairs;
+    return g_strdup_printf("%s (%.0f more)", verdict, mc_round_to_two_digits(fmax(more, 1)));
 }

@@ -7,3 +7,13 @@
 /* How many pairs in all would give an 80% chance of a verdict, if the pairs so far are typical.
  * The count is infinite if no number would do. */
 double mc_pairs_for_a_verdict(const mc_comparison_row *comparison, const mc_shape *shape);
+
+/* Says in a few words what a comparison shows, for the caller to free. That is the verdict, or the
+ * reason why there is none. With `advice`, an undecided verdict is followed by about how many more
+ * replications would decide it, if the study can have that many. */
+char *mc_verdict_text(const mc_comparison_row *comparison, const mc_study *study, int scenario,
+                      bool advice);
+
+/* Whether the text with advice has any. */
+bool mc_verdict_has_advice(const mc_comparison_row *comparison, const mc_study *study,
+                           int scenario);

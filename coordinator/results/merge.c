@@ -3,14 +3,15 @@
 #include "common/yaml/yaml.h"
 #include "coordinator/results/changes.h"
 
-#include <string.h>
-
 /* Moves the rows of one scenario at a time. A change is checked only where it has stored rows. */
 typedef struct {
     mc_results *whole, *part;
     mc_merge_options how;
     mc_rows *rows;
     GByteArray *kept;
+    /* If both studies have the default comparisons, those follow whichever method is first. */
+    bool by_default;
+    gint64 dropped_tests;
     const mc_scenario *stored, *now;
     /* By the stored study's methods: */
     mc_method_match *match;
@@ -63,7 +64,7 @@ static int variant_of(const mc_learner_spec *spec, int candidate)
 static mc_pairs *chosen_values(const mc_variant *variant, const char *settings)
 {
     g_autoptr(mc_document) document = mc_document_new("");
-    const mc_node *all = mc_yaml_read(document, settings, strlen(settings), NULL);
+    const mc_node *all = mc_json_read(document, settings, NULL);
     mc_pairs *chosen = mc_pairs_new();
     for (int i = variant->tuned->count; all && all->kind == MC_MAP && i < all->count; i++)
         mc_pairs_add(chosen, all->key[i]->text, "%s", mc_node_json(all->item[i]));
@@ -146,18 +147,18 @@ static bool keep_measures(merger *c, GError **error)
     return true;
 }
 
-static bool keep_predictions(merger *c, int replication, GError **error)
+static bool keep_predictions(merger *c, mc_table table, int replication, GError **error)
 {
-    for (int i = 0; i < mc_rows_count(c->rows, MC_PREDICTIONS); i++) {
-        const mc_prediction_row *prediction = mc_rows_at(c->rows, MC_PREDICTIONS, i);
+    for (int i = 0; i < mc_rows_count(c->rows, table); i++) {
+        const mc_prediction_row *prediction = mc_rows_at(c->rows, table, i);
         int m = match_method(c, prediction->method, false, error);
         if (m < 0)
             return false;
-        if (replication > c->whole->study->predictions)
+        if (table == MC_PREDICTIONS && replication > c->whole->study->predictions)
             return mc_refuse(error, "predictions is now %d, and replication %d has its own stored",
                              c->whole->study->predictions, replication);
         if (!c->superseded[m])
-            mc_row_encode(c->kept, MC_PREDICTIONS, prediction);
+            mc_row_encode(c->kept, table, prediction);
     }
     return true;
 }
@@ -171,6 +172,10 @@ static bool keep_tests(merger *c, GError **error)
         const mc_comparison *stored = was < 0 ? NULL : c->stored->comparison[was];
         if (!stored)
             return refuse_unknown_rows(test->comparison, error);
+        if (is < 0 && c->by_default) {
+            c->dropped_tests++;
+            continue;
+        }
         if (!mc_changes_check_comparison(stored, is < 0 ? NULL : c->now->comparison[is], error))
             return false;
         if (!c->superseded[stored->method] && !c->superseded[stored->baseline])
@@ -200,7 +205,8 @@ static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GErr
         c->superseded[m] = false;
     const char *table = mc_results_read(c->part, from, c->rows);
     if (!keep_trials(c, error) || !keep_fits(c, error) || !keep_measures(c, error) ||
-        !keep_predictions(c, to.replication, error) || !keep_tests(c, error))
+        !keep_predictions(c, MC_PREDICTIONS, to.replication, error) ||
+        !keep_predictions(c, MC_KEPT_PREDICTIONS, to.replication, error) || !keep_tests(c, error))
         return false;
     if (!table)
         table = move_kept_rows(c, from, to);
@@ -250,6 +256,12 @@ static void keep_run(mc_rows *runs, const mc_run_row *run)
     mc_rows_add(runs, MC_RUNS, run);
 }
 
+static bool compares_by_default(const mc_study *study)
+{
+    return study->scenarios > 0 &&
+           mc_comparisons_are_default(mc_node_get(study->root, "compare"), study->methods);
+}
+
 bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how, GError **error)
 {
     if (part->numerics_version != whole->numerics_version && !how.mix_numerics)
@@ -267,6 +279,7 @@ bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how,
     g_autofree mc_method_match *match = g_new0(mc_method_match, methods + 1);
     g_autofree bool *superseded = g_new0(bool, methods + 1);
     merger c = {whole, part, how, rows, kept, .match = match, .superseded = superseded};
+    c.by_default = compares_by_default(part->study) && compares_by_default(whole->study);
     bool merged = true;
     for (int i = 0; i < part->study->searches && merged; i++)
         merged = keep_search(&c, i, error);
@@ -277,5 +290,10 @@ bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how,
             match[m] = (mc_method_match){0};
         }
     }
+    if (merged && c.dropped_tests > 0)
+        mc_note("the default comparisons are now those of %s, the first method, and replace the "
+                "earlier "
+                "ones; list them under `compare` to have both",
+                mc_names_list(whole->study->methods)[0]);
     return merged;
 }

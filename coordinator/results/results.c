@@ -103,8 +103,10 @@ const char *mc_results_read(const mc_results *results, mc_work_item item, mc_row
     for (const block *part = last_block(results, item); part; part = part->earlier)
         mc_rows_decode(rows, part->bytes, part->length);
     const char *disagreeing = mc_item_order_rows(results->study, rows);
-    if (mc_rows_count(rows, MC_ARCHITECTURES) > 0) /* the parts have served their purpose */
-        g_array_set_size(rows->table[MC_SEARCH_PARTS], 0);
+    for (int t = 0; t < MC_COMPUTED_TABLES; t++)
+        if (mc_schemas[t].temporary && mc_rows_count(rows, t) > 0 &&
+            mc_item_is_complete(results->study, item, rows))
+            g_array_set_size(rows->table[t], 0);
     return disagreeing;
 }
 

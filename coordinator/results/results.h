@@ -8,9 +8,10 @@ typedef struct {
     mc_study *study;
     char generation[37]; /* a UUID that ties a journal to its results file */
     int numerics_version;
-    mc_rows *runs;     /* provenance: rows of MC_RUNS */
-    GPtrArray *blocks; /* for each item, a list of blocks that never change */
-    gint64 additions;  /* tells whether anything is new */
+    mc_rows *runs;                 /* provenance: rows of MC_RUNS */
+    GPtrArray *blocks;             /* for each item, a list of blocks that never change */
+    gint64 additions;              /* tells whether anything is new */
+    bool has_rows_only_in_journal; /* as they were read from the store */
     bool is_view;
 } mc_results;
 

@@ -14,6 +14,7 @@
 #include <string.h>
 
 struct mc_coordinator {
+    mc_world *world;
     mc_results *results;
     const mc_run_settings *settings;
     mc_run_setup setup;
@@ -23,8 +24,7 @@ struct mc_coordinator {
     mc_scheduler *scheduler;
     mc_dispatcher *dispatcher;
     mc_progress_bar bar;
-    double stop_at;
-    const char *deadline_name;
+    gint64 additions_before;
     GError *ending; /* why the run ends early */
 };
 
@@ -53,16 +53,6 @@ static bool listen_for_results(mc_coordinator *coordinator, const mc_rank_info *
             (mc_run_setup){coordinator->results->study, g_strdup(ranks[0].host),
                            mc_receiver_endpoints(coordinator->receiver), keys.public};
     return coordinator->receiver;
-}
-
-static void set_deadline(mc_coordinator *coordinator)
-{
-    /* Slurm kills at its limit, so its margin is wider, and grows with the job. */
-    double own = coordinator->settings->time_limit, job = mc_slurm_seconds_left();
-    double own_stop = coordinator->settings->started + own - fmin(0.02 * own, 30);
-    double job_stop = mc_clock_wall() + job - fmin(10 + 0.02 * job, fmin(job / 2, 180));
-    coordinator->stop_at = fmin(own_stop, job_stop);
-    coordinator->deadline_name = job_stop < own_stop ? "Slurm's time limit" : "the time limit";
 }
 
 static mc_item_count count_done(const mc_coordinator *coordinator, mc_progress progress)
@@ -94,7 +84,7 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
     if (!mc_capacity_check(results->study, settings->shard, ranks, count, error))
         return NULL;
     g_autoptr(mc_coordinator) coordinator = g_new(mc_coordinator, 1);
-    *coordinator = (mc_coordinator){.results = results, .settings = settings};
+    *coordinator = (mc_coordinator){.world = world, .results = results, .settings = settings};
     coordinator->store = mc_store_open(settings->output, results, settings->overwrite,
                                        settings->merge_options, error);
     if (!coordinator->store || !listen_for_results(coordinator, ranks, count, error) ||
@@ -103,7 +93,7 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
     mc_journal *journal = mc_store_begin(coordinator->store, error);
     if (!journal)
         return NULL;
-    set_deadline(coordinator);
+    coordinator->additions_before = results->additions;
     coordinator->sink = mc_sink_start(coordinator->receiver, journal, results->study);
     coordinator->scheduler = mc_scheduler_new(results, settings->shard, threads);
     coordinator->dispatcher = mc_dispatcher_new(world, ranks, coordinator->scheduler);
@@ -142,6 +132,7 @@ static void accept_result(const mc_task_report *report, const mc_record *record,
 /* Takes the reason over. The first reason is kept, unless a failure follows a mere stop. */
 static void end_early(mc_coordinator *coordinator, GError *reason)
 {
+    mc_dispatcher_hurry(coordinator->dispatcher);
     mc_dispatcher_dismiss(coordinator->dispatcher, !mc_sink_failure(coordinator->sink));
     if (coordinator->ending &&
         (coordinator->ending->code == MC_FAILED || reason->code == MC_STOPPED)) {
@@ -158,8 +149,9 @@ static GError *reason_to_end(mc_coordinator *coordinator)
     if (mc_sink_failure(coordinator->sink))
         return g_error_copy(mc_sink_failure(coordinator->sink));
     if (mc_store_tend(coordinator->store, &failure) &&
-        mc_clock_wall() + 2 * mc_store_snapshot_seconds(coordinator->store) >= coordinator->stop_at)
-        mc_error_set(&failure, MC_STOPPED, "%s", coordinator->deadline_name);
+        mc_clock_wall() + 2 * mc_store_snapshot_seconds(coordinator->store) >=
+            coordinator->settings->deadline.stop_at)
+        mc_error_set(&failure, MC_STOPPED, "%s", coordinator->settings->deadline.name);
     return failure;
 }
 
@@ -208,8 +200,36 @@ static void recount(mc_coordinator *coordinator, mc_progress *progress)
                                       "predictions; the same command tries once more"));
 }
 
+/* Whether the run had most of its time, and still finished nothing. Another such run would not
+ * either. */
+static bool has_stalled(const mc_coordinator *coordinator, double seconds)
+{
+    const mc_run_settings *settings = coordinator->settings;
+    double allowed = settings->deadline.stop_at - settings->started;
+    return coordinator->ending->code == MC_STOPPED && allowed > 0 && seconds > allowed / 2 &&
+           coordinator->results->additions == coordinator->additions_before;
+}
+
+static void explain_stall(const mc_coordinator *coordinator, double seconds, GError **error)
+{
+    double needed = mc_dispatcher_step_seconds(coordinator->dispatcher);
+    mc_error_append(
+        error, ". No fit or trial finished in this time, so the same limit will get no further; ");
+    if (needed > 0)
+        mc_error_append(error, "one takes about %s, so allow at least %s",
+                        mc_text_from_seconds(needed).text,
+                        mc_text_from_seconds(fmax(1.25 * needed, seconds) + 0.5 * seconds).text);
+    else
+        mc_error_append(error, "one takes more than %s, so allow several times that",
+                        mc_text_from_seconds(seconds).text);
+    if (coordinator->settings->require_progress)
+        (*error)->code = MC_STALLED;
+}
+
 mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
 {
+    if (mc_dispatcher_has_silent_ranks(coordinator->dispatcher))
+        mc_world_abandon(coordinator->world);
     mc_sink_stop(coordinator->sink);
     mc_sink_drain(coordinator->sink, accept_result, coordinator->scheduler);
     mc_progress_bar_hide(&coordinator->bar);
@@ -231,8 +251,12 @@ mc_tables *mc_coordinator_finish(mc_coordinator *coordinator, GError **error)
     if (unsaved)
         end_early(coordinator, unsaved);
     const GError *ending = coordinator->ending;
-    mc_error_set(error, ending->code, "%s%s. %s are done, and kept in %s%s",
+    g_autofree char *where =
+        tables ? g_strconcat("kept in ", output, NULL) : mc_store_rescue(coordinator->store);
+    mc_error_set(error, ending->code, "%s%s. %s are done, and %s",
                  ending->code == MC_STOPPED ? "stopped by " : "", ending->message,
-                 count_done(coordinator, progress).text, output, tables ? "" : " and its journal");
+                 count_done(coordinator, progress).text, where);
+    if (has_stalled(coordinator, seconds))
+        explain_stall(coordinator, seconds, error);
     return NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "common/message/run_setup.h"
 #include "common/mpi/world.h"
+#include "coordinator/run/deadline.h"
 #include "coordinator/schedule/remaining_work.h"
 #include "coordinator/store/store.h"
 
@@ -11,8 +12,9 @@ typedef struct {
     mc_shard shard;
     bool overwrite;
     mc_merge_options merge_options;
-    double started;    /* by mc_clock_wall */
-    double time_limit; /* in seconds from then; infinite for none */
+    double started; /* by mc_clock_wall */
+    mc_deadline deadline;
+    bool require_progress; /* A stop with nothing new to keep is then MC_STALLED. */
     const char *interface;
     int port;
 } mc_run_settings;

@@ -40,7 +40,8 @@ bool mc_duration_parse(const char *text, double *seconds)
     return parse_clock(text, seconds);
 }
 
-double mc_slurm_seconds_left(void)
+/* Returns infinity outside a job. */
+static double slurm_seconds_left(void)
 {
     const char *job = g_getenv("SLURM_JOB_ID"), *end = g_getenv("SLURM_JOB_END_TIME");
     double seconds = 0;
@@ -64,4 +65,14 @@ double mc_slurm_seconds_left(void)
     return end && mc_text_to_number(end, &seconds) && seconds > 0
                ? seconds - mc_clock_read(CLOCK_REALTIME)
                : INFINITY;
+}
+
+mc_deadline mc_deadline_find(double started, double time_limit)
+{
+    /* Slurm kills at its limit, so its margin is wider, and grows with the job. */
+    double job = slurm_seconds_left();
+    double own_stop = started + time_limit - fmin(0.02 * time_limit, 30);
+    double job_stop = mc_clock_wall() + job - fmin(10 + 0.02 * job, fmin(job / 2, 180));
+    return job_stop < own_stop ? (mc_deadline){job_stop, "Slurm's time limit"}
+                               : (mc_deadline){own_stop, "the time limit"};
 }

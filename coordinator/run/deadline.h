@@ -7,5 +7,11 @@
  * it means minutes to Slurm and seconds to most else. */
 bool mc_duration_parse(const char *text, double *seconds);
 
-/* The seconds that the Slurm job has left, or infinity. */
-double mc_slurm_seconds_left(void);
+typedef struct {
+    double
+        stop_at; /* by mc_clock_wall. It leaves a margin, and is infinite if there is no limit. */
+    const char *name;
+} mc_deadline;
+
+/* The earlier of Slurm's limit and the user's, which counts from `started` and may be infinite. */
+mc_deadline mc_deadline_find(double started, double time_limit);

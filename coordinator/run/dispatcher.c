@@ -1,7 +1,18 @@
 #include "coordinator/run/dispatcher.h"
 
+#include "common/base/clock.h"
+#include "common/base/text.h"
+
+#include <math.h>
+
+/* A rank counts as silent after this long without a message. A stop cannot wait as long. */
+enum { SILENCE_SECONDS = 30, SILENCE_AT_A_STOP_SECONDS = 3 * MC_HEARTBEAT_SECONDS };
+
 typedef struct {
-    int threads, assignments;
+    const mc_rank_info *info;
+    enum { PRESENT, SILENT, GONE } state;
+    double last_heard; /* by the dispatcher's clock */
+    int assignments;
     bool asking;
     int idle_threads;
 } worker;
@@ -11,7 +22,9 @@ struct mc_dispatcher {
     mc_scheduler *scheduler;
     worker *workers;
     int present;
-    bool dismissed;
+    bool dismissed, hurried;
+    double clock, last_step; /* The clock stands still while the whole job is suspended. */
+    double step_seconds;
 };
 
 mc_dispatcher *mc_dispatcher_new(mc_world *world, const mc_rank_info *ranks,
@@ -19,9 +32,10 @@ mc_dispatcher *mc_dispatcher_new(mc_world *world, const mc_rank_info *ranks,
 {
     int count = mc_world_size(world);
     mc_dispatcher *dispatcher = g_new(mc_dispatcher, 1);
-    *dispatcher = (mc_dispatcher){world, scheduler, g_new0(worker, count), count, false};
+    *dispatcher = (mc_dispatcher){world, scheduler, g_new0(worker, count), count,
+                                  .last_step = mc_clock_wall()};
     for (int rank = 0; rank < count; rank++)
-        dispatcher->workers[rank].threads = ranks[rank].threads;
+        dispatcher->workers[rank].info = &ranks[rank];
     return dispatcher;
 }
 
@@ -41,6 +55,12 @@ static bool read_message(mc_dispatcher *dispatcher, GError **reason)
         return false;
     const mc_message_header *header = g_bytes_get_data(message, NULL);
     worker *sender = &dispatcher->workers[rank];
+    if (sender->state == SILENT) {
+        mc_note("rank %d on %s answers again", rank, sender->info->host);
+        sender->state = PRESENT;
+        dispatcher->present++;
+    }
+    sender->last_heard = dispatcher->clock;
     if (header->kind == MC_REQUEST && header->assignments_seen == sender->assignments) {
         sender->asking = true;
         sender->idle_threads = header->idle_threads;
@@ -48,7 +68,11 @@ static bool read_message(mc_dispatcher *dispatcher, GError **reason)
     if ((header->kind == MC_SIGNALLED || header->kind == MC_RANK_FAILED) && !*reason)
         mc_error_set(reason, header->kind == MC_RANK_FAILED ? MC_FAILED : MC_STOPPED, "%s",
                      (const char *)(header + 1));
-    dispatcher->present -= header->kind == MC_GOODBYE;
+    if (header->kind == MC_GOODBYE) {
+        sender->state = GONE;
+        dispatcher->present--;
+        dispatcher->step_seconds = fmax(dispatcher->step_seconds, header->step_seconds);
+    }
     return true;
 }
 
@@ -58,11 +82,11 @@ static bool answer_requests(mc_dispatcher *dispatcher, bool of_idle_ranks)
     bool answered = false;
     for (int rank = 0, count = mc_world_size(dispatcher->world); rank < count; rank++) {
         worker *asker = &dispatcher->workers[rank];
-        if (!asker->asking || (asker->idle_threads > 0) != of_idle_ranks)
+        if (asker->state != PRESENT || !asker->asking || (asker->idle_threads > 0) != of_idle_ranks)
             continue;
         g_autoptr(GByteArray) batch = g_byte_array_new();
-        if (mc_scheduler_assign(dispatcher->scheduler, asker->threads, asker->idle_threads,
-                                batch) == 0)
+        if (mc_scheduler_assign(dispatcher->scheduler, rank, asker->info->threads,
+                                asker->idle_threads, batch) == 0)
             break;
         mc_world_send(dispatcher->world, rank, MC_FOR_WORKER, &assignment, sizeof assignment,
                       batch->data, batch->len);
@@ -73,11 +97,32 @@ static bool answer_requests(mc_dispatcher *dispatcher, bool of_idle_ranks)
     return answered;
 }
 
+static void look_for_silent_ranks(mc_dispatcher *dispatcher)
+{
+    int limit = dispatcher->hurried ? SILENCE_AT_A_STOP_SECONDS : SILENCE_SECONDS;
+    for (int rank = 1; rank < mc_world_size(dispatcher->world); rank++) {
+        worker *quiet = &dispatcher->workers[rank];
+        if (quiet->state != PRESENT || dispatcher->clock - quiet->last_heard < limit)
+            continue;
+        quiet->state = SILENT;
+        dispatcher->present--;
+        int tasks = mc_scheduler_take_back(dispatcher->scheduler, rank);
+        mc_note("warning: rank %d on %s has been silent for %d s, so the run goes on without it "
+                "and takes back its %d task%s",
+                rank, quiet->info->host, limit, tasks, mc_plural(tasks));
+    }
+}
+
 bool mc_dispatcher_step(mc_dispatcher *dispatcher, GError **reason)
 {
+    double now = mc_clock_wall(), before = dispatcher->clock;
+    dispatcher->clock += fmin(now - dispatcher->last_step, 1);
+    dispatcher->last_step = now;
     bool active = false;
     while (read_message(dispatcher, reason))
         active = true;
+    if (floor(dispatcher->clock) > floor(before))
+        look_for_silent_ranks(dispatcher);
     if (!dispatcher->dismissed) {
         active |= answer_requests(dispatcher, true);
         active |= answer_requests(dispatcher, false);
@@ -91,6 +136,24 @@ void mc_dispatcher_dismiss(mc_dispatcher *dispatcher, bool deliver)
     for (int rank = 0; !dispatcher->dismissed && rank < mc_world_size(dispatcher->world); rank++)
         mc_world_send(dispatcher->world, rank, MC_FOR_WORKER, &order, sizeof order, NULL, 0);
     dispatcher->dismissed = true;
+}
+
+void mc_dispatcher_hurry(mc_dispatcher *dispatcher)
+{
+    dispatcher->hurried = true;
+}
+
+bool mc_dispatcher_has_silent_ranks(const mc_dispatcher *dispatcher)
+{
+    for (int rank = 0; rank < mc_world_size(dispatcher->world); rank++)
+        if (dispatcher->workers[rank].state == SILENT)
+            return true;
+    return false;
+}
+
+double mc_dispatcher_step_seconds(const mc_dispatcher *dispatcher)
+{
+    return dispatcher->step_seconds;
 }
 
 bool mc_dispatcher_all_gone(const mc_dispatcher *dispatcher)

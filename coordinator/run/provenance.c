@@ -26,6 +26,7 @@ mc_rank_info mc_provenance_rank_info(const char *kernel, const mc_link_key *publ
     mc_rank_info own = {.version = MC_VERSION,
                         .public_key = *public_key,
                         .threads = threads,
+                        .processors = mc_machine_processors(),
                         .memory = mc_machine_memory()};
     g_autofree char *libm = libm_fingerprint();
     g_strlcpy(own.host, g_get_host_name(), sizeof own.host);

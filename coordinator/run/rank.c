@@ -23,11 +23,18 @@ static int count_threads(const mc_world *world, int asked)
     return mc_world_launched(world) ? 1 : mc_machine_processors();
 }
 
-static void warn_of_pinning(const mc_world *world, int threads)
+static void warn_of_crowding(const mc_world *world, const mc_rank_info *ranks)
 {
-    if (mc_world_launched(world) && mc_world_rank(world) == 0 && threads > mc_machine_processors())
-        mc_note("warning: %d threads share %d processor%s; give mpirun --bind-to none", threads,
-                mc_machine_processors(), mc_plural(mc_machine_processors()));
+    for (int rank = 0; mc_world_launched(world) && rank < mc_world_size(world); rank++) {
+        const mc_rank_info *own = &ranks[rank];
+        if (own->threads <= own->processors)
+            continue;
+        mc_note("warning: on rank %d on %s, %d threads share %d processor%s; give mpirun --bind-to "
+                "none, or "
+                "ask Slurm for more CPUs a task",
+                rank, own->host, own->threads, own->processors, mc_plural(own->processors));
+        return;
+    }
 }
 
 /* What a rank brings to the run. */
@@ -74,7 +81,7 @@ mc_tables *mc_rank_coordinate(mc_world *world, mc_results *results, const mc_run
     if (!coordinator)
         return NULL;
 
-    warn_of_pinning(world, own.threads);
+    warn_of_crowding(world, ranks);
     g_autoptr(mc_server) server =
         mc_server_new(world, setup, &own.keys, own.kernel, own.threads, NULL);
     while (!mc_coordinator_is_done(coordinator)) {

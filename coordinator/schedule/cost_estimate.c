@@ -15,6 +15,7 @@ static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int repl
                           double *seconds)
 {
     g_autoptr(mc_workspace) workspace = mc_workspace_new(scratch->study, kernel, NULL);
+    workspace->context.log = mc_standard_log;
     int sampled = MIN(count, MOST_ITEMS);
     for (int i = 0; i < count; i++)
         seconds[i] = NAN;
@@ -24,6 +25,7 @@ static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int repl
         int pieces = replication == MC_SEARCH_ITEM ? MOST_PARTS : MAX(2, TRIALS_IN_ALL / sampled);
         seconds[item.index] = handling_seconds + mc_pilot_item(workspace, item, pieces, rows);
         mc_results_add(scratch, item, rows->data, rows->len);
+        workspace->context.log = (mc_log){0}; /* The others would mostly repeat its warnings. */
     }
     return sampled ? (double)count / sampled : 0;
 }

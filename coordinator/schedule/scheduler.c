@@ -19,6 +19,7 @@ typedef struct {
     mc_task task;
     open_item *owner;
     double seconds;
+    int rank; /* that it is assigned to */
 } pending;
 
 struct mc_scheduler {
@@ -196,7 +197,8 @@ static void hand_out(mc_scheduler *scheduler, pending *queued, GByteArray *batch
     memcpy(batch->data + start, task, sizeof *task);
 }
 
-int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, GByteArray *batch)
+int mc_scheduler_assign(mc_scheduler *scheduler, int rank, int threads, int idle_threads,
+                        GByteArray *batch)
 {
     gint64 waiting = scheduler->ready.length + scheduler->unopened;
     if (waiting == 0 || (idle_threads == 0 && waiting <= scheduler->threads))
@@ -215,9 +217,25 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, 
         if (!queued)
             break;
         room -= queued->seconds;
+        queued->rank = rank;
         hand_out(scheduler, queued, batch);
         count++;
     }
+    return count;
+}
+
+int mc_scheduler_take_back(mc_scheduler *scheduler, int rank)
+{
+    int count = 0;
+    GHashTableIter each;
+    gpointer assigned = NULL;
+    for (g_hash_table_iter_init(&each, scheduler->assigned);
+         g_hash_table_iter_next(&each, NULL, &assigned);)
+        if (((const pending *)assigned)->rank == rank) {
+            g_hash_table_iter_steal(&each);
+            g_queue_push_head(&scheduler->ready, assigned);
+            count++;
+        }
     return count;
 }
 
@@ -229,9 +247,11 @@ void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
     if (!finished)
         return;
     mc_work_item item = finished->task.item;
+    mc_results_add(scheduler->results, item, record->rows, record->length);
+    if (report->is_partial)
+        return;
     bool closed = is_closing(&finished->task), last = finished->owner->tasks == 1;
     g_hash_table_remove(scheduler->assigned, GSIZE_TO_POINTER(report->id));
-    mc_results_add(scheduler->results, item, record->rows, record->length);
     mc_remaining_work_learn(scheduler->remaining, item, report, closed);
     if (closed) {
         scheduler->open--;

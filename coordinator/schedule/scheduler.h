@@ -16,9 +16,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scheduler, mc_scheduler_free)
 
 /* Appends a batch for a rank with so many threads, and returns how many tasks it has. A rank with
  * no idle thread gets none near the end, when another could start them sooner. */
-int mc_scheduler_assign(mc_scheduler *scheduler, int threads, int idle_threads, GByteArray *batch);
+int mc_scheduler_assign(mc_scheduler *scheduler, int rank, int threads, int idle_threads,
+                        GByteArray *batch);
 
-/* Stores a journalled result, unless it is a repeat. */
+/* Queues the unfinished tasks of a rank again, and returns how many there were. Any results that it
+ * still sends for them count as repeats. */
+int mc_scheduler_take_back(mc_scheduler *scheduler, int rank);
+
+/* Stores a journalled result, unless it is a repeat. A partial one leaves its task unfinished. */
 void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
                          const mc_record *record);
 

@@ -1,6 +1,7 @@
 #include "coordinator/store/journal.h"
 
 #include "common/base/disk.h"
+#include "common/base/file.h"
 #include "common/base/version.h"
 #include "common/message/record.h"
 #include "common/table/layout.h"
@@ -27,6 +28,14 @@ static const char title[] = "netcarlo journal"; /* stored without its NUL */
 char *mc_journal_path(const char *results_path)
 {
     return g_strconcat(results_path, ".journal", NULL);
+}
+
+bool mc_journal_is_at(const char *path)
+{
+    char mark[sizeof mc_record_mark];
+    g_autoptr(FILE) file = fopen(path, "rbe");
+    return file && fread(mark, sizeof mark, 1, file) == 1 &&
+           memcmp(mark, mc_record_mark, sizeof mark) == 0;
 }
 
 static GByteArray *first_record(const mc_results *results)
@@ -98,10 +107,13 @@ static bool replay_record(mc_results *results, const mc_layout *layout, mc_recor
     record.length = converted->len;
     if (!mc_record_is_sound(&record, results->study, rows))
         return false;
-    if (record.prior > 0)
-        mc_results_read(results, record.item, rows);
-    if (mc_rows_total(rows) >= record.prior)
-        mc_results_add(results, record.item, record.rows, record.length);
+    mc_results_read(results, record.item, rows);
+    int before = mc_rows_total(rows);
+    if (before < record.prior)
+        return true;
+    mc_results_add(results, record.item, record.rows, record.length);
+    mc_results_read(results, record.item, rows);
+    results->has_rows_only_in_journal |= mc_rows_total(rows) != before;
     return true;
 }
 

@@ -6,6 +6,9 @@
 
 char *mc_journal_path(const char *results_path);
 
+/* Whether there is a file here that starts as a journal does. */
+bool mc_journal_is_at(const char *path);
+
 typedef struct mc_journal mc_journal;
 
 /* Replaces any earlier journal in one step, so the results file must hold its rows by then. */

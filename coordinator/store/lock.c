@@ -156,6 +156,12 @@ static bool acquire(const mc_lock *lock, GError **error)
         if (errno != EEXIST)
             return mc_disk_refuse(error, "write", lock->results_path);
         g_autofree char *signature = read_text(lock->path);
+        if (signature && *signature &&
+            !g_regex_match_simple("^\\d+\n.*\n.*\n\\d*$", signature, G_REGEX_RAW, 0))
+            return mc_fail(error,
+                           "%s is not netcarlo's lock, so it is left as it is; move it away, or "
+                           "choose another file with -o",
+                           lock->path);
         if (signature && is_alive(lock->path, signature)) {
             g_autofree char *holder = describe(signature);
             return mc_fail(error,

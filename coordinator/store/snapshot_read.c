@@ -1,4 +1,5 @@
 #include "common/base/limits.h"
+#include "common/base/machine.h"
 #include "common/base/text.h"
 #include "common/base/version.h"
 #include "common/hdf5/arrays.h"
@@ -176,7 +177,7 @@ static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type, h
 static bool read_table(mc_handle file, int version, mc_results *results, mc_table table)
 {
     if (!mc_study_has_table(results->study, table) || mc_schemas[table].since > version ||
-        (table == MC_SEARCH_PARTS && H5Lexists(file, mc_schemas[table].name, H5P_DEFAULT) == 0))
+        (mc_schemas[table].temporary && H5Lexists(file, mc_schemas[table].name, H5P_DEFAULT) == 0))
         return true;
     g_autoptr(mc_table_columns) columns = mc_table_columns_new(results->study, table);
     g_autofree size_t *offset = g_new0(size_t, columns->count + 1);
@@ -211,14 +212,21 @@ bool mc_snapshot_is_ours(const char *path)
 
 static mc_results *refuse_damage(const char *path, const char *part, GError **error)
 {
-    mc_error_set(error, MC_BAD_INPUT, "%s is damaged in /%s; restore it from a copy", path, part);
+    if (mc_hdf5_check_system(path, error))
+        mc_error_set(error, MC_BAD_INPUT, "%s is damaged in /%s; restore it from a copy", path,
+                     part);
     return NULL;
 }
 
-mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error)
+static mc_results *read_file(const char *path, const mc_catalogue *catalogue, GError **error)
 {
     g_auto(mc_handle) file = mc_hdf5_open(path);
     if (!mc_hdf5_check_format(file, path, &format, error))
+        return NULL;
+    hsize_t bytes = 0;
+    H5Fget_filesize(file, &bytes);
+    /* In memory the rows take about half of what they take in the file. */
+    if (!mc_machine_require((double)bytes / 2, path, "read it where there is more", error))
         return NULL;
     g_auto(mc_handle) provenance = H5Gopen2(file, "provenance", H5P_DEFAULT);
     g_autofree char *text = mc_hdf5_get_text(file, "study");
@@ -245,4 +253,20 @@ mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GE
         if (study->scenario[s].shape.inputs == 0)
             return refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
     return g_steal_pointer(&results);
+}
+
+/* A run replaces its file whole, and under NFS that cuts off a reader on another host. */
+mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error)
+{
+    enum { MOST_TRIES = 5 };
+    for (int tries = 1;; tries++) {
+        g_autoptr(GError) failure = NULL;
+        mc_results *results = read_file(path, catalogue, &failure);
+        if (results)
+            return results;
+        if (!mc_hdf5_was_replaced() || tries == MOST_TRIES) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+    }
 }

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -30,11 +29,13 @@ struct mc_store {
     atomic_bool written;
 };
 
-/* The journal lies beside the real file, and a snapshot must not replace a link to it. */
-static char *follow_link(const char *path)
+/* A mapped file would crash its reader if NFS lost it meanwhile. */
+static GBytes *read_journal(const char *path, GError **error)
 {
-    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
-    return g_strdup(real ? real : path);
+    char *contents = NULL;
+    gsize length = 0;
+    return g_file_get_contents(path, &contents, &length, error) ? g_bytes_new_take(contents, length)
+                                                                : NULL;
 }
 
 /* `*results` stays NULL if nothing is stored and the file is not `required`. */
@@ -43,16 +44,15 @@ static bool load(const char *path, const mc_catalogue *catalogue, bool required,
 {
     /* The journal first: a run that ends just now removes it only after its last snapshot. */
     g_autofree char *journal_path = mc_journal_path(path);
-    g_autoptr(GError) unmapped = NULL;
-    g_autoptr(GMappedFile) journal = g_mapped_file_new(journal_path, FALSE, &unmapped);
+    g_autoptr(GError) unread = NULL;
+    g_autoptr(GBytes) bytes = read_journal(journal_path, &unread);
     if ((required || mc_disk_holds_something(path)) &&
         !(*results = mc_snapshot_read(path, catalogue, error)))
         return false;
-    if (!journal)
-        return g_error_matches(unmapped, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
-               mc_fail(error, "%s", unmapped->message);
+    if (!bytes)
+        return g_error_matches(unread, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
+               mc_fail(error, "%s", unread->message);
 
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(journal);
     mc_replay replay;
     if (!mc_journal_replay(bytes, catalogue, results, &replay, error)) {
         g_prefix_error(error, "%s: ", journal_path);
@@ -70,7 +70,7 @@ static bool load(const char *path, const mc_catalogue *catalogue, bool required,
 
 mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error)
 {
-    g_autofree char *real = follow_link(path);
+    g_autofree char *real = mc_disk_follow_link(path);
     g_autoptr(mc_results) results = NULL;
     return load(real, catalogue, true, &results, &(bool){false}, error) ? g_steal_pointer(&results)
                                                                         : NULL;
@@ -78,7 +78,7 @@ mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GErro
 
 char *mc_store_writer(const char *path)
 {
-    g_autofree char *real = follow_link(path);
+    g_autofree char *real = mc_disk_follow_link(path);
     return mc_lock_holder(real);
 }
 
@@ -87,10 +87,13 @@ static bool take_over(mc_store *store, mc_merge_options how, GError **error)
     g_autoptr(mc_results) stored = NULL;
     g_autoptr(GError) cause = NULL;
     if (!load(store->path, store->results->study->catalogue, false, &stored,
-              &store->set_journal_aside, &cause))
-        return mc_refuse(error,
-                         "%s. It is left as it is: move it away, or choose another file with -o",
-                         cause->message);
+              &store->set_journal_aside, &cause)) {
+        if (cause->code == MC_BAD_INPUT)
+            mc_error_append(&cause,
+                            ". It is left as it is: move it away, or choose another file with -o");
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
     if (!stored)
         return true;
     memcpy(store->results->generation, stored->generation, sizeof stored->generation);
@@ -105,10 +108,13 @@ mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, m
                         GError **error)
 {
     g_autoptr(mc_store) store = g_new0(mc_store, 1);
-    store->path = follow_link(path);
+    /* The journal lies beside the real file, and a snapshot must not replace a link to it. */
+    store->path = mc_disk_follow_link(path);
     store->journal_path = mc_journal_path(store->path);
     store->results = results;
-    store->discard_journal = overwrite;
+    store->discard_journal = overwrite && mc_journal_is_at(store->journal_path);
+    store->set_journal_aside = overwrite && !store->discard_journal &&
+                               g_file_test(store->journal_path, G_FILE_TEST_EXISTS);
     if (!(store->lock = mc_lock_take(store->path, error)))
         return NULL;
     /* Even --overwrite spares a file that is not ours, and take_over says why. */
@@ -138,7 +144,7 @@ static bool clear_old_journal(const mc_store *store, GError **error)
         return true;
     g_autofree char *aside =
         g_strdup_printf("%s.unused-%" G_GINT64_FORMAT, store->journal_path, g_get_real_time());
-    mc_note("keeping it as %s", aside);
+    mc_note("%s is in the way; keeping it as %s", store->journal_path, aside);
     return rename(store->journal_path, aside) == 0 ||
            mc_disk_refuse(error, "rename", store->journal_path);
 }
@@ -213,6 +219,20 @@ mc_tables *mc_store_finish(mc_store *store, GError **error)
     if (tables)
         unlink(store->journal_path);
     return tables;
+}
+
+char *mc_store_rescue(const mc_store *store)
+{
+    if (mc_lock_confirm(store->lock, NULL) || g_file_test(store->journal_path, G_FILE_TEST_EXISTS))
+        return g_strdup_printf("kept in %s and its journal", store->path);
+    g_autoptr(mc_tables) tables = mc_tables_new(store->results);
+    g_autofree char *spare = NULL;
+    int descriptor = g_file_open_tmp("netcarlo-XXXXXX.h5", &spare, NULL);
+    if (descriptor < 0 || close(descriptor) != 0 || !mc_snapshot_write(tables, spare, NULL))
+        return g_strdup_printf("lost, as %s and its journal are gone", store->path);
+    return g_strdup_printf(
+        "saved in %s, as the journal of %s is gone; move that file where you want it", spare,
+        store->path);
 }
 
 void mc_store_free(mc_store *store)

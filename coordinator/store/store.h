@@ -37,3 +37,8 @@ double mc_store_snapshot_seconds(const mc_store *store);
 /* Writes the last snapshot and removes the journal. Returns the tables that it wrote, for the
  * caller to free. After a failure the journal stays, and it returns NULL. */
 mc_tables *mc_store_finish(mc_store *store, GError **error);
+
+/* After mc_store_finish has failed, this says where the rows are, as in "kept in FILE and its
+ * journal". If the journal is gone, it first saves them among the temporary files. The caller frees
+ * the text. */
+char *mc_store_rescue(const mc_store *store);

@@ -12,6 +12,8 @@ import pandas as pd
 def predict(model: h5py.File, x: np.ndarray) -> np.ndarray:
     """`x` has a row for each case, and the columns that model["inputs"] names."""
     center, spread, depth = model["center"][:], model["spread"][:], len(model["widths"])
+    if "fill" in model:
+        x = np.where(np.isnan(x), model["fill"][:], x)
     z = (x - center[:-1]) / spread[:-1]
     y = z @ model["slopes"][:]
     for k, share in enumerate(model["shares"]):
@@ -26,8 +28,11 @@ def predict(model: h5py.File, x: np.ndarray) -> np.ndarray:
 if __name__ == "__main__":
     with h5py.File(sys.argv[1]) as file:
         columns, levels = file["columns"].asstr()[:], file["levels"].asstr()[:]
-        data = pd.read_csv(sys.argv[2], dtype=dict.fromkeys(columns[levels != ""], str))
+        numeric = columns[levels == ""]
+        data = pd.read_csv(sys.argv[2], dtype=dict.fromkeys(set(columns) - set(numeric), str))
         for column, level in zip(columns[levels != ""], levels[levels != ""]):
-            assert data[column].isin(levels[columns == column]).all(), f"spell {column} as in fit"
-            data[f"{column}={level}"] = data[column] == level
+            cells = data[column].fillna("(missing)")
+            known = column in numeric or cells.isin(levels[columns == column]).all()
+            assert known, f"spell {column} as in fit"
+            data[f"{column}={level}"] = cells == level
         print(*predict(file, data[file["inputs"].asstr()[:]].to_numpy(float)), sep="\n")

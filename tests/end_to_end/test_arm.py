@@ -10,7 +10,8 @@ from harness import NETCARLO, ROOT, SANITIZED
 COMPILER, EMULATOR = "aarch64-linux-gnu-gcc", "qemu-aarch64"
 SOURCES = ["tests/cross/kernel_bits.c", "common/random/stream.c", "worker/network/network.c",
            "worker/network/trainer.c", "worker/network/kernel/kernel.c",
-           "worker/network/kernel/neon.c", "worker/network/kernel/portable.c"]
+           "worker/network/kernel/neon.c", "worker/network/kernel/portable.c",
+           "worker/vector/neon.c", "worker/vector/portable.c"]
 
 
 def hashes(*command):

@@ -102,7 +102,7 @@ def test_columns_are_matched_by_name(houses):
     (lambda d: d.assign(part="sooth"),
      'new.csv:2: column 4 (part): the model has not seen the category "sooth"; did you mean south'),
     (lambda d: d.assign(age="old"), 'column 5 (age): "old" is not a number'),
-    (lambda d: d.assign(age=None), "missing; fill it in, or leave such rows out with --missing dr"),
+    (lambda d: d.assign(age=None), "missing; fill it in, leave such rows out with --missing drop"),
     (lambda d: d.assign(age=1e99), "the prediction for row 1 overflows"),
 ])
 def test_new_rows_that_do_not_fit_are_named(houses, change, message):

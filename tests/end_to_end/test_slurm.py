@@ -1,9 +1,8 @@
-"""The batch scripts, on a real one-node Slurm in a network namespace of its own."""
+"""The batch scripts, on a real Slurm with two nodes, each in a network namespace of its own."""
 import contextlib
 import os
 import re
 import signal
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,36 +11,42 @@ import pytest
 
 from harness import (NETCARLO, ROOT, SMALL, assert_same_tables, changed, journal_records, run, slow,
                      table, wait_for, write)
-from namespaces import add_dead_end, inside, namespace, needs, sh
+from namespaces import inside, namespace, needs, sh
 
-pytestmark = needs("munged", "slurmctld", "slurmd", "sbatch")
+pytestmark = needs("munged", "slurmctld", "slurmd", "sbatch", "hostname")
 
 SCRIPT = ROOT / "slurm" / "run.sbatch"
 CONFIGURATION = """\
 ClusterName=netcarlo
-SlurmctldHost={host}(127.0.0.1)
-NodeName={host} NodeAddr=127.0.0.1 CPUs=16
-PartitionName=all Nodes={host} Default=YES
+SlurmctldHost=node1(10.99.0.1)
+NodeName=node1 NodeAddr=10.99.0.1 CPUs=16
+NodeName=node2 NodeAddr=10.99.0.2 CPUs=16
+PartitionName=all Nodes=node[1-2] Default=YES
 SlurmdParameters=config_overrides
 SlurmUser=root
 AuthInfo=socket={folder}/munge,cred_expire=5
 StateSaveLocation={folder}
-SlurmdSpoolDir={folder}
+SlurmdSpoolDir={folder}/%n
 SlurmctldPidFile={folder}/controller.pid
-SlurmdPidFile={folder}/node.pid
+SlurmdPidFile={folder}/%n.pid
+TmpFS={folder}/%n
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
+TaskProlog={folder}/prolog
 MailProg=/bin/true
 KillWait=5
 """
 
 
 class Slurm:
-    def __init__(self, name, folder):
-        self.prefix = [*inside(name), "env", f"SLURM_CONF={folder}/slurm.conf",
-                       f"NETCARLO={NETCARLO}"]
+    def __init__(self, names, folder):
+        become = 'hostname $0 && mount --bind "$1" /etc/hosts && shift && exec "$@"'
+        self.on = [[*inside(name), "unshare", "--uts", "sh", "-c", become, f"node{number}",
+                    folder / "hosts", "env", f"SLURM_CONF={folder}/slurm.conf",
+                    f"NETCARLO={NETCARLO}"] for number, name in enumerate(names, 1)]
+        self.prefix = self.on[0]
 
     def __call__(self, *command):
         return sh(*self.prefix, *command).strip()
@@ -69,24 +74,33 @@ def daemon(*command):
 @pytest.fixture(scope="module")
 def slurm():
     with contextlib.ExitStack() as stack:
-        name = stack.enter_context(namespace("slurm"))
-        add_dead_end(name, "eth0", "10.99.0.1/24")  # Slurm resolves no name with only loopback
+        names = [stack.enter_context(namespace(f"node{number}")) for number in (1, 2)]
+        sh("ip", "-n", names[0], "link", "add", "eth0", "type", "veth",
+           "peer", "name", "eth0", "netns", names[1])
+        for number, name in enumerate(names, 1):
+            sh("ip", "-n", name, "address", "add", f"10.99.0.{number}/24", "dev", "eth0")
+            sh("ip", "-n", name, "link", "set", "eth0", "up")
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         folder.chmod(0o755)
         (folder / "key").write_bytes(os.urandom(128))
         (folder / "key").chmod(0o600)
-        host = socket.gethostname().split(".")[0]
-        (folder / "slurm.conf").write_text(CONFIGURATION.format(host=host, folder=folder))
+        (folder / "hosts").write_text("127.0.0.1 localhost\n10.99.0.1 node1\n10.99.0.2 node2\n")
+        (folder / "slurm.conf").write_text(CONFIGURATION.format(folder=folder))
         (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
-        cluster = Slurm(name, folder)
+        # Open MPI refuses root without these, which a job under --export=NONE would lack.
+        (folder / "prolog").write_text("#!/bin/sh\necho export OMPI_ALLOW_RUN_AS_ROOT=1\n"
+                                       "echo export OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1\n")
+        (folder / "prolog").chmod(0o755)
+        cluster = Slurm(names, folder)
         stack.enter_context(daemon(
             *cluster.prefix, "munged", "--foreground", f"--key-file={folder}/key",
             f"--socket={folder}/munge", f"--pid-file={folder}/munge.pid",
             f"--seed-file={folder}/seed"))
         wait_for((folder / "munge").exists)
         stack.enter_context(daemon(*cluster.prefix, "slurmctld", "-D"))
-        stack.enter_context(daemon(*cluster.prefix, "slurmd", "-D"))
-        wait_for(lambda: cluster("sinfo", "--noheader", "--format=%t") == "idle")
+        for node in cluster.on:
+            stack.enter_context(daemon(*node, "slurmd", "-D"))
+        wait_for(lambda: cluster("sinfo", "--noheader", "--format=%t%D") == "idle2")
         yield cluster
         cluster("scancel", "--partition=all")
         cluster.drain()
@@ -113,12 +127,12 @@ def test_a_signalled_job_requeues_and_outlives_a_rank(slurm):
     assert_same_tables("small.h5", run(study, "plain.h5"))
 
 
-def test_a_job_stops_before_its_time_limit_and_requeues_are_bounded(slurm):
+def test_a_job_stops_before_its_time_limit_and_does_not_requeue_in_vain(slurm):
     job = slurm.submit("--time=1", "--ntasks=2", SCRIPT, write(changed(slow(), {
-        "training.epochs": 10**8})), env=["NETCARLO_REQUEUES=0", "nice"])
+        "training.epochs": 10**8})), env=["nice"])
     slurm.drain()
     assert "stopped by Slurm's time limit" in log() and "submit the job again" in log()
-    assert slurm.show(job, "ExitCode") == "75:0"
+    assert slurm.show(job, "ExitCode") == "75:0" and slurm.show(job, "Restarts") == "0"
 
 
 def test_srun_with_pmix_and_threads(slurm):
@@ -140,8 +154,48 @@ def test_separate_worlds_and_bad_studies_are_refused_once(slurm):
 
 def test_an_array_and_its_merge(slurm):
     study = changed(SMALL, {"name": "my study; $x", "replications": 5})
-    slurm(ROOT / "slurm" / "submit-array", 3, write(study), "--cpus-per-task=2",
+    slurm(ROOT / "slurm" / "submit-array", 3, write(study), "--cpus-per-task=2", "--export=NONE",
           "--", "--replications", 10)
     slurm.drain()
     assert sorted(table("my study; $x.h5", "provenance/runs").shard) == ["1/3", "2/3", "3/3"]
     assert_same_tables("my study; $x.h5", run(study, "plain.h5", "--replications", 10))
+
+
+def with_command(script, replications):
+    loop = f"while read request; do {script}; seq -s ' ' 30; done"
+    return changed(SMALL, {"replications": replications, "vary": None, "training": None, "methods": {
+        "mine": {"kind": "external", "command": ["sh", "-c", loop]}, "ols": {"kind": "ols"}}})
+
+
+def test_every_node_has_its_cpus(slurm):
+    study = with_command("echo $SLURM_CPUS_ON_NODE >cpus.$(hostname); sleep 0.2", 200)
+    slurm.submit("--nodes=2", "--ntasks=8", "--ntasks-per-node=4", "--cpus-per-task=4",
+                 SCRIPT, write(study))
+    slurm.drain()
+    assert [int(Path(f"cpus.node{number}").read_text()) for number in (1, 2)] == [16, 16]
+    assert table("small.h5", "provenance/runs").threads[0] == 32
+
+
+def test_cancelling_and_requeueing_store_no_failures(slurm):
+    study = with_command("[ -e go ] || { echo >>fits; sleep 1; }", 200)
+    layout = ["--nodes=2", "--ntasks=2", "--cpus-per-task=4", SCRIPT, write(study)]
+    for stop in (["scancel"], ["scontrol", "requeuehold"], ["scancel"]):
+        Path("fits").write_text("")
+        job = slurm.submit(*layout)
+        wait_for(lambda: Path("fits").stat().st_size > 12)
+        slurm(*stop, job)
+        wait_for(lambda: slurm.show(job, "JobState") in ("CANCELLED", "PENDING"))
+        slurm("scancel", job)
+    Path("go").touch()
+    slurm.submit(*layout)
+    slurm.drain()
+    assert len(table("small.h5", "provenance/runs")) == 4
+    assert_same_tables("small.h5", run(study, "plain.h5"))
+
+
+@pytest.mark.parametrize("mpi", ["none", "pmix"])
+def test_a_run_in_an_interactive_shell(slurm, mpi):
+    typed = f"[ $SLURM_PROCID != 0 ] || $NETCARLO run {write(SMALL)}; true"  # only one has the keys
+    shell = f"srun --mpi={mpi} -n4 --pty bash -c '{typed}'"
+    slurm("script", "--quiet", "--command", shell, "/dev/null")
+    assert list(table("small.h5", "provenance/runs").ranks) == [1]

@@ -88,7 +88,7 @@ def kill_once(rng, output):
     moment = rng.choice(["early", "computing", "computing", "snapshot"])
     if moment == "snapshot":  # as soon as a draft appears, which is at once or after two seconds
         time.sleep(rng.choice([0, 1]))
-        while not (os.path.exists(f"{output}.tmp") or ended()):
+        while not (os.path.exists(f"{output}.netcarlo-draft") or ended()):
             pass
     elif moment == "computing":
         wait_for(lambda: journal_records(output)[:1] not in ([], earlier) or ended())

@@ -21,6 +21,21 @@ void check_refusal(const GError *error)
     g_assert(error && error->code == MC_BAD_INPUT && *error->message);
 }
 
+GBytes *stretched(const uint8_t *bytes, size_t length)
+{
+    size_t repeats[] = {0, 100005, 5005};
+    GString *text = g_string_new(NULL);
+    for (size_t at = 0; at < length; at++) {
+        bool is_mark =
+            bytes[at] < G_N_ELEMENTS(repeats) && repeats[bytes[at]] > 0 && at + 1 < length;
+        if (!is_mark)
+            g_string_append_c(text, (char)bytes[at]);
+        for (; is_mark && repeats[bytes[at]] > 0; repeats[bytes[at]]--)
+            g_string_append_c(text, (char)bytes[at + 1]);
+    }
+    return g_string_free_to_bytes(text);
+}
+
 char *fixture_path(const char *name)
 {
     return g_build_filename(MC_TESTS_FOLDER, name, NULL);

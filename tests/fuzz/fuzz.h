@@ -11,6 +11,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 /* A refusal must be bad input, and say something. */
 void check_refusal(const GError *error);
 
+/* A copy of the input in which the first byte 0x01 repeats the byte after it 100,005 times, and the
+ * first 0x02 repeats it 5,005 times. Short inputs can then pass the limits. */
+GBytes *stretched(const uint8_t *bytes, size_t length);
+
 /* A file under tests/. */
 char *fixture_path(const char *name);
 

@@ -4,21 +4,21 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     static const char rows[] = "x,flat,kind\n0.5,1,a\n-2,1,b\n";
-    g_autofree char *original = fixture_path("formats/model-1/model.h5");
+    g_autofree char *original =
+        fixture_path(length % 2 ? "formats/model-1/model.h5" : "formats/model-2/model.h5");
     g_autoptr(mc_document) document = mc_document_new("");
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) data = g_bytes_new_static(rows, sizeof rows - 1);
-    g_autoptr(mc_delimited) file = mc_delimited_parse("rows.csv", data, "x", MC_TO_PREDICT, NULL);
     mc_model_file saved;
     bool loaded =
         mc_model_file_read(&saved, document, edited_copy(original, bytes, length), &error);
     g_autoptr(mc_model) model = saved.model;
-    const mc_frame *frame =
-        loaded ? mc_frame_like(document, file, &saved.encoding, &(mc_frame_request){0}, &error)
-               : NULL;
+    const mc_frame *frame = loaded ? mc_model_read_rows(&saved, "rows.csv", data,
+                                                        mc_node_new(document, MC_MAP, 0, 0), &error)
+                                   : NULL;
     if (frame)
         mc_model_predict(model, mc_kernel_choose(NULL),
-                         (mc_data){frame->rows, frame->inputs, frame->x}, (double[2]){0});
+                         (mc_data){frame->rows, frame->inputs, frame->x}, (double[3]){0});
     else
         check_refusal(error);
     return 0;

@@ -1,6 +1,6 @@
 /* What the caller lends to code that computes. Apart from a dry run, none of it changes a result.
  *
- * The context borrows all its parts. Each may be left zero, but networks need the kernel. */
+ * The context borrows all its parts. All but the kernel may be left zero. */
 #pragma once
 
 #include "common/base/clock.h"
@@ -26,7 +26,11 @@ typedef struct {
     void *progress_data;
     mc_log log;
     mc_cache *cache;
-    const char *folder; /* where the user's commands run */
+    const char *folder;              /* where the user's commands run */
+    const struct mc_node *checksums; /* the SHA-256 that each file which they name must have */
+    /* This is called if going on would give wrong results. It should cancel the context. */
+    void (*end_run)(const char *reason, void *data);
+    void *end_run_data;
     mc_dry_run *dry_run;
     atomic_llong waited_microseconds; /* The user's commands add their time here. */
 } mc_context;

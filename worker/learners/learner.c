@@ -19,7 +19,9 @@ mc_predictor *mc_learner_fit(const mc_learner *learner, mc_data train, mc_key ke
                              mc_context *context)
 {
     mc_predictor *predictor = mc_predictor_new();
-    learner->type->fit(learner, train, key, context, predictor);
+    predictor->fill = train.has_missing ? mc_data_known_means(train) : NULL;
+    g_auto(mc_data_copy) whole = mc_data_impute(train, predictor->fill);
+    learner->type->fit(learner, whole.data, key, context, predictor);
     return predictor;
 }
 

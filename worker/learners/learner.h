@@ -52,7 +52,8 @@ static inline int mc_learner_outputs(const mc_learner *learner)
     return 1 + learner->type->further_outputs;
 }
 
-/* Fits the learner on at least one row. It never returns NULL: the predictor's status says whether
+/* Fits the learner on at least one row, with the mean of these rows for any missing input.
+ * It never returns NULL: the predictor's status says whether
  * the fit is sound. The caller frees the predictor, which may borrow from the settings. */
 mc_predictor *mc_learner_fit(const mc_learner *learner, mc_data train, mc_key key,
                              mc_context *context);

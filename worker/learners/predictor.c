@@ -18,6 +18,8 @@ void mc_predictor_free(mc_predictor *predictor)
     if (predictor->type)
         predictor->type->free(predictor->state);
     mc_pairs_free(predictor->chosen);
+    g_free(predictor->fill);
+    g_clear_pointer(&predictor->measures, g_array_unref);
     g_free(predictor);
 }
 
@@ -71,6 +73,9 @@ bool mc_predictor_predict(const mc_predictor *predictor, mc_data rows, mc_contex
 {
     if (!predictor->type)
         return mc_fail(error, "%s", predictor->message);
-    return predictor->type->predict(predictor->state, mc_data_without_targets(rows), context,
+    if (rows.has_missing && !predictor->fill)
+        return mc_fail(error, "these rows may have missing inputs, and the training rows had none");
+    g_auto(mc_data_copy) whole = mc_data_impute(rows, predictor->fill);
+    return predictor->type->predict(predictor->state, mc_data_without_targets(whole.data), context,
                                     predicted, error);
 }

@@ -1,7 +1,7 @@
 /* A predictor is what a learner makes of its training rows. It predicts the targets of any rows. */
 #pragma once
 
-#include "common/base/limits.h"
+#include "common/base/named_value.h"
 #include "common/base/pairs.h"
 #include "common/base/status.h"
 #include "common/data/dataset.h"
@@ -29,10 +29,12 @@ typedef struct {
  * the fit for /fits, and it may leave them as they start. */
 typedef struct {
     const mc_predictor_type *type;
-    void *state; /* The predictor owns it. It must not point into the training rows. */
+    void *state;  /* The predictor owns it. It must not point into the training rows. */
+    double *fill; /* mc_learner_fit sets it to what stands in for each missing input, or NULL */
     mc_status status;
     char message[MC_MAX_MESSAGE_BYTES + 1];
     mc_pairs *chosen;  /* what the fit itself chose, with the values as JSON; or NULL */
+    GArray *measures;  /* of mc_named_value: any that it takes of itself; or NULL */
     double parameters; /* starts as NaN */
     int dead_units;
     long double fit_flops; /* It is wide, so that the total is rounded only once. */

@@ -97,7 +97,7 @@ static size_t make_terms(mc_data data, int knots, GArray *terms)
         gsl_sort(sorted, 1, train);
         term made = {
             .input = input, .first = coefficients, .least = sorted[0], .most = sorted[train - 1]};
-        if (made.least == made.most)
+        if (mc_range_is_rounding(made.least, made.most))
             continue;
         size_t count = 1;
         for (int k = 1; k <= knots + 1; k++) {

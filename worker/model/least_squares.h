@@ -1,14 +1,13 @@
-/* Least squares with an intercept, in standardised units. */
+/* Least squares with an intercept. */
 #pragma once
 
-#include "common/data/dataset.h"
-#include "common/statistics/scale.h"
+#include "worker/model/model.h"
 
-/* Fills a slope for each input, and returns the rank. Where columns are collinear it takes the
- * solution of least norm. `scale` is that of these rows. */
-int mc_least_squares(mc_data data, const mc_scale *scale, double *slopes);
+/* Returns a linear model for the caller to free, and sets `rank` to that of the centered inputs.
+ * Where inputs are collinear to within rounding, it takes the standardised slopes of least norm. */
+mc_model *mc_least_squares(mc_data data, const mc_vector_kernel *vectors, int *rank);
 
 static inline double mc_least_squares_flops(mc_data data)
 {
-    return 2.0 * data.rows * data.inputs * data.inputs;
+    return 2.0 * data.rows * data.inputs * MIN(data.inputs, data.rows);
 }

@@ -4,6 +4,7 @@
 #include "common/base/names.h"
 #include "common/base/version.h"
 #include "common/hdf5/arrays.h"
+#include "common/yaml/yaml.h"
 
 #include <errno.h>
 #include <math.h>
@@ -91,13 +92,14 @@ static bool write_encoding(mc_handle file, const mc_encoding *encoding)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GPtrArray) levels = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    for (const mc_frame_column *column = encoding->column;
-         column < encoding->column + encoding->columns; column++)
-        for (const char **level = column->levels ? column->levels : (const char *[]){"", NULL};
-             *level; level++) {
+    for (int c = 0; c < encoding->columns; c++) {
+        const mc_frame_column *column = &encoding->column[c];
+        const char *of_numbers[] = {"", column->has_indicator ? MC_MISSING_LEVEL : NULL, NULL};
+        for (const char **level = column->levels ? column->levels : of_numbers; *level; level++) {
             g_ptr_array_add(columns, (gpointer)column->name);
             g_ptr_array_add(levels, (gpointer)*level);
         }
+    }
     return mc_array_write_texts(file, "columns", (const char *const *)columns->pdata) &&
            mc_array_write_texts(file, "levels", (const char *const *)levels->pdata);
 }
@@ -107,8 +109,12 @@ bool mc_model_file_check_path(const char *path, GError **error)
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(folder, W_OK | X_OK) != 0)
         return mc_disk_refuse(error, "write", path);
-    g_auto(mc_handle) file = mc_disk_holds_something(path) ? mc_hdf5_open(path) : -1;
-    return !mc_disk_holds_something(path) || mc_hdf5_format_version(file, &format) > 0 ||
+    if (!mc_disk_holds_something(path))
+        return true;
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    if (mc_hdf5_format_version(file, &format) > 0)
+        return true;
+    return mc_hdf5_check_system(path, error) &&
            mc_refuse(
                error,
                "%s exists and is not a model, so it is left as it is; choose another file with -o",
@@ -117,7 +123,10 @@ bool mc_model_file_check_path(const char *path, GError **error)
 
 bool mc_model_file_write(const mc_model_file *contents, const char *path, GError **error)
 {
-    g_autofree char *draft = g_strdup_printf("%s.%d.tmp", path, getpid()); /* there is no lock */
+    g_autofree char *draft =
+        g_strdup_printf("%s.%d" MC_DRAFT_SUFFIX, path, getpid()); /* There is no lock. */
+    g_autofree char *reading = mc_yaml_write(contents->reading);
+    mc_extent inputs = {1, {(hsize_t)contents->model->inputs}};
     errno = 0;
     mc_handle file = mc_hdf5_create(draft);
     bool written =
@@ -126,6 +135,8 @@ bool mc_model_file_write(const mc_model_file *contents, const char *path, GError
         mc_hdf5_set_text(file, "target", contents->target) &&
         mc_hdf5_set_text(file, "settings", contents->settings) &&
         mc_hdf5_set_text(file, "data_sha256", contents->data_sha256) &&
+        mc_hdf5_set_text(file, "reading", reading) &&
+        mc_array_write(file, "fill", H5T_NATIVE_DOUBLE, inputs, contents->fill) &&
         mc_array_write_texts(file, "inputs", contents->input_names) &&
         write_encoding(file, &contents->encoding) && write_linear_part(file, contents->model) &&
         write_networks(file, contents->model);
@@ -158,6 +169,7 @@ static int read_encoding(mc_handle file, mc_document *document, mc_encoding *enc
             *levels[first] ? mc_document_alloc(document, end - first + 1, sizeof(char *)) : NULL;
         for (guint i = first; column->levels && i < end; i++)
             column->levels[i - first] = mc_document_keep(document, levels[i]);
+        column->has_indicator = !column->levels && end - first > 1;
         inputs += mc_frame_column_inputs(column);
     }
     return inputs <= MC_MAX_INPUTS ? inputs : 0;
@@ -224,6 +236,22 @@ static bool read_networks(mc_handle file, mc_model *model)
     return true;
 }
 
+/* Format 1 has none of these. */
+static bool read_how_to_read(mc_handle file, mc_document *document, mc_model_file *contents)
+{
+    contents->reading = mc_node_new(document, MC_MAP, 0, 0);
+    if (mc_hdf5_format_version(file, &format) == 1)
+        return true;
+    g_autofree char *reading = mc_hdf5_get_text(file, "reading");
+    contents->reading = reading ? mc_yaml_read(document, reading, strlen(reading), NULL) : NULL;
+    contents->data_sha256 =
+        mc_document_adopt(document, mc_hdf5_get_text(file, "data_sha256"), g_free);
+    mc_extent inputs = {1, {(hsize_t)contents->model->inputs}};
+    contents->fill =
+        mc_document_adopt(document, mc_array_read(file, "fill", H5T_NATIVE_DOUBLE, inputs), g_free);
+    return contents->reading && contents->fill;
+}
+
 bool mc_model_file_read(mc_model_file *contents, mc_document *document, const char *path,
                         GError **error)
 {
@@ -233,6 +261,9 @@ bool mc_model_file_read(mc_model_file *contents, mc_document *document, const ch
         return false;
     int inputs = read_encoding(file, document, &contents->encoding);
     contents->model = inputs ? read_linear_part(file, (size_t)inputs) : NULL;
-    return (contents->model && read_networks(file, contents->model)) ||
+    if (contents->model && read_networks(file, contents->model) &&
+        read_how_to_read(file, document, contents))
+        return true;
+    return mc_hdf5_check_system(path, error) &&
            mc_refuse(error, "%s is damaged; restore it from a copy, or fit it again", path);
 }

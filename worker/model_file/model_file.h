@@ -8,8 +8,11 @@
 typedef struct {
     mc_model *model;
     mc_encoding encoding;
+    const double *fill; /* for each missing input. It is NULL in format 1. */
+    mc_node *reading;   /* how its file was read; see mc_model_note_reading */
+    const char *data_sha256;
     /* The rest are written for people to see, and are not read back. */
-    const char *target, *settings, *data_sha256;
+    const char *target, *settings;
     const char *const *input_names;
 } mc_model_file;
 
@@ -19,6 +22,17 @@ bool mc_model_file_check_path(const char *path, GError **error);
 /* Replaces the file in one step. */
 bool mc_model_file_write(const mc_model_file *contents, const char *path, GError **error);
 
-/* The encoding is allocated from the document. The caller frees the model, even after a failure. */
+/* All but the model is allocated from the document. The caller frees the model, even after a
+ * failure. */
 bool mc_model_file_read(mc_model_file *contents, mc_document *document, const char *path,
                         GError **error);
+
+/* Sets `reading` from the keys that the training file was read with, and from what the file showed.
+ */
+void mc_model_note_reading(mc_model_file *contents, const mc_node *keys, const mc_delimited *file,
+                           const mc_frame *frame);
+
+/* Reads new rows as the model's own were read, except where the given keys say otherwise. Its
+ * `lines` apply only to the very same file. The frame belongs to the keys' document. */
+const mc_frame *mc_model_read_rows(const mc_model_file *contents, const char *path, GBytes *bytes,
+                                   const mc_node *given, GError **error);

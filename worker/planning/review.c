@@ -1,6 +1,7 @@
 #include "worker/planning/review.h"
 
 #include "common/base/machine.h"
+#include "common/study/unused.h"
 #include "worker/architecture/solver.h"
 #include "worker/planning/footprint.h"
 #include "worker/sources/source_type.h"
@@ -77,6 +78,7 @@ bool mc_review_study(const mc_study *study, const mc_log *log, GError **error)
     for (int s = 0; s < study->scenarios; s++)
         if (!review_methods(workspace, s, &to, error) || !review_source(workspace, s, error))
             return mc_scenario_blame(study, &study->scenario[s], error);
+    mc_study_warn_of_unused(study, log);
     for (guint i = 0; i < warnings->len; i++)
         mc_warn(log, "%s", (const char *)warnings->pdata[i]);
     return true;

@@ -41,7 +41,7 @@ const mc_candidate *mc_candidate_set_find(const mc_candidate_set *set, int numbe
 static mc_key round_key(const mc_candidate_set *set, const mc_candidate *candidate, int round)
 {
     mc_key key = mc_key_with_text(set->key, "fit");
-    key = mc_key_with_text(mc_key_with_text(key, candidate->variant->identity), candidate->widths);
+    key = mc_key_with_text(mc_key_with_text(key, candidate->variant->seed), candidate->widths);
     return mc_key_with_number(key, (uint64_t)round);
 }
 

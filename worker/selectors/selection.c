@@ -113,9 +113,11 @@ mc_selection_state mc_selection_finish(const mc_candidate_set *set, const mc_dat
             state_after(set, (const mc_trial_row *)(void *)trials->data, (int)trials->len, missing);
         if (state.winner || mc_is_cancelled(context))
             return state;
-        for (guint i = 0; i < missing->len && !mc_is_cancelled(context); i++) {
+        for (guint i = 0; i < missing->len; i++) {
             mc_trial_row trial =
                 mc_selection_try(set, train, state.round, g_array_index(missing, int, i), context);
+            if (mc_is_cancelled(context))
+                return state;
             g_array_append_val(trials, trial);
             if (made)
                 g_array_append_val(made, trial);

@@ -16,8 +16,11 @@ mc_network *mc_untrained_network(const mc_candidate_set *set, const mc_candidate
     return network;
 }
 
-mc_examples *mc_untrained_rows(const mc_candidate *candidate, mc_data train, int most)
+mc_examples *mc_untrained_rows(const mc_candidate *candidate, mc_data given, int most)
 {
+    g_autofree double *fill = given.has_missing ? mc_data_known_means(given) : NULL;
+    g_auto(mc_data_copy) whole = mc_data_impute(given, fill);
+    mc_data train = whole.data;
     g_autoptr(mc_model) model = mc_model_for(train, training_of(candidate)->standardize);
     int count = MIN(most, train.rows);
     g_autofree int *row = g_new(int, count);

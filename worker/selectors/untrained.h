@@ -11,7 +11,7 @@ mc_network *mc_untrained_network(const mc_candidate_set *set, const mc_candidate
                                  int inputs, int start);
 
 /* At most `most` training rows, evenly spaced and standardised as the candidate would see them. */
-mc_examples *mc_untrained_rows(const mc_candidate *candidate, mc_data train, int most);
+mc_examples *mc_untrained_rows(const mc_candidate *candidate, mc_data given, int most);
 
 /* This serves as a selector's `epoch_share`. */
 double mc_no_epochs(const mc_candidate_set *set, int round);

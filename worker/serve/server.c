@@ -23,12 +23,13 @@ struct mc_server {
     int threads, in_hand, last_batch, assignments;
     int asked_idle; /* the idle threads in the open request, or NOT_ASKED */
     enum { SERVING, DELIVERING, DONE } state;
-    double leave_at;
+    double leave_at, last_told;
     bool told_of_signal, told_of_failure, warned;
 };
 
-static void tell(const mc_server *server, mc_message_header header, const char *text)
+static void tell(mc_server *server, mc_message_header header, const char *text)
 {
+    server->last_told = mc_clock_wall();
     mc_world_send(server->world, 0, MC_FOR_COORDINATOR, &header, sizeof header, text,
                   text ? strlen(text) + 1 : 0);
 }
@@ -111,8 +112,17 @@ static bool deliver(mc_server *server)
 {
     int before = server->in_hand;
     for (GBytes *result = NULL; (result = mc_task_runner_collect(server->runner));
-         server->in_hand--)
-        mc_sender_queue(server->sender, result);
+         server->in_hand--) {
+        if (g_bytes_get_size(result) > 0)
+            mc_sender_queue(server->sender, result);
+        else
+            g_bytes_unref(result);
+    }
+    if (mc_task_runner_failure(server->runner)) {
+        g_autofree char *cause =
+            g_strconcat("stopped, because ", mc_task_runner_failure(server->runner), NULL);
+        report_failure(server, cause);
+    }
     mc_sender_pump(server->sender);
 
     double silence = mc_sender_silence(server->sender);
@@ -138,25 +148,45 @@ static bool ask_for_work(mc_server *server)
     return true;
 }
 
+/* The tasks are cancelled at once, before the signal can show as a failure of the user's programs.
+ */
+static void pass_signal_on(mc_server *server)
+{
+    if (!mc_signals_caught() || server->told_of_signal)
+        return;
+    if (server->runner)
+        mc_task_runner_cancel(server->runner);
+    tell(server, (mc_message_header){.kind = MC_SIGNALLED}, mc_signals_caught());
+    server->told_of_signal = true;
+}
+
+static void leave_when_delivered(mc_server *server)
+{
+    bool delivered = !server->runner ||
+                     (server->in_hand == 0 && mc_sender_unacknowledged_bytes(server->sender) == 0);
+    if (!delivered && mc_clock_wall() < server->leave_at)
+        return;
+    double step_seconds = server->runner ? mc_task_runner_step_seconds(server->runner) : 0;
+    tell(server, (mc_message_header){.kind = MC_GOODBYE, .step_seconds = step_seconds}, NULL);
+    server->state = DONE;
+}
+
 bool mc_server_step(mc_server *server)
 {
     if (server->state == DONE)
         return false;
     bool active = read_mail(server);
+    if (server->state == SERVING)
+        pass_signal_on(server);
     if (server->runner)
         active |= deliver(server);
-    if (server->state == SERVING && server->runner)
+    if (server->state == SERVING && server->runner && !server->told_of_signal &&
+        !server->told_of_failure)
         active |= ask_for_work(server);
-    if (server->state == SERVING && mc_signals_caught() && !server->told_of_signal) {
-        tell(server, (mc_message_header){.kind = MC_SIGNALLED}, mc_signals_caught());
-        server->told_of_signal = true;
-    }
-    if (server->state == DELIVERING &&
-        (!server->runner || mc_sender_unacknowledged_bytes(server->sender) == 0 ||
-         mc_clock_wall() >= server->leave_at)) {
-        tell(server, (mc_message_header){.kind = MC_GOODBYE}, NULL);
-        server->state = DONE;
-    }
+    if (mc_clock_wall() > server->last_told + MC_HEARTBEAT_SECONDS)
+        tell(server, (mc_message_header){.kind = MC_HEARTBEAT}, NULL);
+    if (server->state == DELIVERING)
+        leave_when_delivered(server);
     return active || server->state != SERVING;
 }
 

@@ -2,6 +2,8 @@
 
 #include "worker/task/task.h"
 
+#include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 struct mc_task_runner {
@@ -10,33 +12,73 @@ struct mc_task_runner {
     mc_workspace **workspace;     /* for each thread */
     GAsyncQueue *tasks, *results; /* of GBytes */
     atomic_bool cancelled;
+    char *_Atomic failure;
+    pthread_mutex_t lock; /* for the rest */
+    GHashTable *warnings;
+    double step_seconds;
 };
+
+/* A fault in a script tends to repeat in every replication. */
+static void warn_once(const char *message, void *data)
+{
+    enum { MOST_WARNINGS = 10 };
+    mc_task_runner *runner = data;
+    pthread_mutex_lock(&runner->lock);
+    if (g_hash_table_size(runner->warnings) < MOST_WARNINGS &&
+        g_hash_table_add(runner->warnings, g_strdup(message)))
+        mc_warn(&mc_standard_log, "%s", message);
+    pthread_mutex_unlock(&runner->lock);
+}
+
+static void end_run(const char *reason, void *data)
+{
+    mc_task_runner *runner = data;
+    char *copy = g_strdup(reason);
+    runner->cancelled = true;
+    if (!atomic_compare_exchange_strong(&runner->failure, &(char *){NULL}, copy))
+        g_free(copy);
+}
+
+static GBytes *run_task(mc_task_runner *runner, mc_workspace *workspace, const guint8 *encoded)
+{
+    mc_task task;
+    memcpy(&task, encoded, sizeof task);
+    GBytes *result = mc_task_run(workspace, &task, encoded + sizeof task);
+    if (runner->cancelled) {
+        pthread_mutex_lock(&runner->lock);
+        runner->step_seconds = fmax(runner->step_seconds, mc_workspace_step_seconds(workspace));
+        pthread_mutex_unlock(&runner->lock);
+    }
+    return result;
+}
 
 static void run_next_task(int thread, void *data)
 {
     mc_task_runner *runner = data;
     g_autoptr(GBytes) bytes = g_async_queue_pop(runner->tasks);
-    if (runner->cancelled)
-        return;
-    const guint8 *encoded = g_bytes_get_data(bytes, NULL);
-    mc_task task;
-    memcpy(&task, encoded, sizeof task);
-    GBytes *result = mc_task_run(runner->workspace[thread], &task, encoded + sizeof task);
-    if (result)
-        g_async_queue_push(runner->results, result);
+    GBytes *result = runner->cancelled ? NULL
+                                       : run_task(runner, runner->workspace[thread],
+                                                  g_bytes_get_data(bytes, NULL));
+    g_async_queue_push(runner->results, result ? result : g_bytes_new(NULL, 0));
 }
 
 mc_task_runner *mc_task_runner_new(const mc_study *study, const mc_kernel *kernel, int threads)
 {
     mc_task_runner *runner = g_new(mc_task_runner, 1);
-    *runner = (mc_task_runner){.threads = threads,
-                               .pool = mc_thread_pool_new(threads),
-                               .workspace = g_new(mc_workspace *, threads),
-                               .tasks = g_async_queue_new(),
-                               .results = g_async_queue_new_full((GDestroyNotify)g_bytes_unref)};
+    *runner =
+        (mc_task_runner){.threads = threads,
+                         .pool = mc_thread_pool_new(threads),
+                         .workspace = g_new(mc_workspace *, threads),
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .tasks = g_async_queue_new(),
+                         .results = g_async_queue_new_full((GDestroyNotify)g_bytes_unref)};
     for (int t = 0; t < threads; t++) {
         runner->workspace[t] = mc_workspace_new(study, kernel, &runner->cancelled);
-        runner->workspace[t]->context.log = mc_standard_log;
+        mc_context *context = &runner->workspace[t]->context;
+        context->log = (mc_log){warn_once, runner};
+        context->end_run = end_run;
+        context->end_run_data = runner;
     }
     return runner;
 }
@@ -61,6 +103,8 @@ void mc_task_runner_free(mc_task_runner *runner)
     mc_parallel_for(runner->pool, runner->threads, free_workspace, runner);
     mc_thread_pool_free(runner->pool);
     g_free(runner->workspace);
+    g_free(runner->failure);
+    g_hash_table_unref(runner->warnings);
     g_async_queue_unref(runner->tasks);
     g_async_queue_unref(runner->results);
     g_free(runner);
@@ -83,4 +127,17 @@ int mc_task_runner_add(mc_task_runner *runner, GBytes *assignment, size_t offset
 GBytes *mc_task_runner_collect(mc_task_runner *runner)
 {
     return g_async_queue_try_pop(runner->results);
+}
+
+const char *mc_task_runner_failure(const mc_task_runner *runner)
+{
+    return runner->failure;
+}
+
+double mc_task_runner_step_seconds(mc_task_runner *runner)
+{
+    pthread_mutex_lock(&runner->lock);
+    double seconds = runner->step_seconds;
+    pthread_mutex_unlock(&runner->lock);
+    return seconds;
 }

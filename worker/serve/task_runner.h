@@ -15,8 +15,15 @@ void mc_task_runner_free(mc_task_runner *runner);
 /* Queues the tasks that start at `offset` in an assignment, and returns how many there were. */
 int mc_task_runner_add(mc_task_runner *runner, GBytes *assignment, size_t offset);
 
-/* Returns a finished task's message for the caller to release, or NULL if none waits. */
+/* Returns the message of a task that has ended, for the caller to release, or NULL if none waits.
+ * The message is empty if the task was cancelled with nothing to keep. */
 GBytes *mc_task_runner_collect(mc_task_runner *runner);
 
-/* The tasks in hand end soon, without a result, and no further one starts. */
+/* The tasks in hand end soon, and no further one starts. */
 void mc_task_runner_cancel(mc_task_runner *runner);
+
+/* Why the runner has cancelled itself, or NULL. */
+const char *mc_task_runner_failure(const mc_task_runner *runner);
+
+/* About how long the longest of the cancelled steps would have taken, or 0 if that is unknown. */
+double mc_task_runner_step_seconds(mc_task_runner *runner);

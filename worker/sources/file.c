@@ -86,7 +86,7 @@ static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *po
     if (file->request.inputs && file->request.inputs->kind == MC_MAP)
         return mc_node_refuse(file->request.inputs, error,
                               "with a `file`, `inputs` is a list of its columns");
-    bool listed = file->split.kind == MC_SPLIT_LISTED;
+    bool listed = source->has_listed_splits = file->split.kind == MC_SPLIT_LISTED;
     mc_pairs_add(source->fingerprint, "split", "%s",
                  listed ? "listed rows" : mc_node_json(mc_node_get(node, "split")));
     mc_node_set(source->files, "file", mc_node_copy(file->path));
@@ -116,8 +116,8 @@ static bool read_files(mc_study *study, mc_file_source *source, GError **error)
 {
     GBytes *bytes = mc_study_file(study, source->path, error);
     g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(source->path->text, bytes, source->request.target, MC_TO_TRAIN,
-                                   error)
+        bytes ? mc_delimited_parse(source->path->text, bytes, &source->request.reading,
+                                   source->request.target, MC_TO_TRAIN, error)
               : NULL;
     if (!file || !(source->frame = mc_frame_new(study->document, file, &source->request, error)))
         return false;
@@ -214,6 +214,7 @@ static mc_sample *draw(const mc_scenario *scenario, int replication, mc_key key,
     const mc_frame *frame = source->frame;
     int test = source->listed ? listed_rows(source, replication)->count : scenario->shape.test;
     mc_sample *sample = mc_sample_new(frame->rows - test, test, frame->inputs);
+    sample->has_missing = frame->has_missing;
     g_autofree int *order = split_rows(source, test, replication, key);
     size_t inputs = (size_t)frame->inputs;
     for (int row = 0; row < frame->rows; row++) {
@@ -229,7 +230,7 @@ static void warn(const mc_scenario *scenario, G_GNUC_UNUSED const mc_sample *sam
                  mc_context *context)
 {
     const mc_file_source *source = scenario->source->settings;
-    mc_frame_warn(source->frame, source->path->text, &context->log);
+    mc_frame_warn(source->frame, &context->log);
 }
 
 const mc_source_type mc_source_file = {

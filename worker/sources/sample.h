@@ -6,7 +6,8 @@
 /* The training rows come first, and then the test rows. It owns its arrays and its text. */
 typedef struct {
     int train, test, inputs;
-    double *x; /* [row][input] */
+    double *x;        /* [row][input] */
+    bool has_missing; /* whether an input may be NaN, for each fit to impute */
     double *y;
     double *mean;                 /* NaN where the truth is unknown */
     int *number;                  /* of each row, from 1, as /predictions gives it */

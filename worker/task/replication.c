@@ -9,6 +9,7 @@
 typedef struct {
     bool known;        /* false if the fit was not needed, or could not be repeated */
     double *predicted; /* NULL if it has no loss */
+    bool is_stored;    /* whether the rows have those predictions */
 } outcome;
 
 static void emit(mc_running_task *running, mc_table table, const void *row)
@@ -21,10 +22,13 @@ void mc_task_trial(mc_running_task *running)
     mc_workspace *workspace = running->workspace;
     const mc_task *task = running->task;
     mc_method_data data = mc_workspace_data(workspace, task->item, task->method);
-    mc_trial_row trial = mc_selection_try(
-        mc_workspace_candidates(workspace, task->item, task->method),
-        data.usable ? &data.train : NULL, task->round, task->candidate, &workspace->context);
-    emit(running, MC_TRIALS, &trial);
+    const mc_candidate_set *set = mc_workspace_candidates(workspace, task->item, task->method);
+    mc_workspace_start_step(workspace, set->spec->folds);
+    mc_trial_row trial = mc_selection_try(set, data.usable ? &data.train : NULL, task->round,
+                                          task->candidate, &workspace->context);
+    running->report.is_partial = mc_is_cancelled(&workspace->context);
+    if (!running->report.is_partial)
+        emit(running, MC_TRIALS, &trial);
 }
 
 static mc_selection_state select_winner(mc_running_task *running, const mc_candidate_set *set,
@@ -47,6 +51,7 @@ static mc_selection_state select_winner(mc_running_task *running, const mc_candi
 static mc_fit fit_winner(mc_workspace *workspace, const mc_candidate_set *set,
                          const mc_candidate *winner, const mc_method_data *data)
 {
+    mc_workspace_start_step(workspace, 1);
     if (data->usable)
         return mc_fit_and_predict(&winner->learner, data->train, data->test, MC_FINAL_FIT,
                                   mc_candidate_final_key(set, winner), &workspace->context);
@@ -85,8 +90,18 @@ static void emit_fit(mc_running_task *running, const char *method,
                        .flops = selection->flops + mc_fit_flops(fit)});
 }
 
-/* Emits the measures and the predictions that the study asks for and the stored rows lack. */
-static void emit_details(mc_running_task *running, const mc_method *method,
+static void emit_predictions(mc_running_task *running, mc_table table, const char *method,
+                             const double *predicted)
+{
+    const mc_sample *sample = running->workspace->sample;
+    for (int i = 0, row = sample->train; i < sample->test; i++, row++)
+        emit(running, table,
+             &(mc_prediction_row){method, sample->number[row], sample->y[row], predicted[i]});
+}
+
+/* Emits the measures and the predictions that the study asks for and the stored rows lack. Returns
+ * whether it keeps this replication's predictions. */
+static bool emit_details(mc_running_task *running, const mc_method *method,
                          const mc_measured_fit *fit)
 {
     const mc_workspace *workspace = running->workspace;
@@ -94,13 +109,36 @@ static void emit_details(mc_running_task *running, const mc_method *method,
         if (!mc_rows_have_measure(workspace->rows, method->name, *name))
             emit(running, MC_MEASURES,
                  &(mc_measure_row){method->name, *name, mc_measure_find(*name)->compute(fit)});
-    if (running->task->item.replication > workspace->study->predictions ||
-        mc_rows_of(workspace->rows, MC_PREDICTIONS, method->name, NULL))
-        return;
-    const int *number = workspace->sample->number + fit->train.rows;
-    for (int i = 0; i < fit->test.rows; i++)
-        emit(running, MC_PREDICTIONS,
-             &(mc_prediction_row){method->name, number[i], fit->test.y[i], fit->predicted[i]});
+    bool wanted = running->task->item.replication <= workspace->study->predictions;
+    if (wanted && !mc_rows_of(workspace->rows, MC_PREDICTIONS, method->name, NULL))
+        emit_predictions(running, MC_PREDICTIONS, method->name, fit->predicted);
+    return wanted;
+}
+
+/* A learner's own measure gets "_" after its name if one of ours is stored under that name. */
+static void emit_own_measures(mc_running_task *running, const mc_method *method,
+                              const GArray *measures)
+{
+    for (guint i = 0; measures && i < measures->len; i++) {
+        const mc_named_value *own = &g_array_index(measures, mc_named_value, i);
+        bool taken =
+            mc_fits_have_measure(own->name) || g_strv_contains(method->measures, own->name);
+        g_autofree char *name = g_strconcat(own->name, taken ? "_" : "", NULL);
+        emit(running, MC_MEASURES, &(mc_measure_row){method->name, name, own->value});
+    }
+}
+
+/* Returns a copy of a method's stored predictions, or NULL if there are none. */
+static double *stored_predictions(const mc_workspace *workspace, const char *method)
+{
+    int count = 0;
+    const mc_prediction_row *row = mc_rows_of(workspace->rows, MC_PREDICTIONS, method, &count);
+    if (!row)
+        row = mc_rows_of(workspace->rows, MC_KEPT_PREDICTIONS, method, &count);
+    double *predicted = count == workspace->sample->test ? g_new(double, count) : NULL;
+    for (int i = 0; predicted && i < count; i++)
+        predicted[i] = row[i].predicted;
+    return predicted;
 }
 
 /* A stored fit is made again only for the rows that rest on it, and its status stands. If an
@@ -117,9 +155,16 @@ static outcome fit_method(mc_running_task *running, int m)
     mc_selection_state selection = select_winner(running, set, &data);
     const mc_fit_row *stored = mc_rows_of(workspace->rows, MC_FITS, method->name, NULL);
     if (!selection.winner || (stored && !mc_status_has_loss(stored->status)))
-        return (outcome){.known = true};
+        return (outcome){.known = selection.winner};
+    double *kept = stored && !mc_item_lacks_details(workspace->study, item, workspace->rows, method)
+                       ? stored_predictions(workspace, method->name)
+                       : NULL;
+    if (kept)
+        return (outcome){true, kept, .is_stored = true};
 
     g_auto(mc_fit) fit = fit_winner(workspace, set, selection.winner, &data);
+    if (mc_is_cancelled(&workspace->context))
+        return (outcome){0};
     mc_measured_fit measured = {data.train,
                                 data.test,
                                 fit.fitted,
@@ -129,10 +174,12 @@ static outcome fit_method(mc_running_task *running, int m)
     if (!stored)
         emit_fit(running, method->name, &selection, &fit, &measured);
     if (mc_status_has_loss(fit.predictor->status)) {
-        emit_details(running, method, &measured);
-        return (outcome){true, g_steal_pointer(&fit.predicted)};
+        if (!stored)
+            emit_own_measures(running, method, fit.predictor->measures);
+        bool is_stored = emit_details(running, method, &measured);
+        return (outcome){true, g_steal_pointer(&fit.predicted), is_stored};
     }
-    if (stored && !mc_is_cancelled(&workspace->context))
+    if (stored)
         mc_warn(&workspace->context.log, "%s could not repeat its fit of replication %d in %s: %s",
                 method->name, item.replication, scenario->label, fit.predictor->message);
     return (outcome){.known = !stored};
@@ -143,13 +190,11 @@ static mc_test_result test_accuracy(const mc_comparison *comparison, const mc_sa
 {
     if (!by_method || !by_baseline)
         return (mc_test_result){NAN, NAN, NAN};
-    mc_loss loss = comparison->loss;
-    const double *actual = (loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train;
-    g_autofree double *gain = g_new(double, sample->test);
-    for (int i = 0; i < sample->test; i++)
-        gain[i] =
-            mc_loss_of(loss, by_baseline[i], actual[i]) - mc_loss_of(loss, by_method[i], actual[i]);
-    return mc_diebold_mariano(gain, sample->test, lags, comparison->small_sample);
+    const double *actual =
+        (comparison->loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train;
+    return mc_test_predictions(
+        (mc_paired_predictions){actual, by_method, by_baseline, sample->test}, comparison->loss,
+        lags, comparison->small_sample);
 }
 
 static void emit_test(mc_running_task *running, const mc_comparison *comparison,
@@ -174,23 +219,41 @@ static void emit_test(mc_running_task *running, const mc_comparison *comparison,
                         .p_value = test.p_value});
 }
 
+/* The tests that are still to come need these, and making them again may take longer than a run
+ * has. */
+static void keep_predictions(mc_running_task *running, const outcome *outcomes)
+{
+    const mc_study *study = running->workspace->study;
+    const mc_scenario *scenario = &study->scenario[running->task->item.index];
+    if (2 * mc_scenario_stored_bytes(study, scenario, true) >= MC_MAX_RECORD_BYTES)
+        return;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (outcomes[m].predicted && !outcomes[m].is_stored)
+            emit_predictions(running, MC_KEPT_PREDICTIONS, scenario->method[m]->name,
+                             outcomes[m].predicted);
+}
+
 void mc_task_final(mc_running_task *running)
 {
     mc_workspace *workspace = running->workspace;
     const mc_study *study = workspace->study;
-    const mc_context *context = &workspace->context;
     mc_work_item item = running->task->item;
     const mc_sample *sample = mc_workspace_sample(workspace, item);
     int methods = mc_names_count(study->methods);
     g_autofree outcome *outcomes = g_new0(outcome, methods);
-    for (int m = 0; m < methods && !mc_is_cancelled(context); m++)
-        if (mc_item_needs_fit(study, item, workspace->rows, m))
-            outcomes[m] = fit_method(running, m);
-    for (int c = 0; c < mc_names_count(study->comparisons) && !mc_is_cancelled(context); c++) {
+    for (int m = 0; m < methods && !running->report.is_partial; m++) {
+        if (!mc_item_needs_fit(study, item, workspace->rows, m))
+            continue;
+        outcomes[m] = fit_method(running, m);
+        running->report.is_partial = !outcomes[m].known && mc_is_cancelled(&workspace->context);
+    }
+    for (int c = 0; c < mc_names_count(study->comparisons); c++) {
         const mc_comparison *comparison = study->scenario[item.index].comparison[c];
         if (comparison && !mc_rows_of(workspace->rows, MC_TESTS, comparison->name, NULL))
             emit_test(running, comparison, sample, outcomes);
     }
+    if (running->report.is_partial)
+        keep_predictions(running, outcomes);
     for (int m = 0; m < methods; m++)
         g_free(outcomes[m].predicted);
 }

@@ -81,5 +81,7 @@ void mc_task_search(mc_running_task *running)
         join_parts(running, &problem, &best);
         mc_search_add_row(rows, MC_ARCHITECTURES, search, &best.widths, 1);
     }
-    mc_rows_encode(rows, running->output);
+    running->report.is_partial = mc_is_cancelled(&running->workspace->context);
+    if (!running->report.is_partial)
+        mc_rows_encode(rows, running->output);
 }

@@ -1,5 +1,9 @@
 #include "worker/task/task.h"
 
+/* A quick task that is stopped is simply done again, so that stored replications are mostly whole.
+ */
+static const double least_seconds_to_keep = 0.5;
+
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored)
 {
     static void (*const kinds[])(mc_running_task *) = {[MC_TASK_SEARCH] = mc_task_search,
@@ -14,10 +18,11 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
     g_autoptr(GByteArray) output = g_byte_array_sized_new(256);
     mc_running_task running = {workspace, task, output, {.id = task->id}};
     kinds[task->kind](&running);
-    if (mc_is_cancelled(&workspace->context))
+    running.report.seconds = mc_context_clock(&workspace->context) - start;
+    if (running.report.is_partial &&
+        (output->len == 0 || running.report.seconds < least_seconds_to_keep))
         return NULL;
 
-    running.report.seconds = mc_context_clock(&workspace->context) - start;
     GByteArray *message = g_byte_array_sized_new(output->len + 64);
     g_byte_array_append(message, (const guint8 *)&running.report, sizeof running.report);
     mc_record_append(message, &(mc_record){task->item, prior, output->data, output->len});

@@ -5,8 +5,8 @@
 #include "worker/architecture/solver.h"
 #include "worker/task/workspace.h"
 
-/* Returns the report and the record as one message, for the caller to release, or NULL if the task
- * was cancelled. `stored` has task->stored_bytes bytes. */
+/* Returns the report and the record as one message, for the caller to release. A cancelled task
+ * gives the rows that it had finished, or NULL. `stored` has task->stored_bytes bytes. */
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored);
 
 /* What each kind of task works with. The stored rows are in the workspace. */

@@ -2,16 +2,35 @@
 
 #include "worker/sources/source_type.h"
 
+static void add_progress(double share, void *workspace)
+{
+    ((mc_workspace *)workspace)->step.share_done += share;
+}
+
+void mc_workspace_start_step(mc_workspace *workspace, int fits)
+{
+    workspace->step = (mc_timed_step){mc_clock_wall(), fits};
+}
+
+double mc_workspace_step_seconds(const mc_workspace *workspace)
+{
+    mc_timed_step step = workspace->step;
+    return step.share_done > 0 ? (mc_clock_wall() - step.started) * step.fits / step.share_done : 0;
+}
+
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                                const atomic_bool *cancelled)
 {
     mc_workspace *workspace = g_new(mc_workspace, 1);
     *workspace = (mc_workspace){
         .study = study,
-        .context = {.kernel = kernel,
+        .context = {.kernel = kernel ? kernel : mc_kernel_fastest(),
                     .cancelled = cancelled,
                     .cache = mc_cache_new(),
-                    .folder = study->folder},
+                    .folder = study->folder,
+                    .checksums = mc_node_get(study->root, "checksums"),
+                    .progress = add_progress,
+                    .progress_data = workspace},
         .rows = mc_rows_new(),
         .candidates = g_new0(mc_candidate_set *, mc_names_count(study->methods)),
         .columns_method = -1,
@@ -57,8 +76,9 @@ mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int
     if (workspace->columns_method != method) {
         const mc_scenario *scenario = &workspace->study->scenario[item.index];
         const mc_method *own = scenario->method[method];
-        mc_data all = {sample->train + sample->test, sample->inputs,       sample->x, sample->y,
-                       scenario->input_names,        scenario->target_name};
+        mc_data all = {
+            sample->train + sample->test, sample->inputs,        sample->x,          sample->y,
+            scenario->input_names,        scenario->target_name, sample->has_missing};
         mc_data_copy_clear(&workspace->columns);
         workspace->columns = mc_data_pick_columns(all, own->column, own->inputs, own->input_names);
         workspace->columns_method = method;

@@ -5,10 +5,18 @@
 #include "worker/selectors/selection.h"
 #include "worker/sources/sample.h"
 
+/* A step is the least work that can be kept: one trial, or one final fit. */
+typedef struct {
+    double started;
+    int fits;
+    double share_done; /* in fits */
+} mc_timed_step;
+
 typedef struct {
     const mc_study *study;
     mc_context context;
     mc_rows *rows; /* the stored rows of the task in hand */
+    mc_timed_step step;
     /* The rest belong to the last work item, and are made when they are first asked for. */
     mc_work_item item;
     mc_sample *sample;
@@ -17,12 +25,16 @@ typedef struct {
     int columns_method;            /* that method, or -1 */
 } mc_workspace;
 
-/* It borrows its arguments. The kernel may be NULL if nothing will be fitted, and so may
- * `cancelled`. */
+/* It borrows its arguments. The kernel may be NULL for the fastest, and `cancelled` may be NULL. */
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                                const atomic_bool *cancelled);
 void mc_workspace_free(mc_workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_workspace, mc_workspace_free)
+
+void mc_workspace_start_step(mc_workspace *workspace, int fits);
+
+/* Estimates how long the whole of the last step would take. It is 0 if its learner gave no sign. */
+double mc_workspace_step_seconds(const mc_workspace *workspace);
 
 /* These last until another work item is asked for. The study must have passed its review. */
 const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item);

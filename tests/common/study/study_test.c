@@ -37,7 +37,7 @@ START_TEST(methods_are_resolved_in_each_scenario)
     ck_assert(net->spec.variants == 4 && net->spec.candidates == 1 + 10 + 1 + 10);
     ck_assert(net->spec.variant[2].first == 12 && net->spec.folds == 3 && ols->spec.folds == 0);
     /* This text seeds the fits. It has no default, so `batch: 32` is not in it. */
-    ck_assert_str_eq(net->spec.variant[2].identity,
+    ck_assert_str_eq(net->spec.variant[2].seed,
                      "architecture: equal\nsize: 9\nlearning_rate: 0.2\nepochs: 7\n");
     ck_assert(strcmp(ols->measures[0], "rmse") == 0 && !ols->measures[1]);
 }

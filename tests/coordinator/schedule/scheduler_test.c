@@ -26,7 +26,7 @@ static void serve(mc_results *results, mc_shard shard, double seconds, history *
     while (!mc_scheduler_is_done(scheduler)) {
         g_autoptr(GByteArray) batch = g_byte_array_new();
         mc_scheduler_fresh_progress(scheduler);
-        ck_assert_int_gt(mc_scheduler_assign(scheduler, 1, 1, batch), 0);
+        ck_assert_int_gt(mc_scheduler_assign(scheduler, 0, 1, 1, batch), 0);
         mc_task task;
         for (guint at = 0; at < batch->len; at += sizeof task + task.stored_bytes) {
             memcpy(&task, batch->data + at, sizeof task);
@@ -101,13 +101,37 @@ START_TEST(a_busy_rank_gets_none_of_the_last_tasks)
     g_autoptr(mc_results) results = mc_results_new(study_from(study_text));
     g_autoptr(mc_scheduler) scheduler = mc_scheduler_new(results, (mc_shard){1, 1}, 64);
     g_autoptr(GByteArray) batch = g_byte_array_new();
-    ck_assert_int_eq(mc_scheduler_assign(scheduler, 4, 0, batch), 0);
-    ck_assert_int_eq(mc_scheduler_assign(scheduler, 4, 3, batch), 3);
+    ck_assert_int_eq(mc_scheduler_assign(scheduler, 0, 4, 0, batch), 0);
+    ck_assert_int_eq(mc_scheduler_assign(scheduler, 0, 4, 3, batch), 3);
+}
+END_TEST
+
+START_TEST(a_silent_ranks_tasks_go_to_another)
+{
+    g_autoptr(mc_results) results = mc_results_new(study_from(study_text));
+    g_autoptr(mc_scheduler) scheduler = mc_scheduler_new(results, (mc_shard){1, 1}, 2);
+    g_autoptr(GByteArray) first = g_byte_array_new();
+    g_autoptr(GByteArray) second = g_byte_array_new();
+    ck_assert_int_eq(mc_scheduler_assign(scheduler, 1, 1, 1, first), 1);
+    ck_assert(mc_scheduler_take_back(scheduler, 2) == 0 &&
+              mc_scheduler_take_back(scheduler, 1) == 1);
+    ck_assert_int_eq(mc_scheduler_assign(scheduler, 2, 1, 1, second), 1);
+    mc_task lost, again;
+    memcpy(&lost, first->data, sizeof lost);
+    memcpy(&again, second->data, sizeof again);
+    ck_assert(again.kind == MC_TASK_SEARCH && lost.kind == MC_TASK_SEARCH && again.id != lost.id);
+    /* The first rank wakes up, and its result is no longer wanted. */
+    mc_task_report report;
+    mc_record record;
+    g_autoptr(GBytes) message = run_task(results->study, &lost, NULL, &report, &record);
+    mc_scheduler_accept(scheduler, &report, &record);
+    ck_assert(!mc_results_has(results, lost.item));
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_silent_ranks_tasks_go_to_another);
     tcase_add_test(tests, slow_replications_are_split_into_trials_and_give_the_same_rows);
     tcase_add_test(tests, a_shard_takes_its_own_replications_and_a_second_run_the_rest);
     tcase_add_test(tests, a_busy_rank_gets_none_of_the_last_tasks);

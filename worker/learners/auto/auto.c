@@ -148,7 +148,7 @@ static void fit(const mc_learner *learner, mc_data train, mc_key key, mc_context
                         .omitted = s->omitted,
                         .key = key};
     mc_regularisation found = mc_search_regularisation(&recipe, train, context);
-    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(&recipe, train);
+    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(&recipe, train, context->kernel);
     g_autoptr(GArray) members = mc_training_jobs_new();
     double flops = found.flops + mc_transforms_flops(transforms);
     if (found.network_share > 0) {

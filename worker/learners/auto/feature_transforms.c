@@ -15,11 +15,11 @@ struct mc_transforms {
     double flops;
 };
 
-static void take_residuals(mc_transforms *transforms, mc_data train)
+static void take_residuals(mc_transforms *transforms, mc_data train, const mc_kernel *kernel)
 {
     mc_scale target = transforms->linear->scale[train.inputs];
     g_autofree double *left = g_new(double, train.rows);
-    mc_model_predict(transforms->linear, NULL, train, left);
+    mc_model_predict(transforms->linear, kernel, train, left);
     for (int row = 0; row < train.rows; row++)
         left[row] = (train.y[row] - left[row]) / target.spread;
     mc_scale scale = mc_scale_of(left, 1, train.rows);
@@ -69,10 +69,13 @@ static void unwhiten(const gsl_matrix *root, mc_network *network)
         }
 }
 
-mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening)
+mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening,
+                                 const mc_kernel *kernel)
 {
-    mc_model *linear = mc_model_for(train, MC_STANDARDIZE_BOTH);
-    mc_least_squares(train, linear->scale, linear->slopes);
+    mc_model *linear = mc_least_squares(train, kernel->vectors, &(int){0});
+    /* Those scales may differ in the last bit from the ones that networks have always had. */
+    g_free(linear->scale);
+    linear->scale = mc_scales_of(train);
     mc_transforms *transforms = g_new(mc_transforms, 1);
     *transforms = (mc_transforms){.linear = linear,
                                   .plain = mc_standardised_examples(linear->scale, train),
@@ -81,7 +84,7 @@ mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening)
                                   .residual_spread = 1,
                                   .flops = mc_least_squares_flops(train)};
     if (residuals)
-        take_residuals(transforms, train);
+        take_residuals(transforms, train, kernel);
     if (whitening)
         whiten(transforms);
     return transforms;

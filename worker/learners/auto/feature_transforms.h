@@ -11,7 +11,8 @@
 typedef struct mc_transforms mc_transforms;
 
 /* `residuals` and `whitening` each switch on one adjustment. The result borrows nothing. */
-mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening);
+mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening,
+                                 const mc_kernel *kernel);
 void mc_transforms_free(mc_transforms *transforms);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_transforms, mc_transforms_free)
 

@@ -33,7 +33,8 @@ static inline bool mc_recipe_has(const mc_recipe *recipe, mc_ingredient ingredie
 }
 
 /* The caller frees the result. */
-mc_transforms *mc_recipe_transforms(const mc_recipe *recipe, mc_data train);
+mc_transforms *mc_recipe_transforms(const mc_recipe *recipe, mc_data train,
+                                    const mc_kernel *kernel);
 
 /* The job that trains a network at one level, for a fraction of the epochs. Networks with odd
  * numbers get the adjusted examples. The job borrows from both arguments. */

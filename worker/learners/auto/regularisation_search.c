@@ -50,7 +50,7 @@ static void fit_levels(const mc_learner *learner, mc_data train, G_GNUC_UNUSED m
                        mc_context *context, mc_predictor *predictor)
 {
     const search_settings *s = learner->settings;
-    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(s->recipe, train);
+    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(s->recipe, train, context->kernel);
     g_autoptr(GArray) jobs = mc_training_jobs_new();
     for (int number = 0; number < MC_LEVELS * NETWORKS_A_LEVEL; number++) {
         mc_training_job job =

@@ -54,4 +54,5 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_avx2 = {.name = "avx2", .supported = mc_cpu_has_avx2, KERNEL_FUNCTIONS};
+const mc_kernel mc_kernel_avx2 = {
+    .name = "avx2", .supported = mc_cpu_has_avx2, .vectors = &mc_vectors_avx2, KERNEL_FUNCTIONS};

@@ -62,5 +62,7 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_avx512 = {
-    .name = "avx512", .supported = mc_cpu_has_avx512, KERNEL_FUNCTIONS};
+const mc_kernel mc_kernel_avx512 = {.name = "avx512",
+                                    .supported = mc_cpu_has_avx512,
+                                    .vectors = &mc_vectors_avx512,
+                                    KERNEL_FUNCTIONS};

@@ -32,6 +32,14 @@ bool mc_cpu_has_baseline(void)
     return true;
 }
 
+const mc_kernel *mc_kernel_fastest(void)
+{
+    const mc_kernel *const *kernel = mc_kernels;
+    while (!(*kernel)->supported())
+        kernel++;
+    return *kernel;
+}
+
 const mc_kernel *mc_kernel_choose(GError **error)
 {
     const char *forced = g_getenv("NETCARLO_KERNEL");

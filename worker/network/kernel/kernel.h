@@ -7,6 +7,7 @@
 
 #include "common/base/error.h"
 #include "worker/network/network.h"
+#include "worker/vector/vector_kernel.h"
 
 #include <stdint.h>
 
@@ -47,6 +48,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool (*supported)(void);
+    const mc_vector_kernel *vectors; /* the loops over doubles, for the same instruction set */
     /* Shuffles the rows, and takes one step for each batch. */
     void (*epoch)(mc_training_state *state);
     /* Predicts every example. `activity`, if given, turns positive for each unit that is
@@ -64,6 +66,8 @@ typedef struct {
 
 /* Fastest first, NULL-terminated. */
 extern const mc_kernel *const mc_kernels[];
+
+const mc_kernel *mc_kernel_fastest(void);
 
 /* The kernel that NETCARLO_KERNEL names, or else the fastest that this processor runs. */
 const mc_kernel *mc_kernel_choose(GError **error);

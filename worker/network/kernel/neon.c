@@ -53,5 +53,7 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_neon = {
-    .name = "neon", .supported = mc_cpu_has_baseline, KERNEL_FUNCTIONS};
+const mc_kernel mc_kernel_neon = {.name = "neon",
+                                  .supported = mc_cpu_has_baseline,
+                                  .vectors = &mc_vectors_neon,
+                                  KERNEL_FUNCTIONS};

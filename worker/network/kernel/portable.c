@@ -68,5 +68,7 @@ static inline vec vec_relu(vec v)
 
 #include "worker/network/kernel/epoch.h"
 
-const mc_kernel mc_kernel_portable = {
-    .name = "portable", .supported = mc_cpu_has_baseline, KERNEL_FUNCTIONS};
+const mc_kernel mc_kernel_portable = {.name = "portable",
+                                      .supported = mc_cpu_has_baseline,
+                                      .vectors = &mc_vectors_portable,
+                                      KERNEL_FUNCTIONS};

@@ -1,0 +1,76 @@
+/* A model remembers how its file was read. */
+#include "worker/model_file/model_file.h"
+
+#include <string.h>
+
+void mc_model_note_reading(mc_model_file *contents, const mc_node *keys, const mc_delimited *file,
+                           const mc_frame *frame)
+{
+    mc_node *reading = contents->reading = mc_node_at(keys, MC_MAP);
+    for (int i = 0; i < keys->count; i++)
+        if (mc_setting_find(mc_reading_settings, keys->key[i]->text))
+            mc_node_append(reading, keys->key[i], keys->item[i]);
+    mc_node_set(reading, "decimal", mc_node_scalar(keys, mc_decimal_names[frame->decimal]));
+    mc_node_set(reading, "delimiter", mc_node_string(keys, (char[]){file->delimiter, '\0'}));
+    mc_node_set(reading, "last_column", mc_node_string(keys, file->name[file->columns - 1]));
+    mc_node_set(reading, "target", mc_node_string(keys, contents->target));
+}
+
+static const char *remembered(const mc_model_file *contents, const char *key)
+{
+    const mc_node *value = mc_node_get(contents->reading, key);
+    return value ? value->text : "";
+}
+
+static bool recall_reading(const mc_model_file *contents, GBytes *bytes, const mc_node *given,
+                           mc_reading *reading, GError **error)
+{
+    if (!mc_settings_read(mc_reading_settings, contents->reading, given, reading, NULL, error))
+        return false;
+    if (!mc_node_get(given, "decimal")) { /* The new file's own cells come first. */
+        reading->remembered_decimal = reading->decimal;
+        reading->remembered_delimiter = remembered(contents, "delimiter")[0];
+        reading->decimal = MC_DECIMAL_AUTO;
+    }
+    if (reading->lines.count > 0 && !mc_node_get(given, "lines")) {
+        g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+        if (g_strcmp0(digest, contents->data_sha256) != 0)
+            reading->lines.count = 0;
+    }
+    return true;
+}
+
+/* Without names, columns are known by their places, so only a target in the last one may be absent.
+ */
+static bool check_places(const mc_model_file *contents, const mc_delimited *file, GError **error)
+{
+    const char *last = remembered(contents, "last_column");
+    g_autofree char *next = g_strdup_printf("V%d", file->columns + 1);
+    bool lacks_target =
+        strcmp(last, next) == 0 && strcmp(last, remembered(contents, "target")) == 0;
+    return !file->reading->no_header || strcmp(remembered(contents, "header"), "true") == 0 ||
+           lacks_target || strcmp(last, file->name[file->columns - 1]) == 0 ||
+           mc_refuse(error,
+                     "%s has %d columns and no header, and those of the model's file ran to %s; "
+                     "keep every column in its place",
+                     file->path, file->columns, last);
+}
+
+const mc_frame *mc_model_read_rows(const mc_model_file *contents, const char *path, GBytes *bytes,
+                                   const mc_node *given, GError **error)
+{
+    mc_reading reading = {0};
+    if (!recall_reading(contents, bytes, given, &reading, error))
+        return NULL;
+    if (reading.missing == MC_MISSING_IMPUTE && !contents->fill) {
+        mc_error_set(error, MC_BAD_INPUT,
+                     "this model is from a release without `missing: impute`; fit it again");
+        return NULL;
+    }
+    const char *column = contents->encoding.column[0].name;
+    g_autoptr(mc_delimited) file =
+        mc_delimited_parse(path, bytes, &reading, column, MC_TO_PREDICT, error);
+    if (!file || !check_places(contents, file, error))
+        return NULL;
+    return mc_frame_like(given->document, file, &contents->encoding, error);
+}

@@ -1,0 +1,9 @@
+/* The top of the vector source. An instruction set's file defines its operations, and then includes
+ * this. Nothing here allocates. */
+#pragma once
+
+#include "worker/vector/linear.h"
+
+#define VECTOR_FUNCTIONS                                                                           \
+    .column_ranges = column_ranges, .shift_and_scale = shift_and_scale, .add_gram = add_gram,      \
+    .sweep = sweep, .dot = dot, .add_multiple = add_multiple

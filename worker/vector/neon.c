@@ -1,0 +1,15 @@
+/* The operations on doubles for 64-bit Arm. */
+#include <arm_neon.h>
+
+typedef double vec __attribute__((vector_size(16), aligned(8), may_alias));
+
+enum { LANES = 2 };
+
+static inline vec vec_fma(vec a, vec b, vec c)
+{
+    return vfmaq_f64(c, a, b);
+}
+
+#include "worker/vector/all.h"
+
+const mc_vector_kernel mc_vectors_neon = {VECTOR_FUNCTIONS};

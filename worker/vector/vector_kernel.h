@@ -1,0 +1,34 @@
+/* The loops over doubles that deserve a processor's widest vectors. As with the training kernel,
+ * one source (all.h and what it includes) is built for each instruction set, and all give the same
+ * bits: sums have a fixed order, and every fused multiply-add is written out. */
+#pragma once
+
+#include <stddef.h>
+
+/* The widest vector. Where a function says so, rows are padded to a multiple of it. */
+enum { MC_DOUBLE_LANES = 8 };
+
+typedef struct {
+    double *least, *most;
+    double *sum; /* of the differences from the first row, in the order of the rows */
+} mc_column_ranges;
+
+typedef struct {
+    /* Fills in a value for each column of a matrix that is stored row by row. */
+    void (*column_ranges)(const double *x, int rows, int columns, mc_column_ranges ranges);
+    /* Sets each row of `to`, which are `stride` apart, to (x - center) * factor. */
+    void (*shift_and_scale)(const double *x, int rows, int columns, const double *center,
+                            const double *factor, double *to, size_t stride);
+    /* Adds x'x to the lower triangle of `gram`, and may change entries above it. The rows of both
+     * have the padded length `stride`. */
+    void (*add_gram)(const double *x, int rows, size_t stride, double *gram);
+    /* Applies the sweep operator (Goodnight 1979) to one pivot of a square matrix with padded rows.
+     */
+    void (*sweep)(double *matrix, int rows, size_t stride, int pivot);
+    double (*dot)(const double *a, const double *b, size_t count);
+    /* Adds factor * x to y. */
+    void (*add_multiple)(double factor, const double *x, double *y, size_t count);
+} mc_vector_kernel;
+
+extern const mc_vector_kernel mc_vectors_avx512, mc_vectors_avx2, mc_vectors_neon,
+    mc_vectors_portable;
