@@ -101,7 +101,7 @@ def test_a_file_that_nfs_replaces_under_a_reader_is_read_again():
 def test_any_rank_with_too_few_cpus_is_named():
     first = [NETCARLO, "run", write(LINEAR), "--threads", "1", ":", "-n", "1", "taskset", "-c", "0"]
     done = call("run", "study.yaml", "--threads", 2, launcher=[*mpirun(1), *first])
-    assert "warning: rank 1" in done.stderr and "2 threads" in done.stderr
+    assert "warning: on rank 1" in done.stderr and "2 threads" in done.stderr
 
 
 def test_a_method_can_be_added_first():
