@@ -52,14 +52,15 @@ endif()
 # The loops over doubles leave it to the compiler to put plain loops in vectors.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   sources_in(vector_sources worker/vector)
-  set_property(SOURCE ${vector_sources} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
+  set_property(SOURCE ${vector_sources} common/formula/evaluator.c APPEND
+               PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math -fno-math-errno)
 endif()
 add_library(kernels OBJECT ${kernel_sources})
 target_link_libraries(kernels PRIVATE PkgConfig::glib)
 
 # Each library links only to those before it. The first does all the computing, and has neither MPI
 # nor ZeroMQ.
-set(numerics_libraries PkgConfig::yaml PkgConfig::muparser PkgConfig::zlib PkgConfig::nlopt
+set(numerics_libraries PkgConfig::yaml PkgConfig::zlib PkgConfig::nlopt
                        HDF5::HDF5 Random123 libcsv)
 set(cluster_libraries MPI::MPI_C PkgConfig::zmq HDF5::HDF5)
 add_library(numerics STATIC ${numerics_sources} $<TARGET_OBJECTS:kernels>)

@@ -13,7 +13,6 @@ dependencies:
   - expat # glib's pkg-config files ask for it
   - gmp
   - gsl
-  - muparser
   - nlopt
   - yaml
   - zeromq

@@ -108,8 +108,14 @@ static bool sample(const mc_command *command, char **arguments, GError **error)
         mc_study_bind(study, error) ? pick_scenario(study, data, assignments, error) : -1;
     if (scenario < 0)
         return false;
-    g_autoptr(mc_sample) drawn =
-        mc_source_draw(study, scenario, replication, &(mc_context){.folder = study->folder});
+    mc_context context = {
+        .kernel = mc_kernel_choose(error), .folder = study->folder, .log = mc_standard_log};
+    if (!context.kernel)
+        return false;
+    g_autoptr(mc_sample) drawn = mc_source_draw(
+        (mc_sample_request){study, &study->scenario[scenario], replication}, &context);
+    if (drawn->problem && !drawn->problem_place) /* A command has failed, so there are no rows. */
+        return mc_fail(error, "%s", drawn->problem);
     print_sample(&study->scenario[scenario], drawn);
     return !drawn->problem || mc_node_refuse(drawn->problem_place, error, "%s", drawn->problem);
 }

@@ -7,6 +7,7 @@ enum {
     MC_MAX_NODES = 1000000, /* counted with aliases expanded */
     MC_MAX_NAME_BYTES = 100,
     MC_MAX_FORMULA_BYTES = 4000,
+    MC_MAX_SUM_TERMS = 10000000, /* numbers, names and operations, with all sums written out */
     MC_MAX_LAG = 100000,
     MC_MAX_ROWS = 10000000,
     MC_MAX_INPUTS = 5000,

@@ -6,5 +6,5 @@ enum {
     /* The same for models. */
     MC_MODEL_FORMAT_VERSION = 2,
     /* Raised by any change to the numbers that a study gives. */
-    MC_NUMERICS_VERSION = 1,
+    MC_NUMERICS_VERSION = 2,
 };

@@ -9,6 +9,8 @@ mc_data mc_data_slice(mc_data data, int first, int rows)
     data.x += (size_t)first * data.inputs;
     if (data.y)
         data.y += first;
+    if (data.group)
+        data.group += first;
     return data;
 }
 
@@ -18,10 +20,25 @@ mc_fold mc_fold_at(int rows, int folds, int index)
     return (mc_fold){first, first + rows / folds + (index < rows % folds)};
 }
 
+mc_fold mc_data_fold(mc_data data, int folds, int index)
+{
+    g_autofree int *start = data.group ? g_new(int, data.rows + 1) : NULL;
+    int groups = 0;
+    for (int row = 0; start && row < data.rows; row++)
+        if (row == 0 || data.group[row] != data.group[row - 1])
+            start[groups++] = row;
+    if (!start || groups < folds)
+        return mc_fold_at(data.rows, folds, index);
+    start[groups] = data.rows;
+    mc_fold fold = mc_fold_at(groups, folds, index);
+    return (mc_fold){start[fold.first], start[fold.end]};
+}
+
 void mc_data_copy_clear(mc_data_copy *copy)
 {
     g_clear_pointer(&copy->x, g_free);
     g_clear_pointer(&copy->y, g_free);
+    g_clear_pointer(&copy->group, g_free);
 }
 
 mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows)
@@ -32,6 +49,9 @@ mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows)
         memcpy(copy.x + i * inputs, data.x + row[i] * inputs, inputs * sizeof(double));
         copy.y[i] = data.y[row[i]];
     }
+    copy.data.group = copy.group = data.group ? g_new(double, rows) : NULL;
+    for (int i = 0; data.group && i < rows; i++)
+        copy.group[i] = data.group[row[i]];
     copy.data.rows = rows;
     copy.data.x = copy.x;
     copy.data.y = copy.y;

@@ -13,7 +13,8 @@ typedef struct {
     const char *const *input_names;
     const char *target_name;
     bool has_missing; /* An input may be NaN. A learner's own `fit` and `predict` never see that. */
-    int held_out_fold; /* In cross-fitting, the fold that these training rows lack, from 0. */
+    int held_out_fold;   /* In cross-fitting, the fold that these training rows lack, from 0. */
+    const double *group; /* or NULL. The rows of a group are adjacent, and share this number. */
 } mc_data;
 
 mc_data mc_data_slice(mc_data data, int first, int rows);
@@ -32,10 +33,13 @@ typedef struct {
 /* Returns fold number `index`, from 0. Folds are contiguous, and the first take the spare rows. */
 mc_fold mc_fold_at(int rows, int folds, int index);
 
-/* Rows that may have been copied from others. `x` and `y` are the arrays that were made, if any. */
+/* The same, but in whole groups if the rows have at least as many groups as there are folds. */
+mc_fold mc_data_fold(mc_data data, int folds, int index);
+
+/* Rows that may have been copied from others. The arrays are those that were made, if any. */
 typedef struct {
     mc_data data;
-    double *x, *y;
+    double *x, *y, *group;
 } mc_data_copy;
 
 void mc_data_copy_clear(mc_data_copy *copy);

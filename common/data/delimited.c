@@ -220,3 +220,19 @@ bool mc_delimited_refuse(const mc_delimited *file, int row, int column, GError *
     return mc_refuse(error, "%s:%d: column %d (%s): %s", file->path, line, column + 1,
                      *file->name[column] ? file->name[column] : "no name", clipped);
 }
+
+int mc_delimited_find(const mc_delimited *file, const char *name, GError **error)
+{
+    int position = -1, count = 0;
+    for (int column = 0; column < file->columns; column++) {
+        if (strcmp(file->name[column], name) == 0) {
+            position = column;
+            count++;
+        }
+    }
+    if (count == 1)
+        return position;
+    mc_error_set(error, MC_BAD_INPUT, "%s has %s column \"%s\"", file->path,
+                 count ? "more than one" : "no", name);
+    return -1;
+}

@@ -43,6 +43,9 @@ static inline int mc_delimited_line(const mc_delimited *file, int row)
     return (int)g_array_index(file->line, guint32, row);
 }
 
+/* Returns the position of the one column of this name, or -1 with an error. */
+int mc_delimited_find(const mc_delimited *file, const char *name, GError **error);
+
 /* Sets an error that starts with the cell's line and column; row -1 is the header. Always false. */
 bool mc_delimited_refuse(const mc_delimited *file, int row, int column, GError **error,
                          const char *format, ...) G_GNUC_PRINTF(5, 6);

@@ -1,106 +1,237 @@
 #include "common/formula/formula.h"
 
-#include "common/base/text.h"
-#include "common/formula/functions.h"
+#include "common/base/limits.h"
 #include "common/formula/syntax.h"
 
-#include <muParserDLL.h>
 #include <string.h>
 
-struct mc_formula {
-    muParserHandle_t parser;
-};
+typedef struct {
+    const mc_node *text;
+    mc_formula_scope scope;
+    mc_bytecode *code;
+    /* The variable's shared stream under numerics 1, once it has drawn. */
+    bool has_drawn;
+    mc_operand position, last_draw;
+    GError **error;
+} compiler;
 
-static bool define_function(muParserHandle_t parser, const char *name, mc_stream *stream,
-                            GError **error)
+typedef struct sum_index {
+    const char *name;
+    double value;
+    const struct sum_index *outer;
+} sum_index;
+
+/* What the calls of sum_over, per and fixed around a term make of it. */
+typedef struct {
+    const sum_index *index;
+    bool fixed, grouped;
+    mc_operand group;
+    mc_key terms; /* refined by the index of each sum inside the innermost per */
+} surroundings;
+
+static bool compile(compiler *c, const mc_term *term, surroundings around, mc_operand *value);
+
+static const mc_node *place_of(const compiler *c, const mc_term *term)
 {
-    const mc_function *function = mc_function_find(name);
-    if (function->draw && !stream)
-        return mc_refuse(error, "this formula cannot be random");
-    if (function->draw) /* not to be folded into a constant */
-        mupDefineMultFunUserData(parser, name, function->draw, stream, false);
-    else if (function->of_list)
-        mupDefineMultFun(parser, name, function->of_list, true);
-    else
-        mupDefineFun1(parser, name, function->of_one, true);
+    return mc_syntax_place(c->text, term->at);
+}
+
+bool mc_is_nearly_whole(double number)
+{
+    return fabs(number) <= 0x1p53 && fabs(number - rint(number)) <= 1e-12 * fabs(number);
+}
+
+static bool compile_whole_constant(compiler *c, const mc_term *term, surroundings around,
+                                   const char *what, double *number)
+{
+    mc_operand value;
+    if (!compile(c, term, around, &value))
+        return false;
+    if (value.kind != MC_CONSTANT)
+        return mc_node_refuse(place_of(c, term), c->error,
+                              "%s cannot depend on the row or on a draw", what);
+    *number = rint(value.constant) + 0.0; /* The sum turns -0 into 0. */
+    return mc_is_nearly_whole(value.constant) ||
+           mc_node_refuse(place_of(c, term), c->error, "%s must be a whole number, not %g", what,
+                          value.constant);
+}
+
+static bool look_up(compiler *c, const mc_term *term, const char *name, mc_operand *value)
+{
+    if (c->scope.bind(name, c->scope.data, value, c->error))
+        return true;
+    g_prefix_error(c->error, "%s", mc_node_place(place_of(c, term)));
+    return false;
+}
+
+static bool compile_name(compiler *c, const mc_term *term, surroundings around, mc_operand *value)
+{
+    const sum_index *index = around.index;
+    while (index && strcmp(index->name, term->name) != 0)
+        index = index->outer;
+    if (!index && strcmp(term->name, "pi") != 0)
+        return look_up(c, term, term->name, value);
+    *value = mc_constant(index ? index->value : G_PI);
     return true;
 }
 
-static bool define_value(muParserHandle_t parser, const char *name, mc_formula_binder *bind,
-                         void *context, GError **error)
+static bool compile_element(compiler *c, const mc_term *term, surroundings around,
+                            mc_operand *value)
 {
-    if (strcmp(name, "pi") == 0) {
-        mupDefineConst(parser, name, G_PI);
+    double number = 0;
+    if (!compile_whole_constant(c, term->first, around, "an index", &number))
+        return false;
+    g_autofree char *name =
+        g_strdup_printf("%s%" G_GINT64_FORMAT "%s", term->name, (gint64)number, term->suffix);
+    return look_up(c, term, name, value);
+}
+
+static bool compile_sum(compiler *c, const mc_term *sum, surroundings around, mc_operand *value)
+{
+    const mc_term *name = sum->first, *from = name->next, *to = from->next, *body = to->next;
+    double first = 0, last = 0;
+    if (name->kind != MC_TERM_NAME)
+        return mc_node_refuse(
+            place_of(c, name), c->error,
+            "a sum starts with the name of its index, as in sum_over(j, 1, 9, x[j])");
+    if (!compile_whole_constant(c, from, around, "the start of a sum", &first) ||
+        !compile_whole_constant(c, to, around, "the end of a sum", &last))
+        return false;
+    *value = mc_constant(0);
+    for (gint64 j = (gint64)first; j <= (gint64)last; j++) {
+        if (c->code->sum_terms + ((gint64)last - j) > MC_MAX_SUM_TERMS)
+            return mc_node_refuse(place_of(c, sum), c->error,
+                                  "written out, this source's sums have more than %d numbers, "
+                                  "names and operations",
+                                  MC_MAX_SUM_TERMS);
+        surroundings inside = around;
+        inside.index = &(sum_index){name->name, (double)j, around.index};
+        inside.terms = mc_key_with_number(around.terms, (uint64_t)j);
+        mc_operand summand;
+        if (!compile(c, body, inside, &summand))
+            return false;
+        *value = j == (gint64)first ? summand : MC_OPERATION(c->code, MC_ADD, *value, summand);
+    }
+    return true;
+}
+
+/* Returns a whole number for a group, or for a group within another; NaN if one is not whole. */
+static double number_group(const double *x, int count)
+{
+    if (!mc_is_nearly_whole(x[0]) || (count == 2 && isnan(x[1])))
+        return NAN;
+    if (count == 1)
+        return rint(x[0]) + 0.0;
+    mc_key outer = mc_key_from_seed((uint64_t)(gint64)x[1]);
+    return (double)(mc_key_with_number(outer, (uint64_t)(gint64)rint(x[0])).word[0] >> 11);
+}
+
+static bool compile_per(compiler *c, const mc_term *per, surroundings around, mc_operand *value)
+{
+    static const mc_function numbering = {.of_list = number_group};
+    mc_operand groups[] = {{0}, around.group};
+    if (!compile(c, per->first, around, &groups[0]))
+        return false;
+    if (groups[0].kind == MC_CONSTANT && !mc_is_nearly_whole(groups[0].constant))
+        return mc_node_refuse(place_of(c, per->first), c->error,
+                              "a group must be a whole number, not %g", groups[0].constant);
+    mc_operand group = mc_bytecode_call(c->code, &numbering, groups, around.grouped ? 2 : 1);
+    surroundings inside = {around.index, around.fixed, true, group};
+    if (!compile(c, per->first->next, inside, value))
+        return false;
+    if (group.kind != MC_CONSTANT) /* This passes on the NaN of a group that is not whole. */
+        *value = MC_OPERATION(c->code, MC_IF, group, *value, *value);
+    return true;
+}
+
+/* `operand` has the arguments, and room for three more. */
+static mc_operand draw(compiler *c, const mc_term *call, surroundings around, mc_operand *operand)
+{
+    const mc_function *function = call->function;
+    mc_key key = mc_key_with_text(around.terms, c->scope.variable);
+    mc_instruction instruction = {
+        MC_DRAW_FROM_STREAM, .function = function, .arguments = call->arguments,
+        .varies = !around.grouped,
+        .site = {around.fixed, mc_key_with_number(key, (uint64_t)call->draw).word[0]}};
+    int operands = call->arguments;
+    if (c->scope.numerics >= 2 && function->standard) {
+        instruction.kind = MC_DRAW_STANDARD;
+        operand[operands] = mc_bytecode_add(c->code, instruction, &around.group, around.grouped);
+        return mc_bytecode_call(c->code, function, operand, operands + 1);
+    }
+    operand[operands++] = around.grouped ? around.group : c->code->row;
+    if (c->scope.numerics >= 2 || around.grouped || around.fixed || around.index)
+        return mc_bytecode_add(c->code, instruction, operand, operands);
+
+    if (!c->has_drawn)
+        c->position = mc_bytecode_copy(c->code, mc_constant(0));
+    c->has_drawn = true;
+    instruction.site.shared_by = c->scope.variable;
+    operand[operands++] = c->position;
+    operand[operands++] = c->last_draw;
+    return c->last_draw = mc_bytecode_add(c->code, instruction, operand, operands);
+}
+
+static bool compile_application(compiler *c, const mc_term *term, surroundings around,
+                                mc_operand *value)
+{
+    if (term->draw && !c->scope.variable)
+        return mc_node_refuse(place_of(c, term), c->error, "this formula cannot be random");
+    g_autofree mc_operand *operand = g_new0(mc_operand, term->arguments + 3);
+    int operands = 0;
+    for (const mc_term *argument = term->first; argument; argument = argument->next)
+        if (!compile(c, argument, around, &operand[operands++]))
+            return false;
+    if (term->kind == MC_TERM_OPERATION)
+        *value = mc_bytecode_operate(c->code, term->operation, operand, operands);
+    else if (term->draw)
+        *value = draw(c, term, around, operand);
+    else
+        *value = mc_bytecode_call(c->code, term->function, operand, operands);
+    return true;
+}
+
+static bool compile(compiler *c, const mc_term *term, surroundings around, mc_operand *value)
+{
+    c->code->sum_terms += around.index != NULL;
+    if (term->kind == MC_TERM_NUMBER) {
+        *value = mc_constant(term->number);
         return true;
     }
-    double *value = bind(name, context, error);
-    if (value)
-        mupDefineVar(parser, name, value);
-    return value;
-}
-
-static double both(double a, double b)
-{
-    return a != 0 && b != 0;
-}
-
-static double either(double a, double b)
-{
-    return a != 0 || b != 0;
-}
-
-/* muparser allows no space between a function and its bracket, and its own && and || truncate
- * constants, so that 0.5 is false. Ours are & and |. */
-static void set_expression(muParserHandle_t parser, const char *text)
-{
-    g_autofree char *joined = mc_text_without_spaces(text);
-    g_autoptr(GString) expression = g_string_new(joined);
-    g_string_replace(expression, "&&", "&", 0);
-    g_string_replace(expression, "||", "|", 0);
-    mupDefineOprt(parser, "|", either, 1, muOPRT_ASCT_LEFT, true);
-    mupDefineOprt(parser, "&", both, 2, muOPRT_ASCT_LEFT, true);
-    mupSetExpr(parser, expression->str);
-}
-
-mc_formula *mc_formula_new(const mc_node *text, mc_formula_binder *bind, void *context,
-                           mc_stream *stream, GError **error)
-{
-    g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(mc_mention));
-    if (!mc_syntax_check(text, mentions, error))
-        return NULL;
-
-    g_autoptr(mc_formula) formula = g_new(mc_formula, 1);
-    muParserHandle_t parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
-    mupClearConst(parser);
-    mupClearFun(parser);
-    for (guint i = 0; i < mentions->len; i++) {
-        const mc_mention *mention = &g_array_index(mentions, mc_mention, i);
-        if (!(mention->called ? define_function(parser, mention->name, stream, error)
-                              : define_value(parser, mention->name, bind, context, error))) {
-            g_prefix_error(error, "%s", mc_node_place(mc_syntax_place(text, mention->at)));
-            return NULL;
-        }
+    if (term->kind == MC_TERM_NAME)
+        return compile_name(c, term, around, value);
+    if (term->kind == MC_TERM_ELEMENT)
+        return compile_element(c, term, around, value);
+    switch (term->function ? term->function->form : MC_PLAIN_CALL) {
+    case MC_SUM_OVER:
+        return compile_sum(c, term, around, value);
+    case MC_PER:
+        return compile_per(c, term, around, value);
+    case MC_FIXED:
+        around.fixed = true;
+        return compile(c, term->first, around, value);
+    default:
+        return compile_application(c, term, around, value);
     }
-    set_expression(parser, text->text);
-    mupEval(parser); /* which compiles it */
-    if (mupError(parser)) {
-        /* muparser's own message lies in a buffer that all threads share. */
-        mc_node_error(text, error,
-                      "cannot read this formula; put brackets between signs, as in -(-x)");
-        return NULL;
-    }
-    return g_steal_pointer(&formula);
 }
 
-void mc_formula_free(mc_formula *formula)
+bool mc_formula_compile(const mc_node *text, mc_formula_scope scope, mc_bytecode *code,
+                        mc_operand *value, GError **error)
 {
-    if (!formula)
-        return;
-    mupRelease(formula->parser);
-    g_free(formula);
+    g_autoptr(mc_document) scratch = mc_document_new("");
+    const mc_term *tree = mc_syntax_parse(text, scratch, error);
+    return tree &&
+           compile(&(compiler){text, scope, code, .error = error}, tree, (surroundings){0}, value);
 }
 
-double mc_formula_value(mc_formula *formula)
+bool mc_formula_evaluate(const mc_node *text, mc_formula_binder *bind, void *data, double *value,
+                         GError **error)
 {
-    return mupEval(formula->parser);
+    g_autoptr(mc_bytecode) code = mc_bytecode_new(0);
+    mc_operand result;
+    if (!mc_formula_compile(text, (mc_formula_scope){bind, data}, code, &result, error))
+        return false;
+    g_assert(result.kind == MC_CONSTANT);
+    *value = result.constant;
+    return true;
 }

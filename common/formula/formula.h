@@ -1,18 +1,26 @@
-/* A compiled formula. Only this module knows muparser. One thread uses a formula at a time. */
+/* The compiler from a formula's text to bytecode. Arithmetic is done as it is written. */
 #pragma once
 
-#include "common/random/stream.h"
+#include "common/formula/bytecode.h"
 #include "common/yaml/node.h"
 
-typedef struct mc_formula mc_formula;
+/* Finds what a name stands for, or fails with an error that leaves out the place. */
+typedef bool mc_formula_binder(const char *name, void *data, mc_operand *value, GError **error);
 
-/* Where a name's value will be found, or NULL with an error that leaves out the place. */
-typedef double *mc_formula_binder(const char *name, void *context, GError **error);
+typedef struct {
+    mc_formula_binder *bind;
+    void *data;
+    const char *variable; /* the name that its draws depend on, or NULL if it may not draw */
+    int numerics;
+} mc_formula_scope;
 
-/* Draws come from `stream`, which must be open; if it is NULL they are refused. */
-mc_formula *mc_formula_new(const mc_node *text, mc_formula_binder *bind, void *context,
-                           mc_stream *stream, GError **error);
-void mc_formula_free(mc_formula *formula);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_formula, mc_formula_free)
+/* Adds a formula to the bytecode, which borrows the variable's name. */
+bool mc_formula_compile(const mc_node *text, mc_formula_scope scope, mc_bytecode *code,
+                        mc_operand *value, GError **error);
 
-double mc_formula_value(mc_formula *formula);
+/* Computes a formula that draws nothing, and whose names all stand for constants. */
+bool mc_formula_evaluate(const mc_node *text, mc_formula_binder *bind, void *data, double *value,
+                         GError **error);
+
+/* Whether a computed number is whole but for rounding, as 0.07 * 100 is. */
+bool mc_is_nearly_whole(double number);

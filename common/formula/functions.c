@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,13 +18,6 @@ static double relu(double x)
 static double logistic(double x)
 {
     return 1 / (1 + exp(-x));
-}
-
-static double choose(const double *x, G_GNUC_UNUSED int count)
-{
-    if (isnan(x[0]))
-        return NAN;
-    return x[0] != 0 ? x[1] : x[2];
 }
 
 static double power(const double *x, G_GNUC_UNUSED int count)
@@ -70,61 +62,28 @@ static double total(const double *x, int count)
     return result;
 }
 
-static const gsl_rng *generator(void *stream)
+static double normal_quantile(double p)
 {
-    return &((mc_stream *)stream)->gsl;
-}
-
-static double draw_normal(void *stream, const double *x, G_GNUC_UNUSED int count)
-{
-    return x[1] >= 0 ? x[0] + x[1] * mc_stream_normal(stream) : NAN;
-}
-
-static double draw_uniform(void *stream, const double *x, G_GNUC_UNUSED int count)
-{
-    return x[0] <= x[1] ? x[0] + (x[1] - x[0]) * gsl_rng_uniform_pos(generator(stream)) : NAN;
-}
-
-static double draw_student_t(void *stream, const double *x, G_GNUC_UNUSED int count)
-{
-    return x[0] > 0 && isfinite(x[0]) ? gsl_ran_tdist(generator(stream), x[0]) : NAN;
-}
-
-static double draw_exponential(void *stream, const double *x, G_GNUC_UNUSED int count)
-{
-    return x[0] >= 0 ? gsl_ran_exponential(generator(stream), x[0]) : NAN;
-}
-
-static double draw_bernoulli(void *stream, const double *x, G_GNUC_UNUSED int count)
-{
-    return x[0] >= 0 && x[0] <= 1 ? (double)gsl_ran_bernoulli(generator(stream), x[0]) : NAN;
-}
-
-static double draw_choice(void *stream, const double *x, int count)
-{
-    return x[mc_stream_below(stream, count)];
+    return p >= 0 && p <= 1 ? gsl_cdf_ugaussian_Pinv(p) : NAN;
 }
 
 const mc_function mc_functions[] = {
-    {"normal", "normal(mean, sd)", 2, .draw = draw_normal},
-    {"uniform", "uniform(a, b)", 2, .draw = draw_uniform},
-    {"student_t", "student_t(df)", 1, .draw = draw_student_t},
-    {"exponential", "exponential(mean)", 1, .draw = draw_exponential},
-    {"bernoulli", "bernoulli(p)", 1, .draw = draw_bernoulli},
-    {"choice", "choice(a, b, ...)", MC_ANY_ARGUMENTS, .draw = draw_choice},
-    {"if", "if(condition, a, b)", 3, .of_list = choose},
+    {"per", "per(group, formula)", 2, .form = MC_PER, .added_later = true},
+    {"fixed", "fixed(formula)", 1, .form = MC_FIXED, .added_later = true},
+    {"sum_over", "sum_over(j, from, to, formula)", 4, .form = MC_SUM_OVER, .added_later = true},
+    {"if", "if(condition, a, b)", 3, .operation = MC_IF},
     {"min", "min(a, b, ...)", MC_ANY_ARGUMENTS, .of_list = least},
     {"max", "max(a, b, ...)", MC_ANY_ARGUMENTS, .of_list = greatest},
     {"sum", "sum(a, b, ...)", MC_ANY_ARGUMENTS, .of_list = total},
     {"pow", "pow(x, exponent)", 2, .of_list = power},
     {"mod", "mod(x, divisor)", 2, .of_list = modulo},
     {"atan2", "atan2(y, x)", 2, .of_list = angle},
-    {"abs", NULL, 1, fabs},
+    {"abs", NULL, 1, .operation = MC_ABSOLUTE},
     {"sign", NULL, 1, sign},
     {"floor", NULL, 1, floor},
     {"ceil", NULL, 1, ceil},
     {"round", NULL, 1, rint},
-    {"sqrt", NULL, 1, sqrt},
+    {"sqrt", NULL, 1, .operation = MC_ROOT},
     {"exp", NULL, 1, exp},
     {"expm1", NULL, 1, expm1},
     {"log", NULL, 1, log},
@@ -143,21 +102,36 @@ const mc_function mc_functions[] = {
     {"tanh", NULL, 1, tanh},
     {"erf", NULL, 1, erf},
     {"pnorm", NULL, 1, gsl_cdf_ugaussian_P},
+    {"qnorm", "qnorm(p)", 1, normal_quantile, .added_later = true},
     {"logistic", NULL, 1, logistic},
     {"relu", NULL, 1, relu},
     {0},
 };
 
+static const mc_function *find_in(const mc_function *list, const char *name)
+{
+    while (list->name && strcmp(list->name, name) != 0)
+        list++;
+    return list->name ? list : NULL;
+}
+
 const mc_function *mc_function_find(const char *name)
 {
-    for (const mc_function *function = mc_functions; function->name; function++)
-        if (strcmp(function->name, name) == 0)
-            return function;
-    return NULL;
+    const mc_function *function = find_in(mc_functions, name);
+    return function ? function : find_in(mc_distributions, name);
 }
 
 bool mc_function_is_reserved(const char *name)
 {
     const mc_function *function = mc_function_find(name);
     return function && !function->added_later;
+}
+
+double mc_function_value(const mc_function *function, const double *x, int count)
+{
+    if (function->operation)
+        return mc_operate(function->operation, x[0], x[1], x[2]);
+    if (function->allows && !function->allows(x))
+        return NAN;
+    return function->of_one ? function->of_one(x[0]) : function->of_list(x, count);
 }

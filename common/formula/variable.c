@@ -27,7 +27,7 @@ size_t mc_name_lag(const char *name, gint64 *distance)
 bool mc_name_check_variable(const mc_node *name, GError **error)
 {
     static const char *const taken[] = {"pi", "row", "previous", "mean", "noise", "y", "set", NULL};
-    enum { MOST_BYTES = 80 }; /* muparser takes 100, and a lag adds to it */
+    enum { MOST_BYTES = 80 }; /* A lag or an index adds to it. */
     gint64 distance = 0;
     if (!mc_syntax_is_name(name->text) || strlen(name->text) > MOST_BYTES)
         return mc_node_refuse(name, error,
@@ -74,4 +74,25 @@ mc_node *mc_name_expand(const mc_node *range, GError **error)
         mc_node_append(names, NULL, mc_node_scalar(range, name));
     }
     return names;
+}
+
+double mc_name_number(const char *name)
+{
+    return g_ascii_strtod(name + stem_length(name), NULL);
+}
+
+static bool is_name_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+bool mc_name_is_in(const char *text, const char *name)
+{
+    for (const char *at = strstr(text, name); at; at = strstr(at + 1, name)) {
+        const char *after = at + strlen(name);
+        if ((at == text || !is_name_character(at[-1])) &&
+            (!is_name_character(*after) || g_str_has_prefix(after, "_lag")))
+            return true;
+    }
+    return false;
 }

@@ -15,3 +15,9 @@ size_t mc_name_lag(const char *name, gint64 *distance);
 /* Returns a list of the names that a range stands for, or NULL with an error. Text that is no range
  * stands for itself. The list belongs to the range's document. */
 mc_node *mc_name_expand(const mc_node *range, GError **error);
+
+/* The number that a name ends in, such as 7 for x07. */
+double mc_name_number(const char *name);
+
+/* Whether the text has the name as a whole word, or as the stem of a lag. */
+bool mc_name_is_in(const char *text, const char *name);

@@ -53,6 +53,18 @@ uint64_t mc_stream_bits(mc_stream *stream)
     return stream->words[4 - stream->unread--];
 }
 
+uint64_t mc_stream_position(const mc_stream *stream)
+{
+    return 4 * stream->block - (uint64_t)stream->unread;
+}
+
+void mc_stream_seek(mc_stream *stream, uint64_t position)
+{
+    stream->block = position / 4;
+    for (uint64_t word = 0; word < position % 4; word++)
+        mc_stream_bits(stream);
+}
+
 static unsigned long next_integer(void *stream)
 {
     return (unsigned long)(mc_stream_bits(stream) >> 32);

@@ -59,9 +59,9 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
                              GError **error)
 {
     if (comparison->loss == MC_LOSS_RISK && !scenario->source->has_truth)
-        return mc_node_refuse(
-            mc_node_get(comparison->node, "loss"), error,
-            "the risk needs the true mean, which a file does not have; choose squared or absolute");
+        return mc_node_refuse(mc_node_get(comparison->node, "loss"), error,
+                              "the risk needs the true mean, which a file does not have, nor a "
+                              "source without `mean`; choose squared or absolute");
     if (comparison->lags >= scenario->shape.test)
         return mc_node_refuse(mc_node_get(comparison->node, "lags"), error,
                               "lags must be fewer than the %d test rows", scenario->shape.test);

@@ -1,5 +1,6 @@
 /* Crosses the sources with the vary values, and resolves each definition in each scenario. */
 #include "common/base/limits.h"
+#include "common/formula/variable.h"
 #include "common/study/study.h"
 
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error)
@@ -52,10 +53,11 @@ static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, i
     if (!node)
         return false;
     const mc_node *train = mc_node_get(data->item[source], "train");
-    int v = train && train->text[0] == '$' ? mc_vary_find(&scenario->point, train->text + 1) : -1;
-    if (study->rows_vary < 0 && v >= 0 && study->vary[v].count > 1)
-        study->rows_vary = v;
-    scenario->rows_vary = v >= 0 && v == study->rows_vary;
+    for (int v = 0; train && study->rows_vary < 0 && v < study->varies; v++)
+        if (study->vary[v].count > 1 && mc_name_is_in(train->text, study->vary[v].name))
+            study->rows_vary = v;
+    scenario->rows_vary = train && study->rows_vary >= 0 &&
+                          mc_name_is_in(train->text, study->vary[study->rows_vary].name);
     scenario->source =
         mc_source_read(study->catalogue, data->key[source]->text, node, &scenario->point, error);
     if (scenario->source)

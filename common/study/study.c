@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "common/base/limits.h"
+#include "common/base/version.h"
 #include "common/settings/grid.h"
 #include "common/yaml/yaml.h"
 
@@ -31,6 +32,8 @@ static const mc_setting scalars[] = {
     {"name", read_study_name, offsetof(mc_study, name)},
     {"folder", mc_read_text, offsetof(mc_study, folder)},
     {"seed", mc_read_seed, offsetof(mc_study, seed), "1"},
+    {"numerics", mc_read_integer, offsetof(mc_study, numerics), "1", .least = 1,
+     .most = MC_NUMERICS_VERSION},
     {"replications", mc_read_integer, offsetof(mc_study, replications), "1", .least = 1,
      .most = MC_MAX_REPLICATIONS},
     {"predictions", read_predictions, offsetof(mc_study, predictions), "1",
@@ -182,8 +185,8 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
                          size_t length, GError **error)
 {
     static const char *const keys[] = {
-        "name",    "seed",    "replications", "predictions", "vary",      "data", "training",
-        "methods", "compare", "search",       "folder",      "checksums", NULL};
+        "name",    "seed",    "replications", "predictions", "vary",      "data",     "training",
+        "methods", "compare", "search",       "folder",      "checksums", "numerics", NULL};
     g_autoptr(mc_study) study = g_new(mc_study, 1);
     *study = (mc_study){.document = mc_document_new(path),
                         .catalogue = catalogue,

@@ -35,6 +35,7 @@ struct mc_study {
     const char *folder; /* that paths are relative to */
     GHashTable *files;  /* GBytes, by the path as the study has it */
     guint64 seed;
+    int numerics;
     int replications;
     int predictions; /* the replications up to this one keep theirs */
     int varies;

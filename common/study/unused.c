@@ -1,34 +1,19 @@
 #include "common/study/unused.h"
 
+#include "common/formula/variable.h"
+
 #include <string.h>
-
-static bool is_name_character(char c)
-{
-    return g_ascii_isalnum(c) || c == '_';
-}
-
-/* Whether the text has the name as a whole word, or as the stem of a lag. */
-static bool text_mentions(const char *text, const char *name)
-{
-    for (const char *at = strstr(text, name); at; at = strstr(at + 1, name)) {
-        const char *after = at + strlen(name);
-        if ((at == text || !is_name_character(at[-1])) &&
-            (!is_name_character(*after) || g_str_has_prefix(after, "_lag")))
-            return true;
-    }
-    return false;
-}
 
 /* A key refers to a name only in a range such as x1..x$p, and under `only`. */
 static bool mentions(const mc_node *node, const char *name)
 {
     for (int i = 0; i < node->count; i++) {
         const char *key = node->key ? node->key[i]->text : "";
-        if (mentions(node->item[i], name) || (strchr(key, '$') && text_mentions(key, name)) ||
+        if (mentions(node->item[i], name) || (strchr(key, '$') && mc_name_is_in(key, name)) ||
             (strcmp(key, "only") == 0 && mc_node_get(node->item[i], name)))
             return true;
     }
-    return text_mentions(node->text, name);
+    return mc_name_is_in(node->text, name);
 }
 
 static bool is_used(const mc_study *study, int v)

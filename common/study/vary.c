@@ -67,21 +67,43 @@ static mc_node *value_of(const mc_vary_point *point, const mc_node *reference, G
     return NULL;
 }
 
+/* Writes the values into a range such as x1..x$p. Any other node stays as it is. */
+static mc_node *substitute_range(const mc_vary_point *point, mc_node *node)
+{
+    if (!strchr(node->text, '$') || !strstr(node->text, ".."))
+        return node;
+    g_auto(GStrv) ends = g_strsplit(node->text, "..", 2);
+    const char *end[2];
+    for (int i = 0; i < 2; i++) {
+        const char *dollar = strchr(g_strstrip(ends[i]), '$');
+        int v = dollar ? mc_vary_find(point, dollar + 1) : -1;
+        end[i] = v < 0 ? ends[i]
+                       : mc_document_printf(node->document, "%.*s%s", (int)(dollar - ends[i]),
+                                            ends[i], mc_vary_point_label(point, v));
+        if (!mc_syntax_is_name(end[i]))
+            return node;
+    }
+    return mc_node_scalar(node, mc_document_printf(node->document, "%s..%s", end[0], end[1]));
+}
+
 mc_node *mc_vary_substitute(const mc_vary_point *point, mc_node *tree, GError **error)
 {
     if (tree->text[0] == '$' && mc_syntax_is_name(tree->text + 1))
         return value_of(point, tree, error);
-    mc_node *result = tree;
+    mc_node *result = substitute_range(point, tree);
     for (int i = 0; i < tree->count; i++) {
         mc_node *item = mc_vary_substitute(point, tree->item[i], error);
         if (!item)
             return NULL;
-        if (item != tree->item[i] && result == tree) {
+        mc_node *key = tree->key ? substitute_range(point, tree->key[i]) : NULL;
+        if (result == tree && (item != tree->item[i] || (key && key != tree->key[i]))) {
             result = mc_node_at(tree, tree->kind);
             for (int j = 0; j < tree->count; j++)
                 mc_node_append(result, tree->key ? tree->key[j] : NULL, tree->item[j]);
         }
         result->item[i] = item;
+        if (key)
+            result->key[i] = key;
     }
     return result;
 }

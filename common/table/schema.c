@@ -43,6 +43,10 @@ static const mc_column fits[] = {
 static const mc_column measures[] = {KEY(method), KEY(measure), COLUMN(value)};
 #undef ROW
 
+#define ROW mc_sample_row
+static const mc_column samples[] = {COLUMN(sha256)};
+#undef ROW
+
 #define ROW mc_trial_row
 static const mc_column trials[] = {
     KEY(method),         KEY(round),       KEY(candidate),        CHOICE(status, mc_status_names),
@@ -158,10 +162,13 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_PREDICTIONS] = {"predictions", MC_PER_REPLICATION, ROWS(mc_prediction_row, predictions)},
     [MC_ARCHITECTURES] = {"architectures", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures)},
     [MC_SEARCH_PARTS] = {"search_parts", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures),
-                         .temporary = true},
+                         .temporary = true, .optional = true},
     [MC_MEASURES] = {"measures", MC_PER_REPLICATION, ROWS(mc_measure_row, measures), .since = 2},
     [MC_KEPT_PREDICTIONS] = {"kept_predictions", MC_PER_REPLICATION,
-                             ROWS(mc_prediction_row, predictions), .since = 2, .temporary = true},
+                             ROWS(mc_prediction_row, predictions), .since = 2, .temporary = true,
+                             .optional = true},
+    [MC_SAMPLES] = {"samples", MC_PER_REPLICATION, ROWS(mc_sample_row, samples), .since = 2,
+                    .optional = true},
     [MC_RUNS] = {"provenance/runs", MC_PER_RUN, ROWS(mc_run_row, runs)},
     [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
     [MC_SUMMARY] = {"summary", MC_PER_SCENARIO, ROWS(mc_summary_row, summary)},

@@ -18,6 +18,7 @@ typedef enum {
     MC_SEARCH_PARTS,
     MC_MEASURES,
     MC_KEPT_PREDICTIONS, /* of the finished fits of a stopped replication, for its tests */
+    MC_SAMPLES,
     /* The coordinator writes these, and reads them back: */
     MC_RUNS,
     MC_SCENARIOS,
@@ -61,8 +62,8 @@ typedef struct {
     const mc_column *column;
     int columns;
     int since;      /* 0 for the first release */
-    bool temporary; /* Its rows go once their work item is complete. A file has it only if it has
-                       rows. */
+    bool temporary; /* Its rows go once their work item is complete. */
+    bool optional;  /* A file has it only if it has rows. */
 } mc_schema;
 
 extern const mc_schema mc_schemas[MC_TABLES];
@@ -128,6 +129,10 @@ typedef struct {
     const char *method, *measure;
     double value;
 } mc_measure_row;
+
+typedef struct {
+    const char *sha256;
+} mc_sample_row;
 
 /* This is also the row of /search_parts, where `number` is that of the part. */
 typedef struct {

@@ -204,6 +204,8 @@ static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GErr
     for (int m = 0; m < mc_names_count(c->part->study->methods); m++)
         c->superseded[m] = false;
     const char *table = mc_results_read(c->part, from, c->rows);
+    if (mc_rows_count(c->rows, MC_SAMPLES) > 0)
+        mc_row_encode(c->kept, MC_SAMPLES, mc_rows_at(c->rows, MC_SAMPLES, 0));
     if (!keep_trials(c, error) || !keep_fits(c, error) || !keep_measures(c, error) ||
         !keep_predictions(c, MC_PREDICTIONS, to.replication, error) ||
         !keep_predictions(c, MC_KEPT_PREDICTIONS, to.replication, error) || !keep_tests(c, error))
@@ -265,10 +267,11 @@ static bool compares_by_default(const mc_study *study)
 bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how, GError **error)
 {
     if (part->numerics_version != whole->numerics_version && !how.mix_numerics)
-        return mc_refuse(error,
-                         "numerics_version is %d there and %d here, so the same study gives other "
-                         "numbers; --mix-numerics accepts that",
-                         part->numerics_version, whole->numerics_version);
+        return mc_refuse(
+            error,
+            "numerics_version is %d there and %d here, so the same study gives other "
+            "numbers; keep to the study's old `numerics`, or accept that with --mix-numerics",
+            part->numerics_version, whole->numerics_version);
     whole->numerics_version = MIN(whole->numerics_version, part->numerics_version);
     for (int i = 0; i < mc_rows_count(part->runs, MC_RUNS); i++)
         keep_run(whole->runs, mc_rows_at(part->runs, MC_RUNS, i));

@@ -1,7 +1,5 @@
 #include "coordinator/results/results.h"
 
-#include "common/base/version.h"
-
 #include <string.h>
 
 typedef struct block {
@@ -14,7 +12,7 @@ mc_results *mc_results_new(mc_study *study)
 {
     mc_results *results = g_new(mc_results, 1);
     *results = (mc_results){.study = study,
-                            .numerics_version = MC_NUMERICS_VERSION,
+                            .numerics_version = study->numerics,
                             .runs = mc_rows_new(),
                             .blocks = g_ptr_array_new()};
     g_autofree char *generation = g_uuid_string_random();

@@ -177,7 +177,7 @@ static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type, h
 static bool read_table(mc_handle file, int version, mc_results *results, mc_table table)
 {
     if (!mc_study_has_table(results->study, table) || mc_schemas[table].since > version ||
-        (mc_schemas[table].temporary && H5Lexists(file, mc_schemas[table].name, H5P_DEFAULT) == 0))
+        (mc_schemas[table].optional && H5Lexists(file, mc_schemas[table].name, H5P_DEFAULT) == 0))
         return true;
     g_autoptr(mc_table_columns) columns = mc_table_columns_new(results->study, table);
     g_autofree size_t *offset = g_new0(size_t, columns->count + 1);

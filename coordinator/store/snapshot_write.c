@@ -118,8 +118,8 @@ bool mc_snapshot_write(const mc_tables *tables, const char *path, GError **error
     mc_handle file = mc_hdf5_create(path);
     bool written = file >= 0 && write_attributes(file, tables);
     for (int t = 0; t < MC_TABLES && written; t++)
-        if (mc_schemas[t].temporary ? tables->rows[t] > 0
-                                    : mc_study_has_table(tables->results->study, t))
+        if (mc_schemas[t].optional ? tables->rows[t] > 0
+                                   : mc_study_has_table(tables->results->study, t))
             written = write_table(file, tables, t);
     written = (H5Fclose(file) >= 0) && written;
     return written || mc_disk_refuse(error, "write", path);

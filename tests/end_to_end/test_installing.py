@@ -65,7 +65,7 @@ def test_cmake_names_all_that_is_missing():
                           capture_output=True, text=True,
                           env={**os.environ, "PKG_CONFIG_LIBDIR": "/no"})
     assert done.returncode != 0
-    for name in ("libgsl-dev", "libmuparser-dev", "libcsv.c in /no"):
+    for name in ("libgsl-dev", "libyaml-dev", "libcsv.c in /no"):
         assert name in done.stderr
 
 

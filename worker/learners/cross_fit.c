@@ -17,7 +17,7 @@ static void fit_fold(int index, void *data)
 {
     cross_fitting *all = data;
     int fold = all->folds.first + index;
-    mc_fold held = mc_fold_at(all->data.rows, all->folds.count, fold);
+    mc_fold held = mc_data_fold(all->data, all->folds.count, fold);
     mc_fold_result *result = &all->result->fold[index];
     *result = (mc_fold_result){.rows = held, .status = MC_FIT_FAILED};
     if (all->stopped || mc_is_cancelled(all->context))

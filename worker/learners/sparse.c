@@ -72,18 +72,20 @@ static double *find_size(sizes *known, const char *name)
     return NULL;
 }
 
-static double *bind_size(const char *name, void *context, GError **error)
+static bool bind_size(const char *name, void *context, mc_operand *bound, GError **error)
 {
     sizes *known = context;
     double *value = find_size(known, name);
-    if (value && !isnan(*value))
-        return value;
+    if (value && !isnan(*value)) {
+        *bound = mc_constant(*value);
+        return true;
+    }
     if (value == &known->phi)
         mc_error_set(error, MC_BAD_INPUT, "phi needs a `structure` on the data source");
     else
         mc_error_set(error, MC_BAD_INPUT,
                      "unknown name \"%s\"; choose train, inputs, phi or a numeric vary name", name);
-    return NULL;
+    return false;
 }
 
 /* The formula's value, rounded up. It works on a copy, as the study belongs to all threads. */
@@ -92,12 +94,12 @@ static bool evaluate(const char *key, const char *text, sizes *known, int most, 
 {
     g_autoptr(mc_document) scratch = mc_document_new("");
     mc_node *node = mc_node_scalar(mc_node_new(scratch, MC_SCALAR, 0, 0), text);
-    g_autoptr(mc_formula) formula = mc_formula_new(node, bind_size, known, NULL, error);
-    if (!formula) {
+    double exact = 0;
+    if (!mc_formula_evaluate(node, bind_size, known, &exact, error)) {
         g_prefix_error(error, "in `%s`: ", key);
         return false;
     }
-    double rounded = ceil(mc_formula_value(formula) * (1 - 1e-12)); /* 0.07 * 100 is 7 */
+    double rounded = ceil(exact * (1 - 1e-12)); /* 0.07 * 100 is 7 */
     if (!(rounded >= 1 && rounded <= most))
         return mc_refuse(error, "`%s` comes to %g, and must be from 1 to %d", key, rounded, most);
     *value = (int)rounded;

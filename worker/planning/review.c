@@ -48,11 +48,9 @@ static bool review_source(mc_workspace *workspace, int s, GError **error)
         g_prefix_error(error, "%s", mc_node_place(scenario->source->node));
         return false;
     }
-    const mc_sample *sample = mc_workspace_sample(workspace, (mc_work_item){s, 1});
-    if (sample->problem)
-        return mc_node_refuse(sample->problem_place, error, "%s", sample->problem);
-    mc_source_warn(scenario, sample, &workspace->context);
-    return true;
+    mc_work_item first = {s, 1};
+    return mc_source_review(mc_workspace_request(workspace, first),
+                            mc_workspace_sample(workspace, first), &workspace->context, error);
 }
 
 static bool review_searches(const mc_study *study, GError **error)

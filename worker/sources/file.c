@@ -2,6 +2,7 @@
  */
 #include "common/base/limits.h"
 #include "common/base/text.h"
+#include "common/data/groups.h"
 #include "common/data/splits.h"
 #include "worker/sources/source_type.h"
 
@@ -18,9 +19,12 @@ typedef struct {
     mc_frame_request request; /* It comes first, where mc_frame_settings expects it. */
     const mc_node *path;
     mc_split split;
+    const char *group_column;
     /* Binding sets the rest. */
     const mc_frame *frame;
     const mc_listed_splits *listed;
+    const double *group; /* of each row of the frame, counted from 0; or NULL */
+    int groups;
 } mc_file_source;
 
 static bool read_path(const mc_setting *setting, const mc_node *value, void *field, GError **error)
@@ -53,12 +57,14 @@ static bool read_split(const mc_setting *setting, const mc_node *value, void *fi
 static const mc_setting table[] = {
     {"file", read_path, offsetof(mc_file_source, path), .required = true},
     {"split", read_split, offsetof(mc_file_source, split), .required = true},
+    {"group", mc_read_text, offsetof(mc_file_source, group_column)},
     {.more = mc_frame_settings},
 };
 
 static bool recognises(const mc_node *node)
 {
-    return mc_node_get(node, "file") || mc_node_get(node, "target");
+    return mc_node_get(node, "file") ||
+           (mc_node_get(node, "target") && !mc_node_get(node, "train"));
 }
 
 static bool complete(mc_node *node, GError **error)
@@ -74,6 +80,16 @@ static bool complete(mc_node *node, GError **error)
     return true;
 }
 
+/* The group is an input only if `inputs` lists it. */
+static void exclude_group(mc_file_source *file, const mc_node *node)
+{
+    mc_node *listed = file->request.exclude, *all = mc_node_at(node, MC_LIST);
+    for (int i = 0; listed && i < mc_node_length(listed); i++)
+        mc_node_append(all, NULL, mc_node_element(listed, i));
+    mc_node_append(all, NULL, mc_node_get(node, "group"));
+    file->request.exclude = all;
+}
+
 /* The fingerprint leaves the paths out, because files are told apart by their checksums. */
 static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *point, GError **error)
 {
@@ -86,6 +102,10 @@ static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *po
     if (file->request.inputs && file->request.inputs->kind == MC_MAP)
         return mc_node_refuse(file->request.inputs, error,
                               "with a `file`, `inputs` is a list of its columns");
+    if (file->group_column)
+        mc_pairs_add(source->fingerprint, "group", "%s", file->group_column);
+    if (file->group_column && !file->request.inputs)
+        exclude_group(file, node);
     bool listed = source->has_listed_splits = file->split.kind == MC_SPLIT_LISTED;
     mc_pairs_add(source->fingerprint, "split", "%s",
                  listed ? "listed rows" : mc_node_json(mc_node_get(node, "split")));
@@ -112,6 +132,20 @@ static const mc_file_source *bound_twin(const mc_study *study, const mc_scenario
     return NULL;
 }
 
+static bool read_groups(mc_study *study, mc_file_source *source, const mc_delimited *file,
+                        GError **error)
+{
+    const mc_frame *frame = source->frame;
+    double *group = mc_groups_read(file, source->group_column, frame->number, frame->rows, error);
+    if (!group)
+        return false;
+    source->group = mc_document_adopt(study->document, group, g_free);
+    for (int row = 0; row < frame->rows; row++)
+        source->groups = MAX(source->groups, (int)group[row] + 1);
+    return source->groups > 1 || mc_refuse(error, "%s has only one group in its column %s",
+                                           file->path, source->group_column);
+}
+
 static bool read_files(mc_study *study, mc_file_source *source, GError **error)
 {
     GBytes *bytes = mc_study_file(study, source->path, error);
@@ -120,6 +154,8 @@ static bool read_files(mc_study *study, mc_file_source *source, GError **error)
                                    source->request.target, MC_TO_TRAIN, error)
               : NULL;
     if (!file || !(source->frame = mc_frame_new(study->document, file, &source->request, error)))
+        return false;
+    if (source->group_column && !read_groups(study, source, file, error))
         return false;
     if (source->split.kind != MC_SPLIT_LISTED)
         return true;
@@ -158,6 +194,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     if (twin) {
         source->frame = twin->frame;
         source->listed = twin->listed;
+        source->group = twin->group;
+        source->groups = twin->groups;
     } else if (!read_files(study, source, error)) {
         return false;
     }
@@ -181,59 +219,88 @@ static const mc_test_rows *listed_rows(const mc_file_source *source, int replica
     return &source->listed->line[source->listed->lines == 1 ? 0 : replication - 1];
 }
 
-/* Lists the frame's rows in the sample's order. The test rows keep the order of the file. */
-static int *split_rows(const mc_file_source *source, int test, int replication, mc_key key)
+static int *shuffled_numbers(int count, mc_stream *stream)
 {
-    int rows = source->frame->rows, *order = g_new(int, rows);
+    int *numbers = g_new(int, count);
+    for (int i = 0; i < count; i++)
+        numbers[i] = i;
+    if (stream)
+        mc_stream_shuffle(stream, numbers, count);
+    return numbers;
+}
+
+/* The test rows' share of the rows, rounded up, becomes their share of the groups. */
+static void mark_test_groups(const mc_file_source *source, int test, mc_stream *stream,
+                             bool *is_test)
+{
+    int rows = source->frame->rows;
+    gint64 tested = MIN(((gint64)test * source->groups + rows - 1) / rows, source->groups - 1);
+    g_autofree int *rank = shuffled_numbers(source->groups, stream);
     for (int row = 0; row < rows; row++)
-        order[row] = row;
+        is_test[row] = rank[(int)source->group[row]] < tested;
+}
+
+/* Lists the frame's rows in the sample's order, and counts the test rows, which keep the order of
+ * the file. */
+static int *split_rows(mc_sample_request request, int *test)
+{
+    const mc_file_source *source = request.scenario->source->settings;
+    int rows = source->frame->rows, next = 0;
+    *test = request.scenario->shape.test;
     if (source->split.kind == MC_SPLIT_LAST)
-        return order;
+        return shuffled_numbers(rows, NULL);
     mc_stream stream;
-    mc_stream_open(&stream, mc_key_with_text(key, "split"), 0);
-    mc_stream_shuffle(&stream, order, rows);
-    const int *tested =
-        source->listed ? listed_rows(source, replication)->row : order + rows - test;
+    mc_stream_open(&stream, mc_key_with_text(mc_replication_key(request), "split"), 0);
+    int *order = shuffled_numbers(rows, &stream);
     g_autofree bool *is_test = g_new0(bool, rows);
-    for (int i = 0; i < test; i++)
-        is_test[tested[i]] = true;
-    int next = 0;
+    if (source->group && !source->listed) {
+        mark_test_groups(source, *test, &stream, is_test);
+    } else {
+        const mc_test_rows *listed =
+            source->listed ? listed_rows(source, request.replication) : NULL;
+        for (int i = 0; i < (listed ? listed->count : *test); i++)
+            is_test[listed ? listed->row[i] : order[rows - 1 - i]] = true;
+    }
     for (int i = 0; i < rows; i++)
         if (!is_test[order[i]])
             order[next++] = order[i];
+    *test = rows - next;
     for (int row = 0; row < rows; row++)
         if (is_test[row])
             order[next++] = row;
     return order;
 }
 
-static mc_sample *draw(const mc_scenario *scenario, int replication, mc_key key,
-                       G_GNUC_UNUSED mc_context *context)
+static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *context)
 {
-    const mc_file_source *source = scenario->source->settings;
+    const mc_file_source *source = request.scenario->source->settings;
     const mc_frame *frame = source->frame;
-    int test = source->listed ? listed_rows(source, replication)->count : scenario->shape.test;
+    int test = 0;
+    g_autofree int *order = split_rows(request, &test);
     mc_sample *sample = mc_sample_new(frame->rows - test, test, frame->inputs);
     sample->has_missing = frame->has_missing;
-    g_autofree int *order = split_rows(source, test, replication, key);
+    sample->group = source->group ? g_new(double, frame->rows) : NULL;
     size_t inputs = (size_t)frame->inputs;
     for (int row = 0; row < frame->rows; row++) {
         memcpy(sample->x + row * inputs, frame->x + order[row] * inputs, inputs * sizeof(double));
         sample->y[row] = frame->y[order[row]];
         sample->mean[row] = NAN;
         sample->number[row] = frame->number[order[row]];
+        if (source->group)
+            sample->group[row] = source->group[order[row]];
     }
     return sample;
 }
 
-static void warn(const mc_scenario *scenario, G_GNUC_UNUSED const mc_sample *sample,
-                 mc_context *context)
+static bool review(mc_sample_request request, G_GNUC_UNUSED const mc_sample *sample,
+                   mc_context *context, G_GNUC_UNUSED GError **error)
 {
-    const mc_file_source *source = scenario->source->settings;
+    const mc_file_source *source = request.scenario->source->settings;
     mc_frame_warn(source->frame, &context->log);
+    return true;
 }
 
 const mc_source_type mc_source_file = {
     .reader = {sizeof(mc_file_source), recognises, complete, read_source, bind},
     .draw = draw,
-    .warn = warn};
+    .review = review};

@@ -2,10 +2,9 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "common/formula/variable.h"
-#include "worker/sources/generator.h"
-#include "worker/sources/source_type.h"
+#include "worker/sources/counts.h"
+#include "worker/sources/generation.h"
 
-#include <math.h>
 #include <string.h>
 
 static const mc_setting row_counts[] = {
@@ -19,12 +18,13 @@ static const mc_setting row_counts[] = {
 
 static bool complete(mc_node *node, GError **error)
 {
-    static const char *const keys[] = {"train", "test",  "burn_in",   "let",  "inputs",
-                                       "mean",  "noise", "structure", "file", NULL};
+    static const char *const keys[] = {"train",   "test",  "burn_in", "let",   "inputs",
+                                       "mean",    "noise", "target",  "group", "structure",
+                                       "command", "file",  NULL};
     if (!mc_node_check_map(node, "a data source", keys, error))
         return false;
     mc_settings_complete(row_counts, node);
-    if (!mc_node_get(node, "noise"))
+    if (!mc_node_get(node, "noise") && !mc_node_get(node, "target"))
         mc_node_set(node, "noise", mc_node_scalar(node, "0"));
     return true;
 }
@@ -60,10 +60,45 @@ static bool add_section(const mc_node *source, const char *section, GArray *vari
             int before = (int)variables->len - 1;
             add_variable(variables, fingerprint, section,
                          (mc_variable){names->item[n]->text, names->item[n], map->item[i],
-                                       before >= first ? before : -1});
+                                       before >= first ? before : -1,
+                                       strstr(map->key[i]->text, "..")});
         }
     }
     return true;
+}
+
+static bool add_outcome(mc_generated *generated, const mc_node *node, GArray *variables,
+                        mc_pairs *fingerprint, GError **error)
+{
+    const mc_node *mean = mc_node_get(node, "mean"), *noise = mc_node_get(node, "noise"),
+                  *target = mc_node_get(node, "target");
+    if (target && noise)
+        return mc_node_refuse(
+            noise, error, "`target` is the whole formula of y, so there is no `noise`; keep one");
+    if (!mean && !target)
+        return mc_node_refuse(node, error, "the key `mean` is missing");
+    generated->mean = mean ? (int)variables->len : -1;
+    if (mean)
+        add_variable(variables, fingerprint, "", (mc_variable){"mean", mean, mean, -1});
+    add_variable(variables, fingerprint, "",
+                 target ? (mc_variable){"y", target, target, -1}
+                        : (mc_variable){"noise", noise, noise, -1});
+    generated->y = (int)variables->len - (target != NULL);
+    return true;
+}
+
+static bool find_group(mc_generated *generated, const mc_node *name, mc_pairs *fingerprint,
+                       GError **error)
+{
+    generated->group = -1;
+    if (!name)
+        return true;
+    g_autoptr(mc_names) names = mc_names_new();
+    for (int i = 0; i < generated->first_input + generated->inputs; i++)
+        mc_names_add(names, generated->variable[i].name);
+    mc_pairs_add(fingerprint, "group", "%s", name->text);
+    generated->group = mc_node_look_up(names, name, "variable", error);
+    return generated->group >= 0;
 }
 
 static bool read_generated(mc_generated *generated, const mc_node *node, mc_pairs *fingerprint,
@@ -79,32 +114,30 @@ static bool read_generated(mc_generated *generated, const mc_node *node, mc_pair
     generated->inputs = (int)variables->len - generated->first_input;
     if (generated->inputs == 0)
         return mc_node_refuse(node, error, "this source needs `inputs`, such as x1: normal(0, 1)");
-    const mc_node *mean = mc_node_get(node, "mean"), *noise = mc_node_get(node, "noise");
-    if (!mean)
-        return mc_node_refuse(node, error, "the key `mean` is missing");
-    add_variable(variables, fingerprint, "", (mc_variable){"mean", mean, mean, -1});
-    add_variable(variables, fingerprint, "", (mc_variable){"noise", noise, noise, -1});
-
-    if ((gint64)(generated->train + generated->test) * (generated->inputs + 2) >
-        MC_MAX_SAMPLE_VALUES)
-        return mc_node_refuse(node, error, "rows times columns is more than %d",
-                              MC_MAX_SAMPLE_VALUES);
+    if (!add_outcome(generated, node, variables, fingerprint, error) ||
+        !mc_counts_check(node, generated->train + generated->test, generated->inputs, error))
+        return false;
     generated->variables = (int)variables->len;
     generated->variable = mc_document_alloc(node->document, variables->len, sizeof(mc_variable));
     memcpy(generated->variable, variables->data, variables->len * sizeof(mc_variable));
-    return true;
+    return find_group(generated, mc_node_get(node, "group"), fingerprint, error);
 }
 
 static bool read_source(mc_source *source, const mc_vary_point *point, GError **error)
 {
+    enum { SUM_TERMS_A_DEFINITION = 200 };
     mc_generated *generated = source->settings;
-    if (!read_generated(generated, source->node, source->fingerprint, error))
+    const mc_node *node = mc_counts_resolve(source->node, point, error);
+    if (!node || !read_generated(generated, node, source->fingerprint, error))
         return false;
-    source->has_truth = true;
-    source->definitions = generated->variables;
-    g_autoptr(mc_generator) generator = mc_generator_new(generated, point, error);
-    mc_node *structure = mc_node_get(source->node, "structure");
-    return generator && (!structure || mc_structure_read(&source->structure, structure, error));
+    /* Every numerics version finds the same mistakes. */
+    g_autoptr(mc_bytecode) code = mc_generator_compile(generated, point, 1, error);
+    if (!code)
+        return false;
+    source->has_truth = generated->mean >= 0;
+    source->definitions = generated->variables + (int)(code->sum_terms / SUM_TERMS_A_DEFINITION);
+    mc_node *structure = mc_node_get(node, "structure");
+    return !structure || mc_structure_read(&source->structure, structure, error);
 }
 
 static bool bind(mc_study *study, mc_scenario *scenario, G_GNUC_UNUSED GError **error)
@@ -121,65 +154,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, G_GNUC_UNUSED GError **
     return true;
 }
 
-static bool is_usable(double value)
-{
-    return fabs(value) <= MC_MAX_MAGNITUDE; /* false for NaN */
-}
-
-/* A `let` value may be anything, as long as it spoils nothing that the methods see. */
-static void check_row(mc_sample *sample, const mc_generated *source, const double *value, int row)
-{
-    int spoilt = source->first_input;
-    while (spoilt < source->variables && is_usable(value[spoilt]))
-        spoilt++;
-    if (spoilt == source->variables)
-        return;
-    int first = 0;
-    while (is_usable(value[first]))
-        first++;
-    sample->problem_place = source->variable[first].formula;
-    sample->problem =
-        g_strdup_printf("%s is %s in row %d; %s", source->variable[first].name,
-                        isnan(value[first]) ? "NaN" : mc_text_from_number(value[first]).text, row,
-                        isnan(value[first]) ? "look for a function or a draw outside its domain"
-                                            : "values must stay within 1e100");
-}
-
-static mc_sample *generate(mc_generator *generator, const mc_generated *source, mc_key key)
-{
-    mc_sample *sample = mc_sample_new(source->train, source->test, source->inputs);
-    mc_generator_restart(generator, mc_key_with_text(key, "data"));
-    for (int row = 0; row < source->burn_in; row++)
-        mc_generator_next_row(generator);
-    for (int row = 0; row < source->train + source->test; row++) {
-        const double *value = mc_generator_next_row(generator);
-        memcpy(sample->x + (size_t)row * source->inputs, value + source->first_input,
-               source->inputs * sizeof(double));
-        sample->mean[row] = value[source->variables - 2];
-        sample->y[row] = value[source->variables];
-        sample->number[row] = row + 1;
-        if (!sample->problem)
-            check_row(sample, source, value, row + 1);
-    }
-    return sample;
-}
-
-static mc_sample *draw(const mc_scenario *scenario, G_GNUC_UNUSED int replication, mc_key key,
-                       mc_context *context)
-{
-    enum { BYTES_A_FORMULA = 20000 };
-    const mc_generated *source = scenario->source->settings;
-    g_autofree char *name = g_strdup_printf("generator %p", (const void *)scenario);
-    mc_generator *generator = mc_cache_take(context->cache, name);
-    if (!generator)
-        generator = mc_generator_new(source, &scenario->point, NULL);
-    g_assert(generator); /* It compiled when the study was loaded. */
-    mc_sample *sample = generate(generator, source, key);
-    mc_cache_put(context->cache, name, generator, (GDestroyNotify)mc_generator_free,
-                 (size_t)source->variables * BYTES_A_FORMULA);
-    return sample;
-}
-
 const mc_source_type mc_source_generated = {
     .reader = {sizeof(mc_generated), .complete = complete, .read = read_source, .bind = bind},
-    .draw = draw};
+    .draw = mc_generate_sample,
+    .review = mc_generate_review};

@@ -5,59 +5,48 @@
 #include "common/formula/formula.h"
 #include "common/formula/variable.h"
 
-#include <math.h>
 #include <string.h>
 
-/* A delay line: `value` is what `source` was `distance` rows ago. */
 typedef struct {
-    int source, distance;
-    double value;
-    double ring[];
-} lag;
-
-struct mc_generator {
     const mc_generated *source;
-    mc_names *names; /* the variables, y, row, and the vary names */
-    double *value;   /* one for each name */
-    mc_key *key;
-    GPtrArray *formulas;
-    GPtrArray *lags;
+    int numerics;
+    mc_names *names; /* the variables, y, row, and the vary names, as the bytecode numbers them */
+    mc_bytecode *code;
+    int age;          /* the last variable, which counts the group's earlier rows */
+    int *longest_lag; /* of each name */
     gint64 lagged_values;
-    mc_stream stream;
-    int row;
-};
+    GError *first_error;
+} generator;
 
-static int y_index(const mc_generator *generator)
+/* One variable's formula while it is compiled. */
+typedef struct {
+    generator *all;
+    int variable;
+} definition;
+
+static bool is_defined(const generator *g, int variable)
 {
-    return generator->source->variables;
+    return g->code->variable[variable].column >= 0;
 }
 
-static int row_index(const mc_generator *generator)
+static int find_name(const definition *in, const char *name, GError **error)
 {
-    return generator->source->variables + 1;
-}
-
-/* The variable being compiled. */
-static int current(const mc_generator *generator)
-{
-    return (int)generator->formulas->len;
-}
-
-static int find_name(const mc_generator *generator, const char *name, GError **error)
-{
+    const generator *g = in->all;
     if (strcmp(name, "previous") == 0) {
-        int previous = generator->source->variable[current(generator)].previous;
+        int previous = g->source->variable[in->variable].previous;
         if (previous < 0)
             mc_error_set(error, MC_BAD_INPUT,
                          "`previous` is the input before this one, and there is none; define the "
                          "first on its own line");
         return previous;
     }
-    int index = mc_names_find(generator->names, name);
+    int index = mc_names_find(g->names, name);
     if (index < 0) {
-        g_autofree char *advice = mc_text_suggest(name, mc_names_list(generator->names));
-        mc_error_set(error, MC_BAD_INPUT, "unknown name \"%s\"; %s", name, advice);
-    } else if (index > row_index(generator) && isnan(generator->value[index])) {
+        g_autofree char *advice = mc_text_suggest(name, mc_names_list(g->names));
+        mc_error_set(error, MC_BAD_INPUT, "unknown name \"%s\"; %s", name,
+                     strcmp(name, "index") ? advice : "only a range such as x1..x9 has an index");
+    } else if (index > g->source->y && g->code->variable[index].value.kind == MC_CONSTANT &&
+               isnan(g->code->variable[index].value.constant)) {
         mc_error_set(error, MC_BAD_INPUT,
                      "%s has a value that is not a number, so it can only stand alone, as $%s",
                      name, name);
@@ -66,124 +55,135 @@ static int find_name(const mc_generator *generator, const char *name, GError **e
     return index;
 }
 
-static double *bind_lag(mc_generator *generator, const char *name, gint64 distance, GError **error)
+static mc_operand age_in_group(const generator *g)
+{
+    mc_bytecode *code = g->code;
+    if (!is_defined(g, g->age)) {
+        int group = g->source->group;
+        mc_operand same =
+            MC_OPERATION(code, MC_EQUAL, code->variable[group].value, mc_lag(group, 1));
+        mc_operand older = MC_OPERATION(code, MC_ADD, mc_lag(g->age, 1), mc_constant(1));
+        mc_bytecode_define(code, g->age, MC_OPERATION(code, MC_IF, same, older, mc_constant(0)));
+    }
+    return code->variable[g->age].value;
+}
+
+static bool bind_lag(const definition *in, const char *name, gint64 distance, mc_operand *value,
+                     GError **error)
 {
     enum { MOST_LAGGED_VALUES = 20000000 };
-    int source = find_name(generator, name, error);
-    if (source < 0)
-        return NULL;
+    generator *g = in->all;
+    int variable = find_name(in, name, error);
+    if (variable < 0)
+        return false;
     if (distance < 1 || distance > MC_MAX_LAG ||
-        (generator->lagged_values += distance) > MOST_LAGGED_VALUES) {
-        mc_error_set(error, MC_BAD_INPUT,
-                     "a lag runs from 1 to %d, and all together add up to at most %d", MC_MAX_LAG,
-                     MOST_LAGGED_VALUES);
-        return NULL;
-    }
-    lag *line = g_malloc0(sizeof *line + (size_t)distance * sizeof(double));
-    line->source = source;
-    line->distance = (int)distance;
-    g_ptr_array_add(generator->lags, line);
-    return &line->value;
-}
-
-static double *bind_name(const char *name, void *context, GError **error)
-{
-    mc_generator *generator = context;
-    gint64 distance = 0;
-    size_t stem = mc_name_lag(name, &distance);
-    if (stem) {
-        g_autofree char *lagged = g_strndup(name, stem);
-        return bind_lag(generator, lagged, distance, error);
-    }
-    int index = find_name(generator, name, error);
-    if (index >= current(generator) && index <= y_index(generator)) {
-        mc_error_set(error, MC_BAD_INPUT,
-                     "%s has no value yet, as formulas run in the order let, inputs, mean, noise; "
-                     "%s_lag1 is its value in the row before",
-                     name, name);
-        return NULL;
-    }
-    return index < 0 ? NULL : &generator->value[index];
-}
-
-static bool name_everything(mc_generator *generator, const mc_vary_point *point, GError **error)
-{
-    for (int i = 0; i < generator->source->variables; i++) {
-        const mc_variable *variable = &generator->source->variable[i];
-        if (mc_vary_find(point, variable->name) >= 0)
-            return mc_node_refuse(variable->key, error, "%s is a vary name too; rename one of them",
-                                  variable->name);
-        if (!mc_names_add(generator->names, variable->name))
-            return mc_node_refuse(variable->key, error, "%s is defined twice; keep one",
-                                  variable->name);
-    }
-    mc_names_add(generator->names, "y");
-    mc_names_add(generator->names, "row");
-    for (int v = 0; v < point->count; v++) {
-        generator->value[mc_names_count(generator->names)] = mc_vary_point_number(point, v);
-        mc_names_add(generator->names, point->vary[v].name);
+        (g->lagged_values += MAX(distance - g->longest_lag[variable], 0)) > MOST_LAGGED_VALUES)
+        return mc_refuse(error, "a lag runs from 1 to %d, and all together add up to at most %d",
+                         MC_MAX_LAG, MOST_LAGGED_VALUES);
+    g->longest_lag[variable] = MAX(g->longest_lag[variable], (int)distance);
+    *value = mc_lag(variable, (int)distance);
+    /* The formulas that make the group come first, and their lags cannot stop at it. */
+    if (g->source->group >= 0 && is_defined(g, g->source->group)) {
+        mc_operand within =
+            MC_OPERATION(g->code, MC_AT_LEAST, age_in_group(g), mc_constant((double)distance));
+        *value = MC_OPERATION(g->code, MC_IF, within, *value, mc_constant(0));
     }
     return true;
 }
 
-mc_generator *mc_generator_new(const mc_generated *source, const mc_vary_point *point,
-                               GError **error)
+static bool define(generator *g, int variable);
+
+static bool bind_name(const char *name, void *data, mc_operand *value, GError **error)
 {
-    g_autoptr(mc_generator) generator = g_new(mc_generator, 1);
-    *generator = (mc_generator){
-        .source = source,
-        .names = mc_names_new(),
-        .value = g_new0(double, source->variables + 2 + point->count),
-        .key = g_new0(mc_key, source->variables),
-        .formulas = g_ptr_array_new_with_free_func((GDestroyNotify)mc_formula_free),
-        .lags = g_ptr_array_new_with_free_func(g_free),
-    };
-    mc_stream_open(&generator->stream, mc_key_from_seed(0), 0);
-    if (!name_everything(generator, point, error))
+    const definition *in = data;
+    generator *g = in->all;
+    const mc_variable *own = &g->source->variable[in->variable];
+    gint64 distance = 0;
+    size_t stem = mc_name_lag(name, &distance);
+    if (stem) {
+        g_autofree char *lagged = g_strndup(name, stem);
+        return bind_lag(in, lagged, distance, value, error);
+    }
+    if (own->in_range && strcmp(name, "index") == 0 && mc_names_find(g->names, name) < 0) {
+        *value = mc_constant(mc_name_number(own->name));
+        return true;
+    }
+    int index = find_name(in, name, error);
+    if (index < 0)
+        return false;
+    if (index >= in->variable && index <= g->source->y)
+        return mc_refuse(error,
+                         "%s has no value yet, as formulas run in the order let, inputs, mean, "
+                         "noise; %s_lag1 is its value in the row before",
+                         name, name);
+    if (!define(g, index))
+        return mc_refuse(error, "the formula of %s has a mistake", name);
+    *value = g->code->variable[index].value;
+    return true;
+}
+
+/* Compiles a variable, unless that has been done. */
+static bool define(generator *g, int variable)
+{
+    if (is_defined(g, variable))
+        return true;
+    const mc_variable *own = &g->source->variable[variable];
+    mc_formula_scope scope = {bind_name, &(definition){g, variable}, own->name, g->numerics};
+    g_autoptr(GError) error = NULL;
+    mc_operand value;
+    if (mc_formula_compile(own->formula, scope, g->code, &value, &error)) {
+        mc_bytecode_define(g->code, variable, value);
+        return true;
+    }
+    if (!g->first_error)
+        g->first_error = g_steal_pointer(&error);
+    return false;
+}
+
+static bool name_everything(generator *g, const mc_vary_point *point, GError **error)
+{
+    for (int i = 0; i < g->source->variables; i++) {
+        const mc_variable *variable = &g->source->variable[i];
+        if (mc_vary_find(point, variable->name) >= 0)
+            return mc_node_refuse(variable->key, error, "%s is a vary name too; rename one of them",
+                                  variable->name);
+        if (!mc_names_add(g->names, variable->name))
+            return mc_node_refuse(variable->key, error, "%s is defined twice; keep one",
+                                  variable->name);
+    }
+    mc_names_add(g->names, "y");
+    mc_bytecode_define(g->code, mc_names_count(g->names), g->code->row);
+    mc_names_add(g->names, "row");
+    for (int v = 0; v < point->count; v++) {
+        mc_bytecode_define(g->code, mc_names_count(g->names),
+                           mc_constant(mc_vary_point_number(point, v)));
+        mc_names_add(g->names, point->vary[v].name);
+    }
+    return true;
+}
+
+mc_bytecode *mc_generator_compile(const mc_generated *source, const mc_vary_point *point,
+                                  int numerics, GError **error)
+{
+    int y = source->y, age = y + 2 + point->count;
+    g_autoptr(mc_names) names = mc_names_new();
+    g_autoptr(mc_bytecode) code = mc_bytecode_new(age + 1);
+    g_autofree int *longest_lag = g_new0(int, age);
+    generator g = {source, numerics, names, code, age, longest_lag};
+    if (!name_everything(&g, point, error))
         return NULL;
-    for (int i = 0; i < source->variables; i++) {
-        mc_formula *formula = mc_formula_new(source->variable[i].formula, bind_name, generator,
-                                             &generator->stream, error);
-        if (!formula)
-            return NULL;
-        g_ptr_array_add(generator->formulas, formula);
+    bool sound = source->group < 0 || define(&g, source->group);
+    for (int i = 0; sound && i < source->variables; i++)
+        sound = define(&g, i);
+    if (!sound) {
+        g_propagate_error(error, g.first_error);
+        return NULL;
     }
-    return g_steal_pointer(&generator);
-}
-
-void mc_generator_free(mc_generator *generator)
-{
-    if (!generator)
-        return;
-    g_ptr_array_unref(generator->formulas);
-    g_ptr_array_unref(generator->lags);
-    mc_names_free(generator->names);
-    g_free(generator->value);
-    g_free(generator->key);
-    g_free(generator);
-}
-
-void mc_generator_restart(mc_generator *generator, mc_key key)
-{
-    generator->row = 0;
-    for (int i = 0; i < generator->source->variables; i++)
-        generator->key[i] = mc_key_with_text(key, generator->source->variable[i].name);
-}
-
-const double *mc_generator_next_row(mc_generator *generator)
-{
-    int row = ++generator->row, y = y_index(generator);
-    lag **lags = (lag **)generator->lags->pdata;
-    double *value = generator->value;
-    for (guint i = 0; i < generator->lags->len; i++)
-        lags[i]->value = row > lags[i]->distance ? lags[i]->ring[row % lags[i]->distance] : 0;
-    value[row_index(generator)] = row;
-    for (int i = 0; i < y; i++) {
-        mc_stream_open(&generator->stream, generator->key[i], (uint64_t)row);
-        value[i] = mc_formula_value(generator->formulas->pdata[i]);
-    }
-    value[y] = value[y - 2] + value[y - 1];
-    for (guint i = 0; i < generator->lags->len; i++)
-        lags[i]->ring[row % lags[i]->distance] = value[lags[i]->source];
-    return value;
+    if (!is_defined(&g, y))
+        mc_bytecode_define(
+            code, y,
+            MC_OPERATION(code, MC_ADD, code->variable[y - 2].value, code->variable[y - 1].value));
+    if (!is_defined(&g, age))
+        mc_bytecode_define(code, age, code->row);
+    return g_steal_pointer(&code);
 }

@@ -11,11 +11,17 @@ typedef struct {
     double *y;
     double *mean;                 /* NaN where the truth is unknown */
     int *number;                  /* of each row, from 1, as /predictions gives it */
+    double *group;                /* a number that the rows of a group share; NULL without groups */
+    char *hash;                   /* of data that may not come out the same again, or NULL */
     char *problem;                /* why the data cannot be used, or NULL */
-    const mc_node *problem_place; /* the part of the study that caused it */
+    const mc_node *problem_place; /* the part of the study that caused it, if any did */
 } mc_sample;
 
 /* The arrays are allocated, and not yet filled. */
 mc_sample *mc_sample_new(int train, int test, int inputs);
 void mc_sample_free(mc_sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_sample, mc_sample_free)
+
+/* Moves the training rows of each group together, so that folds can be cut between groups. Groups
+ * keep the order of their first rows. Returns how many there are. */
+int mc_sample_gather_groups(mc_sample *sample);

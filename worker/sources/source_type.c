@@ -1,31 +1,32 @@
 #include "worker/sources/source_type.h"
 
-extern const mc_source_type mc_source_file, mc_source_generated;
+extern const mc_source_type mc_source_file, mc_source_generated, mc_source_program;
 
-static const mc_source_type *const source_types[] = {&mc_source_file, &mc_source_generated, NULL};
+static const mc_source_type *const source_types[] = {&mc_source_program, &mc_source_file,
+                                                     &mc_source_generated, NULL};
 
 const mc_source_reader *mc_source_reader_at(int index)
 {
     return source_types[index] ? &source_types[index]->reader : NULL;
 }
 
-mc_key mc_replication_key(const mc_study *study, int scenario, int replication)
+mc_key mc_replication_key(mc_sample_request request)
 {
     mc_key key =
-        mc_key_with_text(mc_key_from_seed(study->seed), study->scenario[scenario].source->name);
-    return mc_key_with_number(key, (uint64_t)replication);
+        mc_key_with_text(mc_key_from_seed(request.study->seed), request.scenario->source->name);
+    return mc_key_with_number(key, (uint64_t)request.replication);
 }
 
-mc_sample *mc_source_draw(const mc_study *study, int scenario, int replication, mc_context *context)
+mc_sample *mc_source_draw(mc_sample_request request, mc_context *context)
 {
-    const mc_scenario *drawn = &study->scenario[scenario];
-    return source_types[drawn->source->kind]->draw(
-        drawn, replication, mc_replication_key(study, scenario, replication), context);
+    return source_types[request.scenario->source->kind]->draw(request, context);
 }
 
-void mc_source_warn(const mc_scenario *scenario, const mc_sample *sample, mc_context *context)
+bool mc_source_review(mc_sample_request request, const mc_sample *sample, mc_context *context,
+                      GError **error)
 {
-    const mc_source_type *type = source_types[scenario->source->kind];
-    if (type->warn)
-        type->warn(scenario, sample, context);
+    const mc_source_type *type = source_types[request.scenario->source->kind];
+    if (sample->problem_place)
+        return mc_node_refuse(sample->problem_place, error, "%s", sample->problem);
+    return !type->review || type->review(request, sample, context, error);
 }

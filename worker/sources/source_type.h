@@ -7,23 +7,31 @@
 #include "worker/sources/sample.h"
 
 typedef struct {
+    const mc_study *study;
+    const mc_scenario *scenario; /* which is bound */
+    int replication;
+} mc_sample_request;
+
+typedef struct {
     mc_source_reader reader;
-    /* Makes the sample of a bound scenario. All that is random must come from the key. Data that
-     * cannot be used are a sample with a `problem`, and never NULL. */
-    mc_sample *(*draw)(const mc_scenario *scenario, int replication, mc_key key,
-                       mc_context *context);
-    /* Warns of what the user may not have meant, given a usable sample. It may be NULL. */
-    void (*warn)(const mc_scenario *scenario, const mc_sample *sample, mc_context *context);
+    /* All that is random must come from the request's key. Data that cannot be used are a sample
+     * with a `problem`, and never NULL. */
+    mc_sample *(*draw)(mc_sample_request request, mc_context *context);
+    /* Given the first replication's sample, refuses what is wrong, and warns of what the user may
+     * not have meant. It may be NULL. */
+    bool (*review)(mc_sample_request request, const mc_sample *sample, mc_context *context,
+                   GError **error);
 } mc_source_type;
 
 const mc_source_reader *mc_source_reader_at(int index);
 
 /* The root of all that is random in a replication. The vary values are not in it, so that all of
- * them see the same draws. */
-mc_key mc_replication_key(const mc_study *study, int scenario, int replication);
+ * them see the same draws. Replication 0 stands for what all replications share. */
+mc_key mc_replication_key(mc_sample_request request);
 
 /* The caller frees the sample. */
-mc_sample *mc_source_draw(const mc_study *study, int scenario, int replication,
-                          mc_context *context);
+mc_sample *mc_source_draw(mc_sample_request request, mc_context *context);
 
-void mc_source_warn(const mc_scenario *scenario, const mc_sample *sample, mc_context *context);
+/* Also refuses a sample whose problem lies in the study. */
+bool mc_source_review(mc_sample_request request, const mc_sample *sample, mc_context *context,
+                      GError **error);

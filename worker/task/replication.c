@@ -4,6 +4,7 @@
 #include "worker/task/task.h"
 
 #include <math.h>
+#include <string.h>
 
 /* What the tests need of a method's fit. */
 typedef struct {
@@ -17,8 +18,39 @@ static void emit(mc_running_task *running, mc_table table, const void *row)
     mc_row_encode(running->output, table, row);
 }
 
+/* Rows of one replication must all rest on one sample. If they would not, this ends the run. */
+static bool sample_is_unchanged(mc_running_task *running)
+{
+    mc_workspace *workspace = running->workspace;
+    mc_work_item item = running->task->item;
+    const char *hash = mc_workspace_sample(workspace, item)->hash;
+    if (!hash || mc_rows_count(workspace->rows, MC_SAMPLES) == 0)
+        return true;
+    const mc_sample_row *stored = mc_rows_at(workspace->rows, MC_SAMPLES, 0);
+    if (strcmp(hash, stored->sha256) == 0)
+        return true;
+    g_autofree char *reason = g_strdup_printf(
+        "the command of %s now gives other data for replication %d than the stored rows had; it "
+        "must draw from its `seed` alone. Undo what changed it, or start again with --overwrite",
+        workspace->study->scenario[item.index].label, item.replication);
+    if (workspace->context.end_run)
+        workspace->context.end_run(reason, workspace->context.end_run_data);
+    running->report.is_partial = true;
+    return false;
+}
+
+static void emit_sample(mc_running_task *running)
+{
+    const mc_workspace *workspace = running->workspace;
+    if (workspace->sample->hash && running->output->len > 0 &&
+        mc_rows_count(workspace->rows, MC_SAMPLES) == 0)
+        emit(running, MC_SAMPLES, &(mc_sample_row){workspace->sample->hash});
+}
+
 void mc_task_trial(mc_running_task *running)
 {
+    if (!sample_is_unchanged(running))
+        return;
     mc_workspace *workspace = running->workspace;
     const mc_task *task = running->task;
     mc_method_data data = mc_workspace_data(workspace, task->item, task->method);
@@ -29,6 +61,7 @@ void mc_task_trial(mc_running_task *running)
     running->report.is_partial = mc_is_cancelled(&workspace->context);
     if (!running->report.is_partial)
         emit(running, MC_TRIALS, &trial);
+    emit_sample(running);
 }
 
 static mc_selection_state select_winner(mc_running_task *running, const mc_candidate_set *set,
@@ -235,6 +268,8 @@ static void keep_predictions(mc_running_task *running, const outcome *outcomes)
 
 void mc_task_final(mc_running_task *running)
 {
+    if (!sample_is_unchanged(running))
+        return;
     mc_workspace *workspace = running->workspace;
     const mc_study *study = workspace->study;
     mc_work_item item = running->task->item;
@@ -254,6 +289,7 @@ void mc_task_final(mc_running_task *running)
     }
     if (running->report.is_partial)
         keep_predictions(running, outcomes);
+    emit_sample(running);
     for (int m = 0; m < methods; m++)
         g_free(outcomes[m].predicted);
 }

@@ -1,7 +1,5 @@
 #include "worker/task/workspace.h"
 
-#include "worker/sources/source_type.h"
-
 static void add_progress(double share, void *workspace)
 {
     ((mc_workspace *)workspace)->step.share_done += share;
@@ -61,13 +59,35 @@ void mc_workspace_free(mc_workspace *workspace)
     g_free(workspace);
 }
 
+static void gather_groups(const mc_study *study, const mc_scenario *scenario, mc_sample *sample)
+{
+    int groups = mc_sample_gather_groups(sample), folds = 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        folds = MAX(folds, scenario->method[m] ? scenario->method[m]->spec.folds : 0);
+    if (groups >= folds)
+        return;
+    sample->problem_place = mc_node_get(scenario->source->node, "group");
+    sample->problem = g_strdup_printf(
+        "%d folds need at least as many groups among the training rows, and there are %d", folds,
+        groups);
+}
+
+mc_sample_request mc_workspace_request(const mc_workspace *workspace, mc_work_item item)
+{
+    const mc_study *study = workspace->study;
+    return (mc_sample_request){study, &study->scenario[item.index], item.replication};
+}
+
 const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
 {
     move_to(workspace, item);
-    if (!workspace->sample)
-        workspace->sample =
-            mc_source_draw(workspace->study, item.index, item.replication, &workspace->context);
-    return workspace->sample;
+    if (workspace->sample)
+        return workspace->sample;
+    mc_sample_request request = mc_workspace_request(workspace, item);
+    mc_sample *sample = workspace->sample = mc_source_draw(request, &workspace->context);
+    if (sample->group && !sample->problem)
+        gather_groups(request.study, request.scenario, sample);
+    return sample;
 }
 
 mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int method)
@@ -76,9 +96,14 @@ mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int
     if (workspace->columns_method != method) {
         const mc_scenario *scenario = &workspace->study->scenario[item.index];
         const mc_method *own = scenario->method[method];
-        mc_data all = {
-            sample->train + sample->test, sample->inputs,        sample->x,          sample->y,
-            scenario->input_names,        scenario->target_name, sample->has_missing};
+        mc_data all = {sample->train + sample->test,
+                       sample->inputs,
+                       sample->x,
+                       sample->y,
+                       scenario->input_names,
+                       scenario->target_name,
+                       sample->has_missing,
+                       .group = sample->group};
         mc_data_copy_clear(&workspace->columns);
         workspace->columns = mc_data_pick_columns(all, own->column, own->inputs, own->input_names);
         workspace->columns_method = method;
@@ -93,7 +118,7 @@ static mc_candidate_set *list_candidates(mc_workspace *workspace, mc_work_item i
 {
     const mc_scenario *scenario = &workspace->study->scenario[item.index];
     const mc_method *method = scenario->method[m];
-    mc_key key = mc_replication_key(workspace->study, item.index, item.replication);
+    mc_key key = mc_replication_key(mc_workspace_request(workspace, item));
     key = mc_key_with_text(mc_key_with_text(key, "method"), method->name);
     mc_candidate_request request = {scenario->shape.train, method->inputs, checking};
     return mc_candidate_set_new(&method->spec, method->name, request, key, &workspace->context,

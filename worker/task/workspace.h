@@ -3,7 +3,7 @@
 
 #include "common/study/work_item.h"
 #include "worker/selectors/selection.h"
-#include "worker/sources/sample.h"
+#include "worker/sources/source_type.h"
 
 /* A step is the least work that can be kept: one trial, or one final fit. */
 typedef struct {
@@ -53,3 +53,5 @@ mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int
 /* Lists a method's candidates afresh, with all checks and warnings. The caller frees the set. */
 mc_candidate_set *mc_workspace_check_candidates(mc_workspace *workspace, mc_work_item item,
                                                 int method, GError **error);
+
+mc_sample_request mc_workspace_request(const mc_workspace *workspace, mc_work_item item);

@@ -2,8 +2,11 @@
  * this. Nothing here allocates. */
 #pragma once
 
+#include "worker/vector/columns.h"
+#include "worker/vector/draws.h"
 #include "worker/vector/linear.h"
 
 #define VECTOR_FUNCTIONS                                                                           \
     .column_ranges = column_ranges, .shift_and_scale = shift_and_scale, .add_gram = add_gram,      \
-    .sweep = sweep, .dot = dot, .add_multiple = add_multiple
+    .sweep = sweep, .dot = dot, .add_multiple = add_multiple, .interleave = interleave,            \
+    .are_within = are_within, .draw_standard = draw_standard

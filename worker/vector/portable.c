@@ -1,13 +1,25 @@
 /* The operations on doubles in plain C, which define what the others must do. */
 #include <math.h>
+#include <stdint.h>
 
 typedef double vec __attribute__((vector_size(16), aligned(8), may_alias));
+typedef uint64_t words __attribute__((vector_size(16), aligned(8), may_alias));
 
 enum { LANES = 2 };
 
 static inline vec vec_fma(vec a, vec b, vec c)
 {
     return (vec){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+}
+
+static inline vec vec_sqrt(vec a)
+{
+    return (vec){sqrt(a[0]), sqrt(a[1])};
+}
+
+static inline words multiply_low_halves(words a, words b)
+{
+    return (a & UINT32_MAX) * (b & UINT32_MAX);
 }
 
 #include "worker/vector/all.h"

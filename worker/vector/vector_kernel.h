@@ -3,6 +3,9 @@
  * bits: sums have a fixed order, and every fused multiply-add is written out. */
 #pragma once
 
+#include "common/random/standard.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The widest vector. Where a function says so, rows are padded to a multiple of it. */
@@ -28,6 +31,11 @@ typedef struct {
     double (*dot)(const double *a, const double *b, size_t count);
     /* Adds factor * x to y. */
     void (*add_multiple)(double factor, const double *x, double *y, size_t count);
+    /* Writes columns into a matrix that is stored row by row. */
+    void (*interleave)(const double *const *column, int columns, int rows, double *to);
+    /* Whether no value is NaN, or further from 0 than the limit. */
+    bool (*are_within)(const double *x, size_t count, double limit);
+    mc_standard_drawer *draw_standard;
 } mc_vector_kernel;
 
 extern const mc_vector_kernel mc_vectors_avx512, mc_vectors_avx2, mc_vectors_neon,

@@ -3,18 +3,17 @@
 
 #include <string.h>
 
-static double *bind_x(const char *name, void *x, GError **error)
+static bool bind_x(const char *name, G_GNUC_UNUSED void *data, mc_operand *value, GError **error)
 {
-    if (strcmp(name, "x") == 0)
-        return x;
-    mc_error_set(error, MC_BAD_INPUT, "unknown name");
-    return NULL;
+    *value = mc_constant(3);
+    return strcmp(name, "x") == 0 || strcmp(name, "x2") == 0 || mc_refuse(error, "unknown name");
 }
 
-static mc_formula *compile(mc_document *document, const char *text, double *x, GError **error)
+static bool evaluate(const char *text, double *value, GError **error)
 {
-    return mc_formula_new(mc_node_scalar(mc_node_new(document, MC_SCALAR, 3, 11), text), bind_x, x,
-                          NULL, error);
+    g_autoptr(mc_document) document = mc_document_new("f");
+    return mc_formula_evaluate(mc_node_scalar(mc_node_new(document, MC_SCALAR, 3, 11), text),
+                               bind_x, NULL, value, error);
 }
 
 /* As R evaluates them, with x = 3. */
@@ -52,17 +51,18 @@ static const struct {
     {"pnorm(1)", 0.841344746068543},
     {"relu(-x) + sign(-x)", -1},
     {"sum(x, x,\n 1)", 7},
+    {"--x", 3},
+    {"qnorm(0.975)", 1.959963984540054},
+    {"sum_over(i, 1, x, sum_over(j, i, x, i * j))", 25},
+    {"sum_over(j, 1, 0, j) + x[x - 1]", 3},
 };
 
 START_TEST(formulas_evaluate_as_in_r)
 {
-    g_autoptr(mc_document) document = mc_document_new("f");
     g_autoptr(GError) error = NULL;
-    double x = 0;
-    g_autoptr(mc_formula) formula = compile(document, values[_i].text, &x, &error);
-    ck_assert_msg(formula, "%s: %s", values[_i].text, error->message);
-    x = 3;
-    ck_assert_double_eq_tol(mc_formula_value(formula), values[_i].value, 1e-14);
+    double value = 0;
+    ck_assert_msg(evaluate(values[_i].text, &value, &error), "%s", values[_i].text);
+    ck_assert_double_eq_tol(value, values[_i].value, 1e-14);
 }
 END_TEST
 
@@ -89,14 +89,18 @@ static const struct {
     {"2*$x", "f:3:13: inside a formula, write a vary name without the $"},
     {"normal(0, 1)", "f:3:11: this formula cannot be random"},
     {"exp", "f:3:11: exp is a function"},
+    {"x[1.5]", "f:3:13: an index must be a whole number, not 1.5"},
+    {"1 + x[2", "f:3:16: this [ is never closed"},
+    {"1 + x[7]", "f:3:15: unknown name"},
+    {"sum_over(1, 1, 2, x)", "f:3:20: a sum starts with the name of its index"},
+    {"sum_over(j, 1, 1e9, j)", "f:3:11: written out, this source's sums have more than"},
+    {"per(0.5, x)", "f:3:15: a group must be a whole number"},
 };
 
 START_TEST(mistakes_name_their_place_and_cause)
 {
-    g_autoptr(mc_document) document = mc_document_new("f");
     g_autoptr(GError) error = NULL;
-    g_autoptr(mc_formula) formula = compile(document, mistakes[_i].text, &(double){0}, &error);
-    ck_assert_ptr_null(formula);
+    ck_assert(!evaluate(mistakes[_i].text, &(double){0}, &error));
     ck_assert_msg(g_str_has_prefix(error->message, mistakes[_i].message), "%s", error->message);
 }
 END_TEST

@@ -1,0 +1,72 @@
+"""Times three ordinary studies in netcarlo, NumPy, Numba and base R, on one core.
+
+    python3 tests/benchmarks/simulations.py [EARLIER_NETCARLO]
+
+Each is timed from the start of its process to its results file, and the best of three runs counts.
+The mean test error is printed too, to show that all do the same work.
+"""
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+HERE = Path(__file__).resolve().parent / "simulations"
+NETCARLO = os.environ.get("NETCARLO", HERE.parents[2] / "build" / "netcarlo")
+REPLICATIONS = {"wide": 20000, "small": 200000, "garch": 20000}
+
+
+def timed(*command):
+    began = time.perf_counter()
+    subprocess.run([str(word) for word in command], check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def netcarlo(program, numerics):
+    def run(study, replications):
+        text = (HERE / f"{study}.yaml").read_text()
+        Path("study.yaml").write_text(text if numerics == 2 else text.replace("numerics: 2", ""))
+        Path("out.h5").unlink(missing_ok=True)
+        seconds = timed(program, "run", "study.yaml", "-o", "out.h5", "--threads", 1,
+                        "--replications", replications)
+        with h5py.File("out.h5") as file:
+            return seconds, file["summary"]["mse_mean"][0]
+    return run
+
+
+def peer(*command):
+    def run(study, replications):
+        return timed(*command, study, replications, "out.bin"), np.fromfile("out.bin")[::4].mean()
+    return run
+
+
+def main():
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    rivals = {"netcarlo": netcarlo(NETCARLO, 2), "numerics 1": netcarlo(NETCARLO, 1),
+              "NumPy": peer(sys.executable, HERE / "loops.py", "numpy"),
+              "NumPy, batched": peer(sys.executable, HERE / "loops.py", "batched"),
+              "Numba": peer(sys.executable, HERE / "loops.py", "numba"),
+              "R": peer("Rscript", HERE / "loops.R")}
+    if len(sys.argv) > 1:
+        rivals["earlier"] = netcarlo(Path(sys.argv[1]).resolve(), 1)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        print("study,program,us_a_replication,ratio,mse")
+        for study, replications in REPLICATIONS.items():
+            ours = None
+            for name, run in rivals.items():
+                seconds, mse = run(study, replications)
+                if seconds < 5:  # A long run varies little.
+                    seconds = min(seconds, *(run(study, replications)[0] for _ in range(2)))
+                ours = ours or seconds
+                print(f'{study},"{name}",{1e6 * seconds / replications:.1f},{seconds / ours:.1f},'
+                      f"{mse:.4f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

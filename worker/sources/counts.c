@@ -1,0 +1,47 @@
+#include "worker/sources/counts.h"
+
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/formula/formula.h"
+
+static bool bind_vary_name(const char *name, void *data, mc_operand *value, GError **error)
+{
+    const mc_vary_point *point = data;
+    int v = mc_vary_find(point, name);
+    *value = mc_constant(v < 0 ? NAN : mc_vary_point_number(point, v));
+    return !isnan(value->constant) ||
+           mc_refuse(error,
+                     "a count must be a whole number or a formula in the vary names, and \"%s\" is "
+                     "no numeric vary name",
+                     name);
+}
+
+const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error)
+{
+    static const char *const counts[] = {"train", "test", "burn_in", NULL};
+    mc_node *resolved = mc_node_at(source, MC_MAP);
+    for (int i = 0; i < source->count; i++) {
+        mc_node *item = source->item[i];
+        double value = 0;
+        if (g_strv_contains(counts, source->key[i]->text) && *item->text &&
+            !mc_node_number(item, &value)) {
+            if (!mc_formula_evaluate(item, bind_vary_name, (void *)point, &value, error))
+                return NULL;
+            if (!mc_is_nearly_whole(value)) {
+                mc_node_error(item, error, "%s comes to %s; make it whole with ceil or round",
+                              source->key[i]->text, mc_text_from_number(value).text);
+                return NULL;
+            }
+            item = mc_node_scalar(item, mc_document_printf(item->document, "%.0f", value));
+        }
+        mc_node_append(resolved, source->key[i], item);
+    }
+    return resolved;
+}
+
+bool mc_counts_check(const mc_node *source, int rows, int inputs, GError **error)
+{
+    return (gint64)rows * (inputs + 2) <= MC_MAX_SAMPLE_VALUES ||
+           mc_node_refuse(source, error, "rows times columns is more than %d",
+                          MC_MAX_SAMPLE_VALUES);
+}

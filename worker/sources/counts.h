@@ -1,0 +1,11 @@
+/* The counts of rows of a source that makes its own. */
+#pragma once
+
+#include "common/study/source.h"
+
+/* Returns a copy of the source's node in which each count that is a formula in the vary names has
+ * become a number; or NULL with an error. */
+const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error);
+
+/* Refuses a sample that would be too large. */
+bool mc_counts_check(const mc_node *source, int rows, int inputs, GError **error);
