@@ -52,8 +52,8 @@ endif()
 # The loops over doubles leave it to the compiler to put plain loops in vectors.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   sources_in(vector_sources worker/vector)
-  set_property(SOURCE ${vector_sources} common/formula/evaluator.c APPEND
-               PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math -fno-math-errno)
+  set_property(SOURCE ${vector_sources} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
+  set_property(SOURCE common/formula/evaluator.c APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 endif()
 add_library(kernels OBJECT ${kernel_sources})
 target_link_libraries(kernels PRIVATE PkgConfig::glib)

@@ -1,6 +1,7 @@
 #include "cli/report/figures.h"
 #include "common/statistics/monte_carlo.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 enum { MOST_ROWS = 60, MOST_FIGURES_OF_A_KIND = 8, MOST_PREDICTIONS = 400 };
@@ -103,6 +104,7 @@ static void add_spread(mc_plot *plot, const mc_results *results, int s, int m, d
             errors[count++] = fit->loss[MC_LOSS_SQUARED];
     }
     double median = mc_estimate_median(errors, count);
+    gsl_sort(errors, 1, (size_t)count);
     for (int inner = 0; inner < 2 && count > 0; inner++) {
         int tail = (int)((inner ? 0.25 : 0.05) * count), top = count - 1 - tail;
         while (top > tail && isinf(errors[top]))

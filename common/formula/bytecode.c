@@ -63,11 +63,13 @@ mc_operand mc_bytecode_operate(mc_bytecode *code, mc_operator operation, const m
     double x[MC_MOST_OPERANDS] = {0};
     if (are_constant(operand, operands, x))
         return mc_constant(mc_operate(operation, x[0], x[1], x[2]));
-    bool is_standard = (operation == MC_NORMAL || operation == MC_UNIFORM) && operands == 3 &&
-                       is(operand[0], 0) && is(operand[1], 1);
-    return is_standard
-               ? operand[2]
-               : mc_bytecode_add(code, (mc_instruction){MC_OPERATE, operation}, operand, operands);
+    /* A draw that starts from 0 with a known scale needs neither a check nor a sum. */
+    bool only_scales = (operation == MC_NORMAL || operation == MC_UNIFORM) && operands == 3 &&
+                       is(operand[0], 0) && operand[1].kind == MC_CONSTANT &&
+                       operand[1].constant > 0;
+    if (!only_scales)
+        return mc_bytecode_add(code, (mc_instruction){MC_OPERATE, operation}, operand, operands);
+    return is(operand[1], 1) ? operand[2] : MC_OPERATION(code, MC_MULTIPLY, operand[1], operand[2]);
 }
 
 mc_operand mc_bytecode_call(mc_bytecode *code, const mc_function *function,

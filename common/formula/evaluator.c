@@ -17,6 +17,7 @@ typedef struct {
     mc_operator operation; /* or MC_NO_OPERATOR, if only the instruction says what to do */
     double *to;
     const operand *from; /* at least MC_MOST_OPERANDS can be read */
+    bool follows_on;     /* Its first operand is the result of the step before it. */
     const mc_instruction *instruction;
     mc_key key; /* of a draw, in this replication */
 } step;
@@ -85,6 +86,21 @@ static void link_operands(mc_evaluator *e, double *const *result, double *lanes)
         e->operands[values->len + k] = (operand){e->memory};
 }
 
+/* A recursion is one long chain of latencies, and a trip through memory would double each link. */
+static void chain_recursion(mc_evaluator *e)
+{
+    for (int at = e->schedule.start[MC_ROW_BY_ROW] + 1; at < e->schedule.start[MC_AFTER]; at++) {
+        step *s = &e->steps[at];
+        operand *from = e->operands + s->instruction->first_operand;
+        if ((s->operation == MC_ADD || s->operation == MC_MULTIPLY) && from[1].at == s[-1].to) {
+            operand first = from[0];
+            from[0] = from[1];
+            from[1] = first;
+        }
+        s->follows_on = from[0].at == s[-1].to;
+    }
+}
+
 mc_evaluator *mc_evaluator_new(mc_bytecode *code, mc_standard_drawer *drawer)
 {
     mc_evaluator *e = g_new(mc_evaluator, 1);
@@ -107,8 +123,9 @@ mc_evaluator *mc_evaluator_new(mc_bytecode *code, mc_standard_drawer *drawer)
     for (int at = 0; at < count; at++) {
         const mc_instruction *instruction = mc_instruction_at(code, e->schedule.order[at]);
         e->steps[at] = (step){instruction->operation, result[e->schedule.order[at]],
-                              e->operands + instruction->first_operand, instruction};
+                              e->operands + instruction->first_operand, .instruction = instruction};
     }
+    chain_recursion(e);
     return e;
 }
 
@@ -186,11 +203,10 @@ static double call(const mc_evaluator *e, const step *s, size_t row)
 
 #define ROW_CASE(name, value)                                                                      \
     case name:                                                                                     \
-        return mc_operate(name, *cell(s->from[0], row), *cell(s->from[1], row),                    \
-                          *cell(s->from[2], row));
+        return mc_operate(name, first, *cell(s->from[1], row), *cell(s->from[2], row));
 
-__attribute__((always_inline)) static inline double value_in_row(const mc_evaluator *e,
-                                                                 const step *s, size_t row)
+__attribute__((always_inline)) static inline double
+value_in_row(const mc_evaluator *e, const step *s, size_t row, double first)
 {
     switch (s->operation) {
         MC_OPERATORS(ROW_CASE)
@@ -199,19 +215,22 @@ __attribute__((always_inline)) static inline double value_in_row(const mc_evalua
     }
 }
 
+__attribute__((always_inline)) static inline void
+operate_on_lanes(mc_operator operation, const double *restrict a, const double *restrict b,
+                 const double *restrict c, double *restrict to)
+{
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < LANES; lane++)
+        to[lane] = mc_operate(operation, a[lane], b[lane], c[lane]);
+}
+
 /* The last lanes may run past the block's rows, into values that nothing reads. */
 __attribute__((always_inline)) static inline void
-operate_on_column(mc_operator operation, const operand *from, size_t rows, double *restrict to)
+operate_on_column(mc_operator operation, const operand *from, size_t rows, double *to)
 {
-    operand first = from[0], second = from[1], third = from[2];
-    for (size_t row = 0; row < rows; row += LANES) {
-        const double *a = cell(first, row), *b = cell(second, row), *c = cell(third, row);
-        double lanes[LANES];
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] = mc_operate(operation, a[lane], b[lane], c[lane]);
-        for (size_t lane = 0; lane < LANES; lane++)
-            to[row + lane] = lanes[lane];
-    }
+    operand a = from[0], b = from[1], c = from[2];
+    for (size_t row = 0; row < rows; row += LANES)
+        operate_on_lanes(operation, cell(a, row), cell(b, row), cell(c, row), to + row);
 }
 
 #define COLUMN_CASE(name, value)                                                                   \
@@ -258,7 +277,7 @@ void mc_evaluator_restart(mc_evaluator *evaluator, int rows, mc_key key, mc_key 
             s->key = mc_key_with_number(site.fixed ? fixed_key : key, site.number);
     }
     for (const step *s = e->steps; s < start_of(e, MC_BEFORE); s++)
-        fill_lanes(s->to, value_in_row(e, s, 0));
+        fill_lanes(s->to, value_in_row(e, s, 0, *s->from[0].at));
 }
 
 static void keep_history(mc_evaluator *e)
@@ -284,9 +303,11 @@ int mc_evaluator_next(mc_evaluator *evaluator)
     const step *recursion = start_of(e, MC_ROW_BY_ROW), *after = start_of(e, MC_AFTER);
     for (const step *s = start_of(e, MC_BEFORE); s < recursion; s++)
         fill_column(e, s, rows);
+    double last = 0;
     for (size_t row = 0; recursion < after && row < (size_t)rows; row++)
         for (const step *s = recursion; s < after; s++)
-            s->to[row] = value_in_row(e, s, row);
+            s->to[row] = last =
+                value_in_row(e, s, row, s->follows_on ? last : *cell(s->from[0], row));
     for (const step *s = after; s < start_of(e, MC_PHASES); s++)
         fill_column(e, s, rows);
     return rows;

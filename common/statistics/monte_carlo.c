@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
-#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 mc_mean mc_estimate_mean(const double *values, int count)
@@ -34,8 +34,7 @@ double mc_estimate_median(double *values, int count)
 {
     for (int i = 0; i < count; i++)
         values[i] = isnan(values[i]) ? INFINITY : values[i];
-    gsl_sort(values, 1, (size_t)count);
-    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
+    return count ? gsl_stats_median(values, 1, (size_t)count) : NAN;
 }
 
 mc_interval mc_interval_for_proportion(mc_proportion rate, int count)

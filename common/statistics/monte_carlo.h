@@ -19,7 +19,7 @@ mc_mean mc_estimate_mean(const double *values, int count);
 
 mc_proportion mc_estimate_proportion(int hits, int count);
 
-/* Sorts the values, of which NaNs become +infinity. */
+/* Reorders the values, of which NaNs become +infinity. */
 double mc_estimate_median(double *values, int count);
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "common/statistics/monte_carlo.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 static const double test_levels[] = {0.10, 0.05, 0.01};
@@ -224,6 +225,7 @@ static mc_comparison_row summarise_comparison(const mc_scenario *scenario, int c
     int pairs = (int)totals->ratios->len;
     mc_mean difference = mc_estimate_mean(doubles(totals->differences), pairs);
     double median = mc_estimate_median(doubles(totals->ratios), pairs);
+    gsl_sort(doubles(totals->ratios), 1, (size_t)pairs);
     mc_interval ratio = ratio_interval(&scenario->shape, doubles(totals->ratios), pairs);
     mc_comparison_row row = {
         .comparison = comparison->name,

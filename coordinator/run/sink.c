@@ -10,9 +10,15 @@ enum { WAIT_MS = 20, MOST_BYTES_A_SYNC = 4 << 20 };
 /* Syncs cost processor time too, so the results of this many seconds share one. */
 static const double least_seconds_between_syncs = 0.005;
 
+typedef struct {
+    mc_task_report report;
+    mc_record record; /* Its rows have yet to be pointed to. */
+    size_t rows_at;   /* among the delivery's records */
+} result;
+
 /* What one sync covers. */
 typedef struct {
-    GArray *reports;
+    GArray *results;
     GByteArray *records;
 } delivery;
 
@@ -28,37 +34,47 @@ struct mc_sink {
 
 static void delivery_free(delivery *done)
 {
-    g_array_unref(done->reports);
+    g_array_unref(done->results);
     g_byte_array_unref(done->records);
     g_free(done);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(delivery, delivery_free)
 
-static bool is_whole(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows)
+/* A message is a row of results, each a report and a record. It is taken whole or not at all. */
+static bool unpack(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows,
+                   delivery *into)
 {
+    guint results = into->results->len, bytes = into->records->len;
+    size_t at = 0, size = 0;
     mc_record record;
-    return length > sizeof(mc_task_report) &&
-           mc_record_parse(message + sizeof(mc_task_report), length - sizeof(mc_task_report),
-                           &record) == length - sizeof(mc_task_report) &&
-           mc_record_is_sound(&record, sink->study, rows);
+    while (length - at > sizeof(mc_task_report) &&
+           (size = mc_record_parse(message + at + sizeof(mc_task_report),
+                                   length - at - sizeof(mc_task_report), &record)) &&
+           mc_record_is_sound(&record, sink->study, rows)) {
+        result next = {.record = record, .rows_at = into->records->len + size - record.length};
+        memcpy(&next.report, message + at, sizeof next.report);
+        g_array_append_val(into->results, next);
+        g_byte_array_append(into->records, message + at + sizeof(mc_task_report), (guint)size);
+        at += sizeof(mc_task_report) + size;
+    }
+    if (at > 0 && at == length)
+        return true;
+    g_array_set_size(into->results, results);
+    g_byte_array_set_size(into->records, bytes);
+    return false;
 }
 
 static delivery *gather(const mc_sink *sink, mc_rows *rows)
 {
     delivery *gathered = g_new(delivery, 1);
-    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_task_report)), g_byte_array_new()};
+    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(result)), g_byte_array_new()};
     size_t length = 0;
     const guint8 *message = NULL;
     while (gathered->records->len < MOST_BYTES_A_SYNC &&
-           (message = mc_receiver_next(sink->receiver, &length))) {
-        if (!is_whole(sink, message, length, rows))
-            continue;
-        g_array_append_vals(gathered->reports, message, 1);
-        g_byte_array_append(gathered->records, message + sizeof(mc_task_report),
-                            (guint)(length - sizeof(mc_task_report)));
-        mc_receiver_accept(sink->receiver);
-    }
+           (message = mc_receiver_next(sink->receiver, &length)))
+        if (unpack(sink, message, length, rows, gathered))
+            mc_receiver_accept(sink->receiver);
     return gathered;
 }
 
@@ -70,7 +86,7 @@ static gpointer serve(gpointer context)
         mc_receiver_wait(sink->receiver, WAIT_MS);
         double start = mc_clock_wall();
         g_autoptr(delivery) gathered = gather(sink, rows);
-        bool any = gathered->reports->len > 0;
+        bool any = gathered->results->len > 0;
         GError *error = NULL;
         if (any && !mc_journal_commit(sink->journal, gathered->records->data,
                                       gathered->records->len, &error)) {
@@ -121,11 +137,10 @@ int mc_sink_drain(mc_sink *sink, mc_result_handler *handle, void *context)
     int count = 0;
     for (int waiting = g_async_queue_length(sink->deliveries); waiting > 0; waiting--) {
         g_autoptr(delivery) done = g_async_queue_pop(sink->deliveries);
-        size_t at = 0;
-        for (guint i = 0; i < done->reports->len; i++, count++) {
-            mc_record record;
-            at += mc_record_parse(done->records->data + at, done->records->len - at, &record);
-            handle(&g_array_index(done->reports, mc_task_report, i), &record, context);
+        for (guint i = 0; i < done->results->len; i++, count++) {
+            result *next = &g_array_index(done->results, result, i);
+            next->record.rows = done->records->data + next->rows_at;
+            handle(&next->report, &next->record, context);
         }
     }
     return count;

@@ -8,7 +8,7 @@
 enum { MOST_ITEMS = 211, TRIALS_IN_ALL = 400, MOST_PARTS = 3, BYTES_OF_AN_EMPTY_FILE = 20000 };
 
 /* What messages, the journal and the snapshots add to a task; see docs/performance.md. */
-static const double handling_seconds = 15e-6;
+static const double handling_seconds = 9e-6;
 
 /* Pilots evenly spaced items of one kind, and returns how many items each stands for. */
 static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int replication, int count,

@@ -1,5 +1,6 @@
-/* Trains some networks with each kernel, and prints a hash of the bits. It needs no library but
- * libc, so that it can be built for another processor and run under qemu. */
+/* Trains some networks with each kernel, and prints a hash of the bits. With an argument it hashes
+ * the draws and the loops over doubles instead. It needs no library but libc, so that it can be
+ * built for another processor and run under qemu. */
 #include "worker/network/trainer.h"
 
 #include <inttypes.h>
@@ -50,9 +51,9 @@ static float draw(mc_stream *stream)
 }
 
 /* FNV-1a. */
-static uint64_t hash_of(uint64_t hash, const float *values, size_t count)
+static uint64_t hash_of(uint64_t hash, const void *values, size_t bytes)
 {
-    for (size_t i = 0; i < count * sizeof *values; i++)
+    for (size_t i = 0; i < bytes; i++)
         hash = (hash ^ ((const unsigned char *)values)[i]) * 0x100000001b3;
     return hash;
 }
@@ -91,17 +92,42 @@ static uint64_t train(const mc_kernel *kernel, int variation, uint64_t hash)
         abort();
     float predictions[ROWS];
     mc_network_predict(kernel, network, examples, predictions, NULL);
-    return hash_of(hash_of(hash, network->parameters, network->length), predictions, ROWS);
+    return hash_of(hash_of(hash, network->parameters, network->length * sizeof(float)), predictions,
+                   sizeof predictions);
 }
 
-int main(void)
+static uint64_t use_vectors(const mc_vector_kernel *vectors, int variation, uint64_t hash)
+{
+    enum { ROWS = 37, STRIDE = 32, COUNT = ROWS * STRIDE };
+    int columns = 1 + variation;
+    double x[COUNT], z[COUNT] = {0}, gram[STRIDE * STRIDE] = {0}, ranges[3][STRIDE], sums[ROWS];
+    mc_standard distribution = variation % 3 ? MC_STANDARD_NORMAL : MC_STANDARD_UNIFORM;
+    vectors->draw_standard(
+        &(mc_standard_request){distribution, {variation, 7}, 64, COUNT, variation % 2 ? z : NULL},
+        x);
+    hash = hash_of(hash, x, sizeof x);
+    vectors->draw_standard(&(mc_standard_request){distribution, {7, variation}, 0, COUNT}, x);
+    vectors->column_ranges(x, ROWS, columns, (mc_column_ranges){ranges[0], ranges[1], ranges[2]});
+    vectors->shift_and_scale(x, ROWS, columns, ranges[0], ranges[1], z, STRIDE);
+    vectors->add_gram(z, ROWS, STRIDE, STRIDE, gram);
+    for (size_t i = 0; i < STRIDE; i++)
+        for (size_t j = 0; j < i; j++)
+            gram[j * STRIDE + i] = gram[i * STRIDE + j];
+    vectors->sweep(gram, columns, STRIDE, 0);
+    vectors->weigh_rows(x, ROWS, columns, ranges[2], gram, sums);
+    sums[0] += vectors->dot(x, z, COUNT - variation);
+    return hash_of(hash_of(hash, gram, sizeof gram), sums, sizeof sums);
+}
+
+int main(int count, G_GNUC_UNUSED char **arguments)
 {
     for (const mc_kernel *const *kernel = mc_kernels; *kernel; kernel++) {
         if (!(*kernel)->supported())
             continue;
         uint64_t hash = 0xcbf29ce484222325;
         for (int variation = 0; variation < 24; variation++)
-            hash = train(*kernel, variation, hash);
+            hash = count > 1 ? use_vectors((*kernel)->vectors, variation, hash)
+                             : train(*kernel, variation, hash);
         printf("%s %016" PRIx64 "\n", (*kernel)->name, hash);
     }
     return 0;

@@ -27,6 +27,8 @@ def test_neon_gives_the_same_bits():
                     "-static", "-ffunction-sections", "-Wl,--gc-sections", f"-I{ROOT}", *glib,
                     "-idirafter", "/usr/include", *(ROOT / source for source in SOURCES), "-lm",
                     "-o", "arm"], check=True)
-    arm, native = hashes(EMULATOR, "arm"), hashes(Path(NETCARLO).parent / "tests" / "kernel_bits")
-    assert list(arm) == ["neon", "portable"] and "portable" in native
-    assert len({*arm.values(), *native.values()}) == 1
+    for arguments in ([], ["vectors"]):
+        arm = hashes(EMULATOR, "arm", *arguments)
+        native = hashes(Path(NETCARLO).parent / "tests" / "kernel_bits", *arguments)
+        assert list(arm) == ["neon", "portable"] and "portable" in native
+        assert len({*arm.values(), *native.values()}) == 1

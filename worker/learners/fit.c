@@ -13,29 +13,34 @@ static double *predict(mc_fit *fit, mc_data rows, int outputs, mc_context *conte
     return NULL;
 }
 
-/* Below this size, the sum of the squared errors cannot overflow. */
-static bool are_finite(const double *predictions, int count)
+/* Two values bound the spread of all from below, and the largest target bounds theirs from above.
+ * That clears nearly every fit at once. */
+static bool clearly_varies(const double *predictions, int count, mc_data train,
+                           const mc_vector_kernel *vectors)
 {
-    for (int row = 0; row < count; row++)
-        if (!(fabs(predictions[row]) <= 1e20 * MC_MAX_MAGNITUDE))
-            return false;
-    return true;
+    double gap = fabs(predictions[0] - predictions[count - 1]);
+    return gap > 1e-9 * fabs(predictions[0]) &&
+           vectors->are_within(train.y, (size_t)train.rows, 1e4 * gap / sqrt(count));
 }
 
-static void judge(mc_fit *fit, mc_data train, int test_rows, mc_fit_purpose purpose)
+static void judge(mc_fit *fit, mc_data train, int test_rows, mc_fit_purpose purpose,
+                  const mc_vector_kernel *vectors)
 {
-    if (!are_finite(fit->predicted, test_rows) ||
-        (fit->fitted && !are_finite(fit->fitted, train.rows))) {
+    double largest = 1e20 * MC_MAX_MAGNITUDE; /* The sum of the squared errors cannot overflow. */
+    if (!vectors->are_within(fit->predicted, (size_t)test_rows, largest) ||
+        (fit->fitted && !vectors->are_within(fit->fitted, (size_t)train.rows, largest))) {
         mc_predictor_give_up(fit->predictor, MC_DIVERGED, "a prediction is not finite");
         return;
     }
     /* A small fold's predictions may well be equal by chance. */
     if (!fit->fitted && (purpose == MC_TRIAL_FIT || test_rows < 2))
         return;
+    const double *predictions = fit->fitted ? fit->fitted : fit->predicted;
+    int count = fit->fitted ? train.rows : test_rows;
+    if (clearly_varies(predictions, count, train, vectors))
+        return;
     mc_scale target = mc_scale_of(train.y, 1, train.rows);
-    mc_scale predictions = fit->fitted ? mc_scale_of(fit->fitted, 1, train.rows)
-                                       : mc_scale_of(fit->predicted, 1, test_rows);
-    if (!target.constant && mc_scale_is_flat(predictions, target.spread))
+    if (!target.constant && mc_scale_is_flat(mc_scale_of(predictions, 1, count), target.spread))
         mc_predictor_give_up(fit->predictor, MC_COLLAPSED, "it predicts one value for every %s row",
                              fit->fitted ? "training" : "test");
 }
@@ -54,7 +59,7 @@ mc_fit mc_fit_and_predict(const mc_learner *learner, mc_data train, mc_data test
         fit.fitted = predict(&fit, train, outputs, context);
     fit.predict_flops = fit.predictor->flops_a_row * (test.rows + (fit.fitted ? train.rows : 0));
     if (fit.predictor->status == MC_OK)
-        judge(&fit, train, test.rows, purpose);
+        judge(&fit, train, test.rows, purpose, context->kernel->vectors);
     return fit;
 }
 

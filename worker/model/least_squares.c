@@ -45,7 +45,7 @@ static double *cross_products(mc_data data, const mc_vector_kernel *vectors, cen
                                  stride);
         for (int row = 0; row < part.rows; row++)
             panel[row * stride + y] = (part.y[row] - by.center[y]) * by.factor[y];
-        vectors->add_gram(panel, part.rows, stride, gram);
+        vectors->add_gram(panel, part.rows, y + 1, stride, gram);
     }
     return gram;
 }

@@ -1,6 +1,7 @@
 #include "worker/model/model.h"
 
 #include <math.h>
+#include <string.h>
 
 mc_model *mc_model_new(int inputs, mc_scale *scale)
 {
@@ -71,16 +72,25 @@ static void add_networks(const mc_model *model, const mc_kernel *kernel, mc_data
                 sums[row] = NAN;
 }
 
+static void predict_linear_part(const mc_model *model, const mc_vector_kernel *vectors,
+                                mc_data data, double *predicted)
+{
+    g_autofree double *center = g_new(double, 2 * (size_t)data.inputs);
+    double *weight = center + data.inputs;
+    for (int i = 0; i < data.inputs; i++) {
+        center[i] = model->scale[i].center;
+        weight[i] = model->slopes[i] / model->scale[i].spread;
+    }
+    vectors->weigh_rows(data.x, data.rows, data.inputs, center, weight, predicted);
+}
+
 void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
                       double *predicted)
 {
-    for (size_t row = 0; row < (size_t)data.rows; row++) {
-        predicted[row] = 0;
-        for (int i = 0; i < data.inputs; i++)
-            if (model->slopes[i] != 0)
-                predicted[row] += model->slopes[i] *
-                                  mc_scale_apply(model->scale[i], data.x[row * data.inputs + i]);
-    }
+    if (mc_model_slopes(model) > 0)
+        predict_linear_part(model, kernel->vectors, data, predicted);
+    else
+        memset(predicted, 0, data.rows * sizeof *predicted);
     if (model->networks->len > 0)
         add_networks(model, kernel, data, predicted);
     mc_scale target = model->scale[model->inputs];

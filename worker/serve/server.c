@@ -13,13 +13,19 @@ enum {
     GIVE_UP_ON_SILENCE_SECONDS = 900,
     LAST_DELIVERY_SECONDS = 5,
     MOST_UNACKNOWLEDGED_BYTES = 8 << 20,
+    MOST_BUNDLE_BYTES = 256 << 10,
     NOT_ASKED = -1,
 };
+
+/* A message costs more than a quick task does, so the results of this many seconds share one. */
+static const double most_bundle_seconds = 0.02;
 
 struct mc_server {
     mc_world *world;
     mc_sender *sender; /* NULL, as is the runner, if it never got going */
     mc_task_runner *runner;
+    GByteArray *bundle; /* of results that have not been sent yet, or NULL */
+    double bundle_due;
     int threads, in_hand, last_batch, assignments;
     int asked_idle; /* the idle threads in the open request, or NOT_ASKED */
     enum { SERVING, DELIVERING, DONE } state;
@@ -84,6 +90,7 @@ void mc_server_free(mc_server *server)
         return;
     mc_task_runner_free(server->runner);
     mc_sender_free(server->sender);
+    g_clear_pointer(&server->bundle, g_byte_array_unref);
     g_free(server);
 }
 
@@ -108,16 +115,36 @@ static bool read_mail(mc_server *server)
     return true;
 }
 
+static void add_to_bundle(mc_server *server, GBytes *result)
+{
+    if (!server->bundle) {
+        server->bundle = g_byte_array_new();
+        server->bundle_due = mc_clock_wall() + most_bundle_seconds;
+    }
+    g_byte_array_append(server->bundle, g_bytes_get_data(result, NULL),
+                        (guint)g_bytes_get_size(result));
+}
+
+static void send_bundle(mc_server *server)
+{
+    mc_sender_queue(server->sender, g_byte_array_free_to_bytes(g_steal_pointer(&server->bundle)));
+}
+
 static bool deliver(mc_server *server)
 {
     int before = server->in_hand;
     for (GBytes *result = NULL; (result = mc_task_runner_collect(server->runner));
          server->in_hand--) {
         if (g_bytes_get_size(result) > 0)
-            mc_sender_queue(server->sender, result);
-        else
-            g_bytes_unref(result);
+            add_to_bundle(server, result);
+        g_bytes_unref(result);
+        if (server->bundle && server->bundle->len > MOST_BUNDLE_BYTES)
+            send_bundle(server);
     }
+    /* A thread may soon be idle, and the next tasks may rest on these results. */
+    bool urgent = server->in_hand <= 2 * server->threads || server->state != SERVING;
+    if (server->bundle && (urgent || mc_clock_wall() > server->bundle_due))
+        send_bundle(server);
     if (mc_task_runner_failure(server->runner)) {
         g_autofree char *cause =
             g_strconcat("stopped, because ", mc_task_runner_failure(server->runner), NULL);
@@ -132,7 +159,7 @@ static bool deliver(mc_server *server)
     server->warned = silence > WARN_OF_SILENCE_SECONDS;
     if (silence > GIVE_UP_ON_SILENCE_SECONDS)
         report_failure(server, "has lost its link to rank 0 for 15 minutes");
-    return server->in_hand < before;
+    return urgent && server->in_hand < before;
 }
 
 /* Asks early, so that the next batch is there before a thread needs it. */

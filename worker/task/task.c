@@ -4,12 +4,24 @@
  */
 static const double least_seconds_to_keep = 0.5;
 
+/* Reading a thread's clock is a system call, which would be a good part of a quick task. Such a
+ * task was hardly interrupted, so the wall clock will do for it. */
+static double seconds_of_work(mc_workspace *workspace, double began)
+{
+    static const double quick_seconds = 1e-4;
+    double seconds = mc_clock_wall() - began;
+    if (seconds > quick_seconds)
+        seconds = MAX(mc_context_clock(&workspace->context) - workspace->counted_seconds, 0);
+    workspace->counted_seconds += seconds;
+    return seconds;
+}
+
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored)
 {
     static void (*const kinds[])(mc_running_task *) = {[MC_TASK_SEARCH] = mc_task_search,
                                                        [MC_TASK_TRIAL] = mc_task_trial,
                                                        [MC_TASK_FINAL] = mc_task_final};
-    double start = mc_context_clock(&workspace->context);
+    double began = mc_clock_wall();
     mc_rows_clear(workspace->rows);
     if (!mc_rows_decode(workspace->rows, stored, task->stored_bytes))
         g_error("a task came with broken rows");
@@ -18,7 +30,7 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
     g_autoptr(GByteArray) output = g_byte_array_sized_new(256);
     mc_running_task running = {workspace, task, output, {.id = task->id}};
     kinds[task->kind](&running);
-    running.report.seconds = mc_context_clock(&workspace->context) - start;
+    running.report.seconds = seconds_of_work(workspace, began);
     if (running.report.is_partial &&
         (output->len == 0 || running.report.seconds < least_seconds_to_keep))
         return NULL;

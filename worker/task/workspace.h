@@ -23,6 +23,7 @@ typedef struct {
     mc_candidate_set **candidates; /* for each method */
     mc_data_copy columns;          /* the sample as one method sees it */
     int columns_method;            /* that method, or -1 */
+    double counted_seconds;        /* the work of all its tasks so far */
 } mc_workspace;
 
 /* It borrows its arguments. The kernel may be NULL for the fastest, and `cancelled` may be NULL. */

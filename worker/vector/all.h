@@ -7,6 +7,6 @@
 #include "worker/vector/linear.h"
 
 #define VECTOR_FUNCTIONS                                                                           \
-    .column_ranges = column_ranges, .shift_and_scale = shift_and_scale, .add_gram = add_gram,      \
-    .sweep = sweep, .dot = dot, .add_multiple = add_multiple, .interleave = interleave,            \
-    .are_within = are_within, .draw_standard = draw_standard
+    .column_ranges = column_ranges, .shift_and_scale = shift_and_scale, .weigh_rows = weigh_rows,  \
+    .add_gram = add_gram, .sweep = sweep, .dot = dot, .add_multiple = add_multiple,                \
+    .interleave = interleave, .are_within = are_within, .draw_standard = draw_standard

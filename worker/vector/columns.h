@@ -20,8 +20,15 @@ static void interleave(const double *const *column, int columns, int rows, doubl
 
 static bool are_within(const double *x, size_t count, double limit)
 {
-    uint64_t outside = 0;
-    for (size_t i = 0; i < count; i++)
-        outside |= fabs(x[i]) <= limit ? 0 : UINT64_MAX;
-    return !outside;
+    /* Without their signs, doubles are in the order of their bits, and NaNs come last. */
+    words signs = {0}, largest = (words)vec_splat(limit);
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        signs |= largest - ((words)vec_load(x + i) & INT64_MAX);
+    bool within = true;
+    for (size_t lane = 0; lane < LANES; lane++)
+        within = within && signs[lane] >> 63 == 0;
+    for (; i < count; i++)
+        within = within && fabs(x[i]) <= limit;
+    return within;
 }

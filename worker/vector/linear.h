@@ -4,33 +4,75 @@
 
 #include "worker/vector/operations.h"
 
-static void widen_ranges(const double *restrict row, const double *restrict first, int columns,
-                         double *restrict least, double *restrict most, double *restrict sum)
+/* `width` is a constant at each call, so that the running values stay in registers. */
+static inline void ranges_of_strip(const double *x, int rows, size_t stride, size_t first,
+                                   size_t width, mc_column_ranges ranges)
 {
-    for (int c = 0; c < columns; c++) {
-        least[c] = row[c] < least[c] ? row[c] : least[c];
-        most[c] = row[c] > most[c] ? row[c] : most[c];
-        sum[c] += row[c] - first[c];
+    double start[LANES], least[LANES], most[LANES], sum[LANES] = {0};
+    for (size_t c = 0; c < width; c++)
+        start[c] = least[c] = most[c] = x[first + c];
+    for (const double *row = x + first; row < x + rows * stride; row += stride) {
+#pragma GCC unroll 1
+        for (size_t c = 0; c < width; c++) {
+            least[c] = row[c] < least[c] ? row[c] : least[c];
+            most[c] = row[c] > most[c] ? row[c] : most[c];
+            sum[c] += row[c] - start[c];
+        }
+    }
+    for (size_t c = 0; c < width; c++) {
+        ranges.least[first + c] = least[c];
+        ranges.most[first + c] = most[c];
+        ranges.sum[first + c] = sum[c];
     }
 }
 
 static void column_ranges(const double *x, int rows, int columns, mc_column_ranges ranges)
 {
-    for (int c = 0; c < columns; c++) {
-        ranges.least[c] = ranges.most[c] = x[c];
-        ranges.sum[c] = 0;
+    size_t c = 0, stride = (size_t)columns;
+    for (; c + LANES <= stride; c += LANES)
+        ranges_of_strip(x, rows, stride, c, LANES, ranges);
+    for (; c < stride; c++)
+        ranges_of_strip(x, rows, stride, c, 1, ranges);
+}
+
+/* Each row is one chain of fused multiply-adds. Several rows run side by side, to hide its latency.
+ */
+static inline void weigh_some_rows(const double *x, size_t rows, size_t columns,
+                                   const double *center, const double *weight, double *sums)
+{
+    double sum[MC_DOUBLE_LANES] = {0};
+    for (size_t c = 0; c < columns; c++) {
+        UNROLLED
+        for (size_t row = 0; row < rows; row++)
+            sum[row] = fma(x[row * columns + c] - center[c], weight[c], sum[row]);
     }
-    for (size_t row = 1; row < (size_t)rows; row++)
-        widen_ranges(x + row * columns, x, columns, ranges.least, ranges.most, ranges.sum);
+    for (size_t row = 0; row < rows; row++)
+        sums[row] = sum[row];
+}
+
+static void weigh_rows(const double *x, int rows, int columns, const double *center,
+                       const double *weight, double *sums)
+{
+    size_t row = 0, stride = (size_t)columns;
+    for (; row + MC_DOUBLE_LANES <= (size_t)rows; row += MC_DOUBLE_LANES)
+        weigh_some_rows(x + row * stride, MC_DOUBLE_LANES, stride, center, weight, sums + row);
+    for (; row < (size_t)rows; row++)
+        weigh_some_rows(x + row * stride, 1, stride, center, weight, sums + row);
 }
 
 static void shift_and_scale(const double *restrict x, int rows, int columns,
                             const double *restrict center, const double *restrict factor,
                             double *restrict to, size_t stride)
 {
-    for (size_t row = 0; row < (size_t)rows; row++)
-        for (int c = 0; c < columns; c++)
-            to[row * stride + c] = (x[row * columns + c] - center[c]) * factor[c];
+    size_t c = 0, width = (size_t)columns;
+    for (; c + LANES <= width; c += LANES)
+        for (size_t row = 0; row < (size_t)rows; row++)
+            vec_store(to + row * stride + c,
+                      (vec_load(x + row * width + c) - vec_load(center + c)) *
+                          vec_load(factor + c));
+    for (; c < width; c++)
+        for (size_t row = 0; row < (size_t)rows; row++)
+            to[row * stride + c] = (x[row * width + c] - center[c]) * factor[c];
 }
 
 enum { GRAM_TILE = 4, VECTORS_A_TILE = MC_DOUBLE_LANES / LANES };
@@ -59,9 +101,9 @@ static inline void add_gram_tile(const double *x, int rows, size_t stride, size_
     }
 }
 
-static void add_gram(const double *x, int rows, size_t stride, double *gram)
+static void add_gram(const double *x, int rows, int columns, size_t stride, double *gram)
 {
-    for (size_t i = 0; i < stride; i += GRAM_TILE)
+    for (size_t i = 0; i < (size_t)columns; i += GRAM_TILE)
         for (size_t j = 0; j <= i; j += MC_DOUBLE_LANES)
             add_gram_tile(x, rows, stride, i, j, gram);
 }

@@ -22,9 +22,12 @@ typedef struct {
     /* Sets each row of `to`, which are `stride` apart, to (x - center) * factor. */
     void (*shift_and_scale)(const double *x, int rows, int columns, const double *center,
                             const double *factor, double *to, size_t stride);
+    /* Sets each row's sum of (x - center) * weight. */
+    void (*weigh_rows)(const double *x, int rows, int columns, const double *center,
+                       const double *weight, double *sums);
     /* Adds x'x to the lower triangle of `gram`, and may change entries above it. The rows of both
      * have the padded length `stride`. */
-    void (*add_gram)(const double *x, int rows, size_t stride, double *gram);
+    void (*add_gram)(const double *x, int rows, int columns, size_t stride, double *gram);
     /* Applies the sweep operator (Goodnight 1979) to one pivot of a square matrix with padded rows.
      */
     void (*sweep)(double *matrix, int rows, size_t stride, int pivot);

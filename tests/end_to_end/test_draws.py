@@ -1,0 +1,78 @@
+"""A million draws of each distribution against SciPy, and their independence."""
+import numpy as np
+import pytest
+from scipy import stats
+
+from harness import SANITIZED, call, csv, write
+
+ROWS = 50000 if SANITIZED else 1000000
+DISTRIBUTIONS = {
+    "normal(1, 2)": stats.norm(1, 2),
+    "per(row, normal(0, 1))": stats.norm(),
+    "uniform(-1, 3)": stats.uniform(-1, 4),
+    "student_t(3)": stats.t(3),
+    "exponential(2)": stats.expon(scale=2),
+    "gamma(0.4, 3)": stats.gamma(0.4, scale=3),
+    "gamma(7, 0.5)": stats.gamma(7, scale=0.5),
+    "beta(0.5, 0.7)": stats.beta(0.5, 0.7),
+    "beta(2, 5)": stats.beta(2, 5),
+    "chisq(3)": stats.chi2(3),
+    "lognormal(1, 0.5)": stats.lognorm(0.5, scale=np.e),
+    "laplace(2)": stats.laplace(scale=2),
+    "qnorm(uniform(0, 1))": stats.norm(),
+    "bernoulli(0.02)": stats.bernoulli(0.02),
+    "choice(1, 2, 3)": stats.randint(1, 4),
+    "poisson(2.5)": stats.poisson(2.5),
+    "poisson(4000)": stats.poisson(4000),
+    "binomial(12, 0.3)": stats.binom(12, 0.3),
+    "binomial(5000, 0.9)": stats.binom(5000, 0.9),
+}
+
+
+def study(formulas, rows, numerics=2):
+    inputs = {f"x{i}": formula for i, formula in enumerate(formulas)}
+    return {"numerics": numerics, "methods": {"ols": {"kind": "ols"}},
+            "data": {"d": {"train": rows - 1, "test": 1, "inputs": inputs, "mean": 0}}}
+
+
+def draws(formulas, rows, *arguments, numerics=2):
+    return csv("sample", write(study(formulas, rows, numerics)), *arguments).filter(like="x").values
+
+
+# Numerics 1 has its own normals and uniforms, and shares the code of all the rest.
+@pytest.mark.parametrize("numerics, rows", [(1, ROWS // 10), (2, ROWS)])
+def test_each_distribution_in_its_body_and_its_tails(numerics, rows):
+    columns = draws(DISTRIBUTIONS, rows, numerics=numerics).T
+    for (formula, law), x in zip(DISTRIBUTIONS.items(), columns):
+        # This is uniform for a discrete law too.
+        below = law.cdf(x - 1) if hasattr(law, "pmf") else law.cdf(x)
+        u = below + np.random.default_rng(1).random(rows) * (law.cdf(x) - below)
+        assert stats.kstest(u, "uniform").pvalue > 1e-4, formula
+        for share in (1e-2, 1e-3, 1e-4, 1e-5, 1e-8):
+            for count in ((u < share).sum(), (u > 1 - share).sum()):
+                low, high = stats.binom.interval(1 - 1e-5, rows, share)
+                assert low <= count <= high, (formula, share)
+
+
+def test_draws_are_uncorrelated_across_rows_variables_and_replications():
+    formulas = ["normal(0, 1)", "normal(0, 1)", "uniform(-1, 1)", "student_t(9)"]
+    rows = ROWS // 5
+    x = np.hstack([draws(formulas, rows, "--replication", r) for r in (1, 2)])
+    # Rows 8 apart are the two halves of one Box-Muller pair, and share a radius.
+    shifted = np.hstack([np.roll(x, lag, axis=0) for lag in (0, 1, 2, 8, 16, 256)])
+    correlations = np.corrcoef(shifted.T), np.corrcoef(np.abs(shifted).T)
+    for matrix in correlations:
+        assert np.abs(matrix[:8] - np.eye(8, 48)).max() < 4.5 / np.sqrt(rows)
+
+
+def test_every_kernel_draws_the_same_bits():
+    path = write(study(DISTRIBUTIONS, 700))
+    assert call("sample", path).stdout == call("sample", path,
+                                               env={"NETCARLO_KERNEL": "portable"}).stdout
+
+
+@pytest.mark.parametrize("numerics", [1, 2])
+def test_samples_nest_as_they_grow(numerics):
+    formulas = [*DISTRIBUTIONS, "per(ceil(row / 7), normal(0, 1))", "fixed(uniform(0, 1))"]
+    assert (draws(formulas, 601, numerics=numerics)[:13] == draws(formulas, 13,
+                                                                  numerics=numerics)).all()
