@@ -3,6 +3,7 @@
 #include "cli/print/fit_summary.h"
 #include "common/base/machine.h"
 #include "common/base/text.h"
+#include "common/base/version.h"
 #include "coordinator/run/progress_bar.h"
 #include "worker/catalogue.h"
 #include "worker/model_file/model_file.h"
@@ -22,7 +23,7 @@ static const char *kind_at(int index)
 }
 
 typedef struct {
-    int kind, folds, threads;
+    int kind, folds, threads, numerics;
     guint64 seed;
 } plan;
 
@@ -30,6 +31,9 @@ static const mc_setting plan_settings[] = {
     {"kind", mc_read_choice, offsetof(plan, kind), "auto", .choice_at = kind_at},
     {"folds", mc_read_integer, offsetof(plan, folds), "5", .most = MC_MAX_ROWS},
     {"seed", mc_read_seed, offsetof(plan, seed), "1"},
+    /* A fit draws no data, so the versions agree on all that it does. */
+    {"numerics", mc_read_integer, offsetof(plan, numerics), "2", .least = 1,
+     .most = MC_NUMERICS_VERSION},
     {"threads", mc_read_integer, offsetof(plan, threads), .least = 1, .most = MC_MAX_THREADS},
     {0},
 };
@@ -46,6 +50,7 @@ static const mc_key_flag column_flags[] = {
 static const mc_key_flag key_flags[] = {
     {"folds", "Of the cross-validation (default: 5), or 0 to go without", "K"},
     {"seed", "Of the folds and the random starts (default: 1)", "N"},
+    {"numerics", "The version of the random numbers (default: the newest)", "N"},
     {"threads", "How many (default: all cores)", "N"},
     {"kind", "auto (the default), network for a plain one, or ols", "KIND"},
     {"size", "The number of hidden units (default: chosen from the data, or 120 for a network)",

@@ -7,7 +7,7 @@ import h5py
 import pandas as pd
 import pytest
 
-from harness import NETCARLO, ROOT, call, csv, table
+from harness import NETCARLO, ROOT, call, csv, table, write
 
 PINNED = ROOT / "tests" / "formats" / "numerics-1"
 
@@ -59,7 +59,18 @@ def test_fit_has_its_pinned_errors_and_predictions(kind, tolerance):
         assert_pinned(now, then, tolerance, name)
 
 
-def test_every_kernel_has_the_pinned_hash():
-    lines = subprocess.check_output([Path(NETCARLO).parent / "tests" / "kernel_bits"], text=True)
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_whole_language_has_its_pinned_draws(version, tolerance):
+    folder = PINNED.with_name("numerics-2")
+    text = (folder / "study.yaml").read_text().replace("numerics: 2", f"numerics: {version}")
+    then = pd.read_csv(folder / f"sample-{version}.csv", float_precision="round_trip")
+    pd.testing.assert_frame_equal(csv("sample", write(text), "--replication", 2), then, **tolerance)
+
+
+@pytest.mark.parametrize("arguments, pinned", [([], "04f32cf8c5f3f95f"),
+                                               (["vectors"], "f25d04e10db608b5")])
+def test_every_kernel_has_the_pinned_hash(arguments, pinned):
+    program = Path(NETCARLO).parent / "tests" / "kernel_bits"
+    lines = subprocess.check_output([program, *arguments], text=True)
     hashes = dict(line.split() for line in lines.splitlines())
-    assert "portable" in hashes and set(hashes.values()) == {"04f32cf8c5f3f95f"}
+    assert "portable" in hashes and set(hashes.values()) == {pinned}

@@ -13,13 +13,14 @@ import json, os, random, sys, time
 for line in sys.stdin:
     request = json.loads(line)
     seed, rows, header = request["seed"], request["rows"], "firm,x,y"
+    answer = {"id": request["id"]}
     exec(request["options"].get("first", ""))
     random.seed(seed)
     lines = [f"f{i % 4},{random.random()},{random.random()}" for i in range(rows)]
     exec(request["options"].get("then", "") if seed % 2 else "")
     with open(request["output"], "w") as output:
         print(header, *lines, sep="\\n", file=output)
-    print(json.dumps({"id": request["id"]}))
+    print(json.dumps(answer))
 """
 
 
@@ -49,7 +50,7 @@ def test_the_methods_get_the_programs_rows_however_the_study_is_run():
     ("1 / 0", "ZeroDivisionError"), ("time.sleep(99)", "no answer within the timeout"),
     ("lines.pop()", "wrote 24 rows, and was asked for 25"), ("header = 'firm,z,y'", 'no column "x"'),
     ("lines[2] = 'f1,NA,1'", ':4: column 2 (x): "NA" is not a number'),
-    ("print(json.dumps({'id': request['id'], 'error': 'singular'}))", "singular")])
+    ("answer['error'] = 'singular'", "singular")])
 def test_a_sample_that_goes_wrong_is_a_failed_replication(then, cause):
     fits = table(run(study(2 if "sleep" in then else 100, then=then)), "fits")
     assert set(fits.status) == {"ok", "failed"}
