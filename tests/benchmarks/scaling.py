@@ -1,6 +1,6 @@
 """Measures the scheduler, the link and the store. Run it alone, on at least two cores.
 
-    python3 tests/benchmarks/scaling.py [ranks|throughput|idle|growth|sizes]...
+    python3 tests/benchmarks/scaling.py [ranks|throughput|idle|growth|sizes|designs]...
 """
 import csv
 import io
@@ -159,8 +159,28 @@ def sizes() -> None:
               flush=True)
 
 
+def designs() -> None:
+    """The cost of the data alone, as the method sees one input."""
+    study = """
+        numerics: 2
+        replications: 10
+        data:
+          d:
+            train: {rows}
+            test: 100
+            group: firm
+            let: {{firm: ceil(row / 5)}}
+            inputs: {{x1: "per(firm, normal(0, 1))", x2..x{inputs}: "previous / 2 + normal(0, 1)"}}
+            mean: sum_over(j, 1, {inputs}, fixed(per(j, normal(0, 1))) * x[j] / j) + y_lag1 / 2
+        methods: {{ols: {{kind: ols, inputs: [x1]}}}}
+    """
+    for rows, inputs in [(10000, 200), (100000, 200), (10000, 2000)]:
+        print(f"{rows} rows, {inputs} inputs:", cost(study.format(rows=rows, inputs=inputs)))
+
+
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (ranks, throughput, idle, growth, sizes)}
+    measures = {measure.__name__: measure
+                for measure in (ranks, throughput, idle, growth, sizes, designs)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or measures:

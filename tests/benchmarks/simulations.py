@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import h5py
@@ -19,15 +20,18 @@ HERE = Path(__file__).resolve().parent / "simulations"
 NETCARLO = os.environ.get("NETCARLO", HERE.parents[2] / "build" / "netcarlo")
 REPLICATIONS = {"wide": 20000, "small": 200000, "garch": 20000}
 
+# Runs a study for some replications, and returns the seconds and the mean test error.
+Runner = Callable[[str, int], tuple[float, float]]
 
-def timed(*command):
+
+def timed(*command: object) -> float:
     began = time.perf_counter()
     subprocess.run([str(word) for word in command], check=True, capture_output=True)
     return time.perf_counter() - began
 
 
-def netcarlo(program, numerics):
-    def run(study, replications):
+def netcarlo(program: object, numerics: int) -> Runner:
+    def run(study: str, replications: int) -> tuple[float, float]:
         text = (HERE / f"{study}.yaml").read_text()
         Path("study.yaml").write_text(text if numerics == 2 else text.replace("numerics: 2", ""))
         Path("out.h5").unlink(missing_ok=True)
@@ -38,13 +42,13 @@ def netcarlo(program, numerics):
     return run
 
 
-def peer(*command):
-    def run(study, replications):
+def peer(*command: object) -> Runner:
+    def run(study: str, replications: int) -> tuple[float, float]:
         return timed(*command, study, replications, "out.bin"), np.fromfile("out.bin")[::4].mean()
     return run
 
 
-def main():
+def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     rivals = {"netcarlo": netcarlo(NETCARLO, 2), "numerics 1": netcarlo(NETCARLO, 1),
@@ -58,7 +62,7 @@ def main():
         os.chdir(folder)
         print("study,program,us_a_replication,ratio,mse")
         for study, replications in REPLICATIONS.items():
-            ours = None
+            ours = 0.0
             for name, run in rivals.items():
                 seconds, mse = run(study, replications)
                 if seconds < 5:  # A long run varies little.

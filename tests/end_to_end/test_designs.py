@@ -70,13 +70,15 @@ def test_per_and_fixed(numerics):
         "f": "per(firm, normal(0, 1))", "t": "per(year, chisq(2))", "once": "per(1, uniform(0, 1))",
         "cell": "per(mod(firm, 2), per(year, normal(0, 1)))", "same": "fixed(normal(0, 1))",
         "b1..b3": "fixed(per(1, normal(0, 1)))", "moved": "per(firm, normal(row, 0))",
-        "total": "sum_over(j, 1, 4, normal(0, 1))", "shared": "sum_over(j, 1, 4, per(row, normal(0, 1)))"}}
+        "total": "sum_over(j, 1, 4, normal(0, 1))",
+        "shared": "sum_over(j, 1, 4, per(row, normal(0, 1)))"}}
     first, second = (sample("--replication", r, numerics=numerics, **source) for r in (1, 2))
-    assert list(first[["f", "t", "once", "cell", "same", "b1"]].nunique()) == [120, 5, 1, 10, 600, 1]
+    assert list(first.loc[:, "f":"b1"].nunique()) == [120, 5, 1, 10, 600, 1]
     assert set(first.groupby(first.index // 5).f.nunique()) == {1}
     assert list((first == second).all()[lambda same: same].index) == [
         "same", "b1", "b2", "b3", "moved", "y", "mean", "set"]
-    assert len({first.b1[0], first.b2[0], first.b3[0]}) == 3 and list(first.moved) == [*range(1, 601)]
+    assert len({first.b1[0], first.b2[0], first.b3[0]}) == 3
+    assert list(first.moved) == [*range(1, 601)]
     np.testing.assert_allclose([first.total.std(), first.shared.std()], [2, 4], rtol=0.12)
 
 
@@ -117,16 +119,17 @@ def test_the_quadratic_design_has_a_coefficient_for_each_product():
 
 def test_a_target_of_its_own(numerics):
     rows = sample(numerics=numerics, mean="logistic(3 * x)", target="bernoulli(mean)")
-    assert set(rows.y) == {0, 1} and np.polyfit(rows["mean"], rows.y, 1)[0] == pytest.approx(1, abs=0.15)
+    assert set(rows.y) == {0, 1}
+    assert np.polyfit(rows["mean"], rows.y, 1)[0] == pytest.approx(1, abs=0.15)
     run(changed(study(numerics, target="poisson(exp(x))"), {"data.d.mean": None}))
     assert np.isnan(table("out.h5", "summary").risk_median[0])
     assert attribute("out.h5", "numerics_version") == numerics
 
 
 def test_lags_stop_where_the_group_changes(numerics):
-    rows = sample(numerics=numerics, group="g", let={"e": "normal(0, 1)", "early": "e_lag2"}, inputs={
-        "g": "mod(g_lag1 + bernoulli(0.1), 2)", "z": "e", "before": "early", "last": "y_lag1"},
-        mean="0.5 * last", noise="e")
+    inputs = {"g": "mod(g_lag1 + bernoulli(0.1), 2)", "z": "e", "before": "early", "last": "y_lag1"}
+    rows = sample(numerics=numerics, group="g", let={"e": "normal(0, 1)", "early": "e_lag2"},
+                  inputs=inputs, mean="0.5 * last", noise="e")
     spells = rows.groupby((rows.g != rows.g.shift()).cumsum())
     assert 30 < spells.ngroups < 100
     assert rows.before.equals(spells.z.shift(2).fillna(0))
@@ -170,7 +173,8 @@ def test_a_users_names_hide_the_new_ones():
 
 
 @pytest.mark.parametrize("source, warns", [
-    ({"noise": "exp(normal(0, 1))"}, True), ({"mean": "x", "target": "bernoulli(logistic(mean))"}, True),
+    ({"noise": "exp(normal(0, 1))"}, True),
+    ({"mean": "x", "target": "bernoulli(logistic(mean))"}, True),
     ({"noise": "exp(normal(0, 1)) - exp(0.5)"}, False), ({"noise": "student_t(1)"}, False),
     ({"noise": "per(1, normal(0, 1)) + 0.99 * noise_lag1"}, False)])
 def test_noise_that_is_not_centred_brings_a_warning(source, warns, numerics):

@@ -124,7 +124,8 @@ def test_several_tables_as_csv_come_with_advice():
 
 
 def test_a_page_takes_any_name_and_is_whole_or_absent():
-    run(changed(LINEAR, {"methods": {"f''": {"kind": "ols"}, "'90s": {"kind": "ols", "inputs": "x"}}}))
+    run(changed(LINEAR, {"methods": {"f''": {"kind": "ols"},
+                                     "'90s": {"kind": "ols", "inputs": "x"}}}))
     call("report", "out.h5", "-o", "page.html")
     page = Path("page.html").read_text()
     assert "svg" in page and "90s" in page

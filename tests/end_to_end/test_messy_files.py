@@ -1,4 +1,4 @@
-"""Files as they are downloaded: each is read rightly, or brings a message with the key that helps."""
+"""Files as they are downloaded: each is read rightly, or its message names the key that helps."""
 import shutil
 import subprocess
 import sys

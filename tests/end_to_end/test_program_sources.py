@@ -48,7 +48,8 @@ def test_the_methods_get_the_programs_rows_however_the_study_is_run():
 
 @pytest.mark.parametrize("then, cause", [
     ("1 / 0", "ZeroDivisionError"), ("time.sleep(99)", "no answer within the timeout"),
-    ("lines.pop()", "wrote 24 rows, and was asked for 25"), ("header = 'firm,z,y'", 'no column "x"'),
+    ("lines.pop()", "wrote 24 rows, and was asked for 25"),
+    ("header = 'firm,z,y'", 'no column "x"'),
     ("lines[2] = 'f1,NA,1'", ':4: column 2 (x): "NA" is not a number'),
     ("answer['error'] = 'singular'", "singular")])
 def test_a_sample_that_goes_wrong_is_a_failed_replication(then, cause):

@@ -163,8 +163,9 @@ def test_an_array_and_its_merge(slurm):
 
 def with_command(script, replications):
     loop = f"while read request; do {script}; seq -s ' ' 30; done"
-    return changed(SMALL, {"replications": replications, "vary": None, "training": None, "methods": {
-        "mine": {"kind": "external", "command": ["sh", "-c", loop]}, "ols": {"kind": "ols"}}})
+    return changed(SMALL, {"replications": replications, "vary": None, "training": None,
+                           "methods": {"mine": {"kind": "external", "command": ["sh", "-c", loop]},
+                                       "ols": {"kind": "ols"}}})
 
 
 def test_every_node_has_its_cpus(slurm):

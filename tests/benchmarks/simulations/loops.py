@@ -12,10 +12,11 @@ style, study, replications, output = sys.argv[1], sys.argv[2], int(sys.argv[3]),
 rng = np.random.Generator(np.random.SFC64(1))
 LAGS = np.abs(np.subtract.outer(np.arange(20), np.arange(20)))
 FACTOR = np.linalg.cholesky(0.6 ** LAGS)
-ROWS, TRAIN, INPUTS = {"wide": (1000, 800, 20), "small": (50, 40, 2), "garch": (1000, 800, 1)}[study]
+SHAPES = {"wide": (1000, 800, 20), "small": (50, 40, 2), "garch": (1000, 800, 1)}
+ROWS, TRAIN, INPUTS = SHAPES[study]
 
 
-def series(z):
+def series(z: list[float]) -> list[float]:
     y, noise, variance, values = 0.0, 0.0, 0.0, [0.0]
     for draw in z:
         variance = 0.1 + 0.1 * noise * noise + 0.8 * variance
@@ -25,7 +26,7 @@ def series(z):
     return values
 
 
-def by_numpy(results):
+def by_numpy(results: np.ndarray) -> None:
     from scipy.linalg.lapack import dposv
     x, z = np.ones((INPUTS + 1, ROWS)), np.empty((INPUTS + 1, ROWS))
     train, test = x[:, :TRAIN], ROWS - TRAIN
@@ -50,7 +51,7 @@ def by_numpy(results):
                       gaps.dot(gaps) / test, inside.dot(inside) / TRAIN)
 
 
-def batch_of_series(count):
+def batch_of_series(count: int) -> np.ndarray:
     z, values = rng.standard_normal((ROWS, count)), np.zeros((ROWS + 1, count))
     noise, variance = np.zeros(count), np.zeros(count)
     for t in range(ROWS):
@@ -60,7 +61,7 @@ def batch_of_series(count):
     return np.ascontiguousarray(values.T)
 
 
-def by_batches(results):
+def by_batches(results: np.ndarray) -> None:
     size = 10 if study == "wide" else 1000
     x = np.ones((size, INPUTS + 1, ROWS))
     for part in results.reshape(-1, size, 4):
@@ -82,7 +83,8 @@ def by_batches(results):
                                    (errors[:, :TRAIN] ** 2).mean(1)])
 
 
-def compiled_loop(rng, results, rows, train, inputs):
+def compiled_loop(rng: np.random.Generator, results: np.ndarray, rows: int, train: int,
+                  inputs: int) -> None:
     x, y, mean = np.ones((rows, inputs + 1)), np.empty(rows), np.empty(rows)
     for r in range(len(results)):
         last, noise, variance = 0.0, 0.0, 0.0
@@ -105,7 +107,7 @@ def compiled_loop(rng, results, rows, train, inputs):
         results[r, 3] = (errors[:train] ** 2).mean()
 
 
-def by_numba(results):
+def by_numba(results: np.ndarray) -> None:
     import numba
     numba.config.CACHE_DIR = "."  # so that the best of several runs has no compiling in it
     numba.njit(cache=True, fastmath=True)(compiled_loop)(rng, results, ROWS, TRAIN, INPUTS)

@@ -1,0 +1,16 @@
+name: killed
+numerics: 2
+replications: 4
+data:
+  drawn:
+    train: 20
+    test: 3
+    group: firm
+    let: {firm: ceil(row / 4)}
+    inputs: {x1..x2: "per(firm, normal(0, 1)) + uniform(0, index)"}
+    mean: abs(x1) + x2
+    noise: normal(0, 1)
+  program: {command: [python3, draw.py], inputs: [x1..x2], train: 20, test: 3}
+methods:
+  net: {kind: network, architecture: random, size: 8, depth: 2, candidates: 2, epochs: 20000}
+  ols: {kind: ols, measures: [rmse]}
