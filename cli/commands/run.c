@@ -82,7 +82,7 @@ static void show_widths(const mc_study *study)
 
 static mc_study *load_study(const request *asked, GError **error)
 {
-    g_autoptr(mc_watchdog) watchdog = mc_watchdog_start(&asked->settings);
+    G_GNUC_UNUSED g_autoptr(mc_watchdog) watchdog = mc_watchdog_start(&asked->settings);
     mc_study *study = mc_command_load_study(asked->study, asked->replications, error);
     if (study)
         show_widths(study);

@@ -125,7 +125,7 @@ static bool load_record(const mc_text_record *record, void *data)
     while (!*record->field[used - 1])
         used--;
     if (file->rows == 0 && used == file->columns + 1 && load->named == file->columns &&
-        *file->name[0])
+        file->name && file->name[0] && *file->name[0])
         make_room_for_row_names(load);
     if (record->count < load->named || used > file->columns)
         return refuse_length(load, record);

@@ -99,7 +99,10 @@ static double draw_poisson(mc_stream *stream, const double *x, G_GNUC_UNUSED int
 
 static double draw_binomial(mc_stream *stream, const double *x, G_GNUC_UNUSED int count)
 {
-    return gsl_ran_binomial(&stream->gsl, x[1], (unsigned)x[0]);
+    /* With many more trials, an integer in GSL's usual method overflows, and the tails grow. */
+    static const double most_usual_trials = 1e7;
+    return (x[0] <= most_usual_trials ? gsl_ran_binomial
+                                      : gsl_ran_binomial_knuth)(&stream->gsl, x[1], (unsigned)x[0]);
 }
 
 const mc_function mc_distributions[] = {

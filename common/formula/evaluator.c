@@ -69,7 +69,7 @@ static double *lay_out_columns(mc_evaluator *e, size_t lanes)
 static void link_operands(mc_evaluator *e, double *const *result, double *lanes)
 {
     const GArray *values = e->code->operands;
-    e->operands = g_new(operand, values->len + MC_MOST_OPERANDS);
+    e->operands = g_new0(operand, values->len + MC_MOST_OPERANDS);
     for (guint k = 0; k < values->len; k++) {
         mc_operand value = g_array_index(values, mc_operand, k);
         int origin = mc_operand_origin(e->code, value);
@@ -119,7 +119,7 @@ mc_evaluator *mc_evaluator_new(mc_bytecode *code, mc_standard_drawer *drawer)
     }
     link_operands(e, result, lanes);
     e->arguments = g_new0(double, most_arguments + MC_MOST_OPERANDS);
-    e->steps = g_new(step, count);
+    e->steps = g_new0(step, count);
     for (int at = 0; at < count; at++) {
         const mc_instruction *instruction = mc_instruction_at(code, e->schedule.order[at]);
         e->steps[at] = (step){instruction->operation, result[e->schedule.order[at]],

@@ -166,6 +166,20 @@ def test_random_splits_of_a_file_keep_groups_together():
     assert len(tested) > 2
 
 
+@pytest.mark.parametrize("first, second", [("1", "1.0"), ("Acme", "acme")])
+def test_two_spellings_of_a_group_are_refused(first, second):
+    write(f"g,x,y\n{first},1,2\nb,2,1\n{second},4,4\nc,3,5\n", "data.csv")
+    design = changed(study(), {"data.d": {"file": "data.csv", "target": "y", "group": "g"}})
+    message = call("run", write(design), status=2).stderr
+    assert "data.csv:4" in message and "look like one group" in message
+
+
+@pytest.mark.parametrize("train", [30, 32])
+def test_a_group_that_is_cut_by_train_brings_a_warning(train):
+    design = study(train=train, group="g", let={"g": "ceil(row / 5)"})
+    assert ("in one group" in call("run", write(design)).stderr) == (train == 32)
+
+
 def test_a_users_names_hide_the_new_ones():
     rows = sample(let={"beta": 2, "index": 3, "per": 4, "target": 5, "group": 6},
                   inputs={"x1..x2": "beta * index + per + target + group + floor(beta(1, 1))"})

@@ -54,6 +54,12 @@ def test_each_distribution_in_its_body_and_its_tails(numerics, rows):
                 assert low <= count <= high, (formula, share)
 
 
+def test_the_largest_counts():
+    x = draws(["binomial(2e9, 0.5)", "binomial(1e7, 0.5)", "poisson(2e9)"], 50000)
+    for z in ((x - [1e9, 5e6, 2e9]) / np.sqrt([5e8, 2.5e6, 2e9])).T:
+        assert stats.kstest(z, "norm").pvalue > 1e-4 and np.abs(z).max() < 5.5
+
+
 def test_draws_are_uncorrelated_across_rows_variables_and_replications():
     formulas = ["normal(0, 1)", "normal(0, 1)", "uniform(-1, 1)", "student_t(9)"]
     rows = ROWS // 5

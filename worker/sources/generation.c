@@ -132,14 +132,13 @@ mc_sample *mc_generate_sample(mc_sample_request request, mc_context *context)
 
 /* Rows may depend on each other, but replications do not, so this is a t test on the means of a
  * few short replications. Centred normal noise fails it about once in a million studies. */
-bool mc_generate_review(mc_sample_request request, const mc_sample *sample, mc_context *context,
-                        G_GNUC_UNUSED GError **error)
+static void warn_of_offset(mc_sample_request request, const mc_sample *sample, mc_context *context)
 {
     enum { REPLICATIONS = 20, MOST_ROWS = 200, MOST_BURN_IN = 10000, CRITICAL_T = 7 };
     const mc_generated *source = request.scenario->source->settings;
     mc_scale target = mc_scale_of(sample->y, 1, sample->train + sample->test);
     if (source->mean < 0 || source->burn_in > MOST_BURN_IN || target.constant)
-        return true;
+        return;
     int rows = MIN(sample->train + sample->test, MOST_ROWS);
     double offset[REPLICATIONS] = {0};
     for (int r = 0; r < REPLICATIONS; r++) {
@@ -152,9 +151,21 @@ bool mc_generate_review(mc_sample_request request, const mc_sample *sample, mc_c
     double se = gsl_stats_sd(offset, 1, REPLICATIONS) / sqrt(REPLICATIONS);
     /* Noise that is made of rare events may have shown none, and then has a tiny offset. */
     if (fabs(mean) > CRITICAL_T * se && fabs(mean) > 1e-3 * target.spread)
+        mc_warn(
+            &context->log,
+            "%sthe noise, y - mean, is not centred: it averages about %.2g. The risk is measured "
+            "from `mean`, so move that amount into it",
+            mc_node_place(source->variable[source->variables - 1].formula), mean);
+}
+
+bool mc_generate_review(mc_sample_request request, const mc_sample *sample, mc_context *context,
+                        G_GNUC_UNUSED GError **error)
+{
+    warn_of_offset(request, sample, context);
+    if (sample->group && sample->group[sample->train - 1] == sample->group[sample->train])
         mc_warn(&context->log,
-                "%sthe noise is not centred: y - mean averages about %.2g. The risk is measured "
-                "from `mean`, so move that amount into it",
-                mc_node_place(source->variable[source->variables - 1].formula), mean);
+                "%sthe last training row and the first test row are in one group; make `train` "
+                "end with a whole group",
+                mc_node_place(mc_node_get(request.scenario->source->node, "train")));
     return true;
 }

@@ -6,6 +6,6 @@
 
 mc_sample *mc_generate_sample(mc_sample_request request, mc_context *context);
 
-/* Warns if the target is not centred on the stated mean, since the risk is measured from there. */
+/* Warns if the target is not centred on the stated mean, or if `train` ends inside a group. */
 bool mc_generate_review(mc_sample_request request, const mc_sample *sample, mc_context *context,
                         GError **error);

@@ -206,7 +206,7 @@ static outcome fit_method(mc_running_task *running, int m)
                                 fit.predictor};
     if (!stored)
         emit_fit(running, method->name, &selection, &fit, &measured);
-    if (mc_status_has_loss(fit.predictor->status)) {
+    if (fit.predicted && mc_status_has_loss(fit.predictor->status)) {
         if (!stored)
             emit_own_measures(running, method, fit.predictor->measures);
         bool is_stored = emit_details(running, method, &measured);

@@ -23,7 +23,7 @@ static mc_results *computed(void)
     for (mc_task task = {.kind = MC_TASK_FINAL, .item = {0, 1}}; task.item.index < 2;
          task.item.index++) {
         mc_record record;
-        g_autoptr(GBytes) message =
+        G_GNUC_UNUSED g_autoptr(GBytes) message =
             run_task(results->study, &task, NULL, &(mc_task_report){0}, &record);
         mc_results_add(results, task.item, record.rows, record.length);
     }

@@ -32,7 +32,7 @@ static void serve(mc_results *results, mc_shard shard, double seconds, history *
             memcpy(&task, batch->data + at, sizeof task);
             mc_task_report report;
             mc_record record;
-            g_autoptr(GBytes) message =
+            G_GNUC_UNUSED g_autoptr(GBytes) message =
                 run_task(results->study, &task, batch->data + at + sizeof task, &report, &record);
             report.seconds = seconds;
             report.trial_seconds = 0;
@@ -68,7 +68,7 @@ START_TEST(slow_replications_are_split_into_trials_and_give_the_same_rows)
     serve(slow, (mc_shard){1, 1}, 10, &split);
     serve(quick, (mc_shard){1, 1}, 1e-6, &whole);
     /* Four candidates enter the first round, and two the second. */
-    ck_assert_int_eq(split.by_kind[MC_TASK_TRIAL], 10 * (4 + 2));
+    ck_assert_int_eq(split.by_kind[MC_TASK_TRIAL], 10L * (4 + 2));
     ck_assert_int_lt(whole.by_kind[MC_TASK_TRIAL], split.by_kind[MC_TASK_TRIAL] / 2);
     ck_assert(split.by_kind[MC_TASK_FINAL] == 10 && whole.by_kind[MC_TASK_FINAL] == 10);
     for (mc_work_item item = {0, 1}; item.replication <= 5; item.replication++)
@@ -123,7 +123,8 @@ START_TEST(a_silent_ranks_tasks_go_to_another)
     /* The first rank wakes up, and its result is no longer wanted. */
     mc_task_report report;
     mc_record record;
-    g_autoptr(GBytes) message = run_task(results->study, &lost, NULL, &report, &record);
+    G_GNUC_UNUSED g_autoptr(GBytes) message =
+        run_task(results->study, &lost, NULL, &report, &record);
     mc_scheduler_accept(scheduler, &report, &record);
     ck_assert(!mc_results_has(results, lost.item));
 }

@@ -173,7 +173,8 @@ START_TEST(it_returns_when_cancelled_or_in_a_dry_run)
     context.dry_run = &(mc_dry_run){0};
     g_auto(mc_fit) dry = fit_on(&learner, TRAIN);
     ck_assert(mc_status_has_loss(dry.predictor->status) && context.dry_run->skipped_seconds >= 0);
-    context.cancelled = &(atomic_bool){true};
+    static atomic_bool is_cancelled = true;
+    context.cancelled = &is_cancelled;
     g_auto(mc_fit) cancelled = fit_on(&learner, TRAIN);
     ck_assert(cancelled.predicted || *cancelled.predictor->message);
 }

@@ -35,7 +35,7 @@ bool mc_cpu_has_baseline(void)
 const mc_kernel *mc_kernel_fastest(void)
 {
     const mc_kernel *const *kernel = mc_kernels;
-    while (!(*kernel)->supported())
+    while (kernel[1] && !(*kernel)->supported())
         kernel++;
     return *kernel;
 }
