@@ -139,5 +139,6 @@ double mc_function_draw(const mc_function *function, mc_stream *stream, double *
         return function->draw(stream, x, count);
     x[count] = function->standard == MC_STANDARD_NORMAL ? mc_stream_normal(stream)
                                                         : gsl_rng_uniform_pos(&stream->gsl);
-    return mc_function_value(function, x, count + 1);
+    return function->operation ? mc_operate(function->operation, x[0], x[1], x[2])
+                               : function->of_list(x, count + 1);
 }

@@ -155,23 +155,33 @@ static inline double *cell(operand of, size_t row)
     return of.at + (row & of.mask);
 }
 
-static double draw_from_stream(const mc_evaluator *e, const step *s, size_t row)
+static void gather_arguments(const mc_evaluator *e, const step *s, size_t row)
+{
+    for (int k = 0; k < s->instruction->arguments; k++)
+        e->arguments[k] = *cell(s->from[k], row);
+}
+
+/* Draws for up to LANES rows from `first` on. */
+static void draw_from_streams(const mc_evaluator *e, const step *s, size_t first, size_t rows,
+                              double *draws)
 {
     const mc_instruction *instruction = s->instruction;
-    double index = *cell(s->from[instruction->arguments], row);
-    if (isnan(index))
-        return NAN;
-    mc_stream stream;
-    mc_stream_open(&stream, s->key, (uint64_t)(gint64)index);
-    double *position =
-        instruction->site.shared_by ? cell(s->from[instruction->arguments + 1], row) : NULL;
-    if (position && *position > 0)
-        mc_stream_seek(&stream, (uint64_t)*position);
-    double value =
-        mc_function_draw(instruction->function, &stream, e->arguments, instruction->arguments);
-    if (position)
-        *position = (double)mc_stream_position(&stream);
-    return value;
+    double unshared = 0;
+    operand index = s->from[instruction->arguments];
+    operand position =
+        instruction->site.shared_by ? s->from[instruction->arguments + 1] : (operand){&unshared};
+    mc_stream streams[LANES];
+    for (size_t i = 0; i < rows; i++) {
+        double number = *cell(index, first + i);
+        mc_stream_resume(&streams[i], s->key, isnan(number) ? 0 : (uint64_t)(gint64)number,
+                         (uint64_t)(gint64)*cell(position, first + i));
+    }
+    for (size_t i = 0; i < rows; i++) {
+        gather_arguments(e, s, first + i);
+        draws[i] = mc_function_draw(instruction->function, &streams[i], e->arguments,
+                                    instruction->arguments);
+        *cell(position, first + i) = (double)(gint64)mc_stream_position(&streams[i]);
+    }
 }
 
 static void draw_standard(const mc_evaluator *e, const step *s, const double *group, int rows,
@@ -189,16 +199,16 @@ static void draw_standard(const mc_evaluator *e, const step *s, const double *gr
 static double call(const mc_evaluator *e, const step *s, size_t row)
 {
     const mc_instruction *instruction = s->instruction;
-    if (instruction->kind == MC_DRAW_STANDARD) {
-        double group[MC_DRAWS_A_TILE] = {*cell(s->from[0], row)}, draws[MC_DRAWS_A_TILE];
-        draw_standard(e, s, group, 1, draws);
-        return draws[0];
+    if (instruction->kind == MC_CALL) {
+        gather_arguments(e, s, row);
+        return mc_function_value(instruction->function, e->arguments, instruction->arguments);
     }
-    for (int k = 0; k < instruction->arguments; k++)
-        e->arguments[k] = *cell(s->from[k], row);
-    return instruction->kind == MC_CALL
-               ? mc_function_value(instruction->function, e->arguments, instruction->arguments)
-               : draw_from_stream(e, s, row);
+    double group[MC_DRAWS_A_TILE] = {*cell(s->from[0], row)}, draws[MC_DRAWS_A_TILE];
+    if (instruction->kind == MC_DRAW_STANDARD)
+        draw_standard(e, s, group, 1, draws);
+    else
+        draw_from_streams(e, s, row, 1, draws);
+    return draws[0];
 }
 
 #define ROW_CASE(name, value)                                                                      \
@@ -247,6 +257,9 @@ static void fill_column(const mc_evaluator *e, const step *s, int rows)
     }
     if (s->instruction->kind == MC_DRAW_STANDARD)
         draw_standard(e, s, s->instruction->operands ? s->from[0].at : NULL, rows, s->to);
+    else if (s->instruction->kind == MC_DRAW_FROM_STREAM)
+        for (size_t row = 0; row < (size_t)rows; row += LANES)
+            draw_from_streams(e, s, row, MIN(LANES, rows - row), s->to + row);
     else if (s->instruction->kind == MC_COUNT_ROWS)
         for (int row = 0; row < rows; row++)
             s->to[row] = e->first_row + row + 1;

@@ -7,7 +7,8 @@
 /* The last counter word keeps the uses of one key apart. */
 enum { FOR_DRAWS, FOR_NUMBER, FOR_TEXT };
 
-static philox4x64_ctr_t encrypt(mc_key key, uint64_t first, uint64_t second, uint64_t use)
+__attribute__((always_inline)) static inline philox4x64_ctr_t encrypt(mc_key key, uint64_t first,
+                                                                      uint64_t second, uint64_t use)
 {
     philox4x64_ctr_t counter = {{first, second, 0, use}};
     philox4x64_key_t philox_key = {{key.word[0], key.word[1]}};
@@ -43,36 +44,36 @@ mc_key mc_key_with_text(mc_key key, const char *text)
     return key;
 }
 
-uint64_t mc_stream_bits(mc_stream *stream)
+static void refill(mc_stream *stream)
 {
-    if (stream->unread == 0) {
-        philox4x64_ctr_t block = encrypt(stream->key, stream->block++, stream->index, FOR_DRAWS);
-        memcpy(stream->words, block.v, sizeof stream->words);
-        stream->unread = 4;
-    }
+    philox4x64_ctr_t block = encrypt(stream->key, stream->block++, stream->index, FOR_DRAWS);
+    stream->words[0] = block.v[0];
+    stream->words[1] = block.v[1];
+    stream->words[2] = block.v[2];
+    stream->words[3] = block.v[3];
+    stream->unread = 4;
+}
+
+static inline uint64_t next_word(mc_stream *stream)
+{
+    if (stream->unread == 0)
+        refill(stream);
     return stream->words[4 - stream->unread--];
 }
 
-uint64_t mc_stream_position(const mc_stream *stream)
+uint64_t mc_stream_bits(mc_stream *stream)
 {
-    return 4 * stream->block - (uint64_t)stream->unread;
-}
-
-void mc_stream_seek(mc_stream *stream, uint64_t position)
-{
-    stream->block = position / 4;
-    for (uint64_t word = 0; word < position % 4; word++)
-        mc_stream_bits(stream);
+    return next_word(stream);
 }
 
 static unsigned long next_integer(void *stream)
 {
-    return (unsigned long)(mc_stream_bits(stream) >> 32);
+    return (unsigned long)(next_word(stream) >> 32);
 }
 
 static double next_fraction(void *stream)
 {
-    return (double)(mc_stream_bits(stream) >> 11) * 0x1p-53;
+    return (double)(next_word(stream) >> 11) * 0x1p-53;
 }
 
 static const gsl_rng_type philox_type = {
@@ -80,7 +81,19 @@ static const gsl_rng_type philox_type = {
 
 void mc_stream_open(mc_stream *stream, mc_key key, uint64_t index)
 {
-    *stream = (mc_stream){.gsl = {&philox_type, stream}, .key = key, .index = index};
+    stream->gsl = (gsl_rng){&philox_type, stream};
+    stream->key = key;
+    stream->index = index;
+    stream->block = 0;
+    stream->unread = 0;
+}
+
+void mc_stream_resume(mc_stream *stream, mc_key key, uint64_t index, uint64_t position)
+{
+    mc_stream_open(stream, key, index);
+    stream->block = position / 4;
+    refill(stream);
+    stream->unread -= (int)(position % 4);
 }
 
 int mc_stream_below(mc_stream *stream, int count)

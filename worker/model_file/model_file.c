@@ -55,7 +55,7 @@ static bool write_networks(mc_handle file, const mc_model *model)
     for (int l = 0; l < widths.depth; l++)
         widths.width[l] = first->layer[l].units;
     g_autoptr(GArray) arrays = list_arrays(model->networks->len, model->inputs, &widths);
-    for (guint a = 0; a < arrays->len; a++) {
+    for (guint a = 0; first && a < arrays->len; a++) {
         const layer_array *array = &g_array_index(arrays, layer_array, a);
         g_autofree float *values = g_new(float, mc_extent_count(array->extent));
         for (size_t i = 0; i < mc_extent_count(array->extent); i++)
