@@ -2,6 +2,7 @@
 
     python3 tests/benchmarks/simulations.py [EARLIER_NETCARLO]
 
+It needs Numba 0.57 or later, SciPy and h5py. Give NumPy and R a fast BLAS, such as OpenBLAS.
 Each is timed from the start of its process to its results file, and the best of three runs counts.
 The mean test error is printed too, to show that all do the same work.
 """
