@@ -209,6 +209,17 @@ def test_mistakes(source, message):
     assert message in call("run", write(study(**source)), status=2).stderr
 
 
+def test_a_target_without_train_is_not_taken_for_a_file():
+    design = changed(study(target="bernoulli(0.5)"), {"data.d.train": None})
+    assert "`train` is missing" in call("run", write(design), status=2).stderr
+
+
+def test_counts_by_formula_have_rates():
+    design = changed(study(train="5 * n", test=200, mean="x", noise="normal(0, 1)"),
+                     {"vary": {"n": [20, 320]}, "replications": 200})
+    assert table(run(design), "rates").slope[0] == pytest.approx(-1, abs=0.12)
+
+
 def test_a_file_is_extended_only_under_its_own_numerics():
     run(study(1))
     assert "numerics" in call("run", write(study(2)), "-o", "out.h5", status=2).stderr

@@ -61,10 +61,12 @@ static const mc_setting table[] = {
     {.more = mc_frame_settings},
 };
 
+/* A generated source may have a `target` too, but it counts its rows and maps its inputs. */
 static bool recognises(const mc_node *node)
 {
-    return mc_node_get(node, "file") ||
-           (mc_node_get(node, "target") && !mc_node_get(node, "train"));
+    const mc_node *inputs = mc_node_get(node, "inputs");
+    bool has_formulas = mc_node_get(node, "train") || (inputs && inputs->kind == MC_MAP);
+    return mc_node_get(node, "file") || (mc_node_get(node, "target") && !has_formulas);
 }
 
 static bool complete(mc_node *node, GError **error)
