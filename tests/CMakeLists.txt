@@ -30,9 +30,9 @@ foreach(script ${scripts})
                        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
 
-# These take longest, and mostly wait, so they start first.
+# These take longest, so they start first.
 set_tests_properties(end_to_end/slurm end_to_end/stopping end_to_end/hosts end_to_end/stalls
-                     PROPERTIES COST 100)
+                     end_to_end/draws PROPERTIES COST 100)
 
 # These are slow, or need root, a cross compiler, a browser or TeX.
 # `make test` leaves them to `make test-system`.

@@ -1,9 +1,12 @@
 """A million draws of each distribution against SciPy, and their independence."""
+import io
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
-from harness import SANITIZED, call, csv, write
+from harness import SANITIZED, call, write
 
 ROWS = 50000 if SANITIZED else 1000000
 DISTRIBUTIONS = {
@@ -36,7 +39,15 @@ def study(formulas, rows, numerics=2):
 
 
 def draws(formulas, rows, *arguments, numerics=2):
-    return csv("sample", write(study(formulas, rows, numerics)), *arguments).filter(like="x").values
+    printed = call("sample", write(study(formulas, rows, numerics)), *arguments).stdout
+    return pd.read_csv(io.BytesIO(printed.encode()), usecols=range(len(formulas))).values
+
+
+def spread_evenly(counts, law):
+    """Uniform values, if the counts follow the law."""
+    values, position = np.unique(counts, return_inverse=True)
+    jitter = np.random.default_rng(1).random(len(counts))
+    return law.cdf(values - 1)[position] + jitter * law.pmf(values)[position]
 
 
 # Numerics 1 has its own normals and uniforms, and shares the code of all the rest.
@@ -44,10 +55,8 @@ def draws(formulas, rows, *arguments, numerics=2):
 def test_each_distribution_in_its_body_and_its_tails(numerics, rows):
     columns = draws(DISTRIBUTIONS, rows, numerics=numerics).T
     for (formula, law), x in zip(DISTRIBUTIONS.items(), columns):
-        # This is uniform for a discrete law too.
-        below = law.cdf(x - 1) if hasattr(law, "pmf") else law.cdf(x)
-        u = below + np.random.default_rng(1).random(rows) * (law.cdf(x) - below)
-        assert stats.kstest(u, "uniform").pvalue > 1e-4, formula
+        u = spread_evenly(x, law) if hasattr(law, "pmf") else law.cdf(x)
+        assert stats.kstest(u, "uniform", mode="asymp").pvalue > 1e-4, formula
         for share in (1e-2, 1e-3, 1e-4, 1e-5, 1e-8):
             for count in ((u < share).sum(), (u > 1 - share).sum()):
                 low, high = stats.binom.interval(1 - 1e-5, rows, share)
