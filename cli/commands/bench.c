@@ -16,10 +16,18 @@ static bool check_workload(const char *name, GError **error)
            mc_refuse(error, "unknown --workload \"%s\"; %s", name, advice);
 }
 
-static void add_timing(mc_table_writer *writer, mc_output out, const mc_kernel *kernel,
-                       const mc_workload *workload, double seconds)
+static bool find_objective(const char *name, int *objective, GError **error)
 {
-    mc_timing timing = mc_benchmark(kernel, workload, seconds);
+    static const mc_setting choice = {"--objective", .choice_at = mc_objective_name_at};
+    g_autoptr(mc_document) document = mc_document_new("");
+    mc_node *value = mc_node_scalar(mc_node_new(document, MC_SCALAR, 0, 0), name);
+    return mc_read_choice(&choice, value, objective, error);
+}
+
+static void add_timing(mc_table_writer *writer, mc_output out, const mc_kernel *kernel,
+                       const mc_workload *workload, int objective, double seconds)
+{
+    mc_timing timing = mc_benchmark(kernel, workload, objective, seconds);
     mc_writer_put(writer, workload->name);
     mc_writer_put(writer, kernel->name);
     mc_writer_number(writer, timing.us_per_step, 3);
@@ -52,17 +60,20 @@ static bool bench(const mc_command *command, char **arguments, GError **error)
                    {"batch", "batch", true},
                    {"optimizer", "optimizer", false},
                    {"dropout", "dropout", true}};
-    char *format_name = NULL, *chosen = NULL, *seconds_text = NULL;
+    char *format_name = NULL, *chosen = NULL, *seconds_text = NULL, *objective_name = NULL;
     const GOptionEntry options[] = {
         MC_OPTION("workload", 0, &chosen, "One workload, or all (default: S, M and B)", "NAME"),
         MC_OPTION("seconds", 0, &seconds_text, "Processor time for each (default: 1)", "S"),
+        MC_OPTION("objective", 0, &objective_name, "What to train on (default: squared)", "NAME"),
         MC_FORMAT_OPTION(&format_name),
         {0},
     };
     mc_output out;
     double seconds = 1;
+    int objective = MC_SQUARED;
     if (!mc_command_parse(command, options, arguments, error) ||
-        !mc_output_parse(format_name, &out, error) || (chosen && !check_workload(chosen, error)))
+        !mc_output_parse(format_name, &out, error) || (chosen && !check_workload(chosen, error)) ||
+        (objective_name && !find_objective(objective_name, &objective, error)))
         return false;
     if (seconds_text &&
         !(mc_text_to_number(seconds_text, &seconds) && seconds >= 0.001 && seconds <= 3600))
@@ -78,7 +89,7 @@ static bool bench(const mc_command *command, char **arguments, GError **error)
             writer, out.format == MC_FORMAT_CSV ? columns[c].name : columns[c].title);
     for (const mc_workload *workload = mc_workloads; workload->name; workload++)
         if (chosen ? !strcmp(chosen, "all") || !strcmp(chosen, workload->name) : workload->headline)
-            add_timing(writer, out, kernel, workload, seconds);
+            add_timing(writer, out, kernel, workload, objective, seconds);
     mc_writer_finish(writer);
     mc_print_paragraph(out, "A step trains on one batch, on one core, with shuffling and "
                             "dropout. The share of the peak counts only useful flops, against a "

@@ -14,8 +14,13 @@
 enum { USUAL_SIZE = 120 }; /* of a plain network */
 
 /* The learners whose predictor is a model, which can be saved. */
-static const mc_learner_type *const kinds[] = {&mc_learner_auto, &mc_learner_network,
-                                               &mc_learner_ols, NULL};
+static const mc_learner_type *const kinds[] = {&mc_learner_auto,
+                                               &mc_learner_network,
+                                               &mc_learner_ols,
+                                               &mc_learner_glm,
+                                               &mc_learner_lasso,
+                                               &mc_learner_ridge,
+                                               NULL};
 
 static const char *kind_at(int index)
 {
@@ -52,7 +57,14 @@ static const mc_key_flag key_flags[] = {
     {"seed", "Of the folds and the random starts (default: 1)", "N"},
     {"numerics", "The version of the random numbers (default: the newest)", "N"},
     {"threads", "How many (default: all cores)", "N"},
-    {"kind", "auto (the default), network for a plain one, or ols", "KIND"},
+    {"kind", "auto (the default), network for a plain one, ols, glm, lasso or ridge", "KIND"},
+    {"objective",
+     "squared, logistic, quantile or poisson (default: logistic for text, or else squared)",
+     "WHAT"},
+    {"quantile", "The quantile to predict, such as 0.05", "Q"},
+    {"interval", "Add a prediction interval of this level, such as 0.9", "LEVEL"},
+    {"penalty", "For lasso and ridge (default: cross-validated)", "ALPHA"},
+    {"penalty_folds", "The folds that choose that penalty (default: 5)", "K"},
     {"size", "The number of hidden units (default: chosen from the data, or 120 for a network)",
      "Z"},
     {"ensemble", "How many networks to average", "N"},
@@ -65,6 +77,12 @@ static const mc_key_flag key_flags[] = {
     {0},
 };
 
+static bool is_learners_key(const mc_learner_type *type, const char *key)
+{
+    static const char *const of_all[] = {"kind", "objective", "quantile", "interval", NULL};
+    return g_strv_contains(of_all, key) || mc_setting_find(type->plugin.settings, key);
+}
+
 static bool read_plan(mc_node *given, plan *chosen, GError **error)
 {
     mc_settings_complete(plan_settings, given);
@@ -74,10 +92,12 @@ static bool read_plan(mc_node *given, plan *chosen, GError **error)
     for (int i = 0; i < given->count; i++) {
         const char *key = given->key[i]->text;
         if (!mc_setting_find(plan_settings, key) && !mc_setting_find(mc_frame_settings, key) &&
-            !mc_setting_find(kinds[chosen->kind]->plugin.settings, key))
-            return mc_refuse(
-                error, "`%s` is not a setting of %s; add `kind: %s`", key, kind_at(chosen->kind),
-                mc_setting_find(mc_learner_network.plugin.settings, key) ? "network" : "auto");
+            !is_learners_key(kinds[chosen->kind], key))
+            return mc_refuse(error, "`%s` is not a setting of %s; add `kind: %s`", key,
+                             kind_at(chosen->kind),
+                             is_learners_key(&mc_learner_network, key) ? "network"
+                             : is_learners_key(&mc_learner_auto, key)  ? "auto"
+                                                                       : "lasso");
     }
     return chosen->folds != 1 || mc_refuse(error, "`folds` must be at least 2, or 0 to go without");
 }
@@ -87,7 +107,8 @@ static const mc_frame *read_frame(const char *path, mc_node *given, const mc_log
 {
     mc_frame_request request = {0};
     mc_settings_complete(mc_frame_settings, given);
-    if (!mc_settings_read(mc_frame_settings, given, NULL, &request, NULL, error))
+    if (!mc_settings_read(mc_frame_settings, given, NULL, &request, NULL, error) ||
+        !mc_objective_read(given, &request.stated, error))
         return NULL;
     g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_DATA_BYTES, error);
     g_autoptr(mc_delimited) file = bytes ? mc_delimited_parse(path, bytes, &request.reading,
@@ -104,38 +125,48 @@ static const mc_frame *read_frame(const char *path, mc_node *given, const mc_log
     mc_model_note_reading(saved, given, file, frame);
     saved->encoding = frame->encoding;
     saved->input_names = frame->name;
+    saved->class_names = frame->class_names;
+    if (frame->class_names)
+        mc_node_set(given, "objective", mc_node_scalar(given, mc_objective_name_at(MC_LOGISTIC)));
     return frame;
 }
 
-/* Writes the learner's defaults among the given keys, and returns an array with its one candidate.
- */
-static GArray *choose_learner(const plan *chosen, mc_node *given, mc_data data, mc_context *context,
-                              GError **error)
+/* Writes the learner's defaults among the given keys, gives the data their objective, and returns
+ * an array with the one candidate. */
+static GArray *choose_learner(const plan *chosen, mc_node *given, mc_data *data,
+                              mc_context *context, GError **error)
 {
     const mc_learner_type *type = kinds[chosen->kind];
     const mc_node *architecture = mc_node_get(given, "architecture");
     bool listed = architecture && g_ascii_isdigit(architecture->text[0]);
     if (type == &mc_learner_network && !mc_node_get(given, "size") && !listed) {
-        const char *size = mc_document_printf(given->document, "%d", MAX(USUAL_SIZE, data.inputs));
+        const char *size = mc_document_printf(given->document, "%d", MAX(USUAL_SIZE, data->inputs));
         mc_node_set(given, "size", mc_node_scalar(given, size));
     }
     mc_settings_complete(type->plugin.settings, given);
 
     mc_node *keys = mc_node_at(given, MC_MAP);
     for (int i = 0; i < given->count; i++)
-        if (mc_node_is(given->key[i], "kind") ||
-            mc_setting_find(type->plugin.settings, given->key[i]->text))
+        if (is_learners_key(type, given->key[i]->text))
             mc_node_append(keys, given->key[i], given->item[i]);
     mc_learner_spec spec;
     if (!mc_learner_spec_read(&spec, &mc_worker_catalogue, keys, (mc_setting_scope){0}, error))
         return NULL;
+    data->objective = spec.stated.objective;
+    data->objective.classes =
+        data->class_names ? (int)g_strv_length((char **)data->class_names) : 0;
+    if (data->class_names && spec.interval > 0) {
+        mc_error_set(error, MC_BAD_INPUT,
+                     "an `interval` is for a number, and this target has classes");
+        return NULL;
+    }
     if (spec.candidates > 1) {
         mc_error_set(error, MC_BAD_INPUT,
                      "fit trains one architecture; to choose among several, write a study");
         return NULL;
     }
     return mc_candidates_list(&spec,
-                              (mc_candidate_request){data.rows, data.inputs, .checking = true},
+                              (mc_candidate_request){data->rows, data->inputs, .checking = true},
                               mc_key_from_seed(chosen->seed), context, error);
 }
 
@@ -175,7 +206,23 @@ static mc_assessment assess(const mc_learner *learner, mc_data data, const plan 
     return assessment;
 }
 
-static bool check_fit(const mc_assessment *assessment, GError **error)
+static void warn_of_folds(const mc_cross_fit_result *crossed, const char *what, const mc_log *log)
+{
+    int unsound = 0, failed = 0;
+    const char *message = NULL;
+    for (const mc_fold_result *fold = crossed->fold; fold < crossed->fold + crossed->folds;
+         fold++) {
+        failed += fold->status == MC_FIT_FAILED;
+        unsound += fold->status != MC_OK && fold->status != MC_FIT_FAILED;
+        message = fold->status == MC_FIT_FAILED ? fold->message : message;
+    }
+    if (unsound > 0)
+        mc_warn(log, "in %d of the folds, %s collapsed or diverged", unsound, what);
+    if (failed > 0)
+        mc_warn(log, "in %d of the folds, %s failed: %s", failed, what, message);
+}
+
+static bool check_fit(const mc_assessment *assessment, const mc_log *log, GError **error)
 {
     const mc_predictor *fit = assessment->fit.predictor;
     if (!mc_status_has_loss(fit->status))
@@ -184,12 +231,9 @@ static bool check_fit(const mc_assessment *assessment, GError **error)
         mc_note("warning: the fit collapsed: %s; try a lower --depth, or an --ensemble",
                 fit->message);
     else if (*fit->message)
-        mc_note("warning: %s", fit->message);
-    int unsound = 0;
-    for (int f = 0; f < assessment->own.folds; f++)
-        unsound += assessment->own.fold[f].status != MC_OK;
-    if (unsound > 0)
-        mc_note("warning: in %d of the folds, the fit collapsed or diverged", unsound);
+        mc_warn(log, "%s", fit->message);
+    warn_of_folds(&assessment->own, "the fit", log);
+    warn_of_folds(&assessment->linear, "the linear model", log);
     return true;
 }
 
@@ -213,11 +257,16 @@ static bool fit_file(const char *path, const char *output, mc_node *given, mc_lo
     if (!frame || !check_rows(path, frame->rows, chosen.folds, error))
         return false;
 
-    mc_data data = {frame->rows, frame->inputs, frame->x, frame->y,
-                    .has_missing = frame->has_missing};
+    mc_data data = {frame->rows,
+                    frame->inputs,
+                    frame->x,
+                    frame->y,
+                    .has_missing = frame->has_missing,
+                    .class_names = frame->class_names};
     g_autoptr(GArray) candidates =
-        choose_learner(&chosen, given, data, &(mc_context){.log = log}, error);
-    if (!candidates)
+        choose_learner(&chosen, given, &data, &(mc_context){.log = log}, error);
+    if (!candidates ||
+        !mc_assessment_check(data, chosen.folds, mc_key_from_seed(chosen.seed), error))
         return false;
     const mc_candidate *candidate = &g_array_index(candidates, mc_candidate, 0);
     double bytes = mc_learner_bytes(&candidate->learner, data.rows, data.inputs);
@@ -226,11 +275,11 @@ static bool fit_file(const char *path, const char *output, mc_node *given, mc_lo
         return false;
 
     g_auto(mc_assessment) assessment = assess(&candidate->learner, data, &chosen, kernel);
-    saved.model = mc_predictor_model(assessment.fit.predictor);
-    g_autofree double *fill = mc_data_known_means(assessment.shuffled.data);
-    saved.fill = fill;
+    saved.predictor = assessment.fit.predictor;
+    if (!saved.predictor->fill) /* New rows may have gaps where these had none. */
+        saved.predictor->fill = mc_data_known_means(assessment.shuffled.data);
     saved.settings = mc_node_json(given);
-    if (!check_fit(&assessment, error) || !mc_model_file_write(&saved, output, error))
+    if (!check_fit(&assessment, &log, error) || !mc_model_file_write(&saved, output, error))
         return false;
     mc_note("wrote %s", output);
     mc_print_fit_summary(candidate, &assessment, &frame->encoding, out);
@@ -266,7 +315,7 @@ static bool fit(const mc_command *command, char **arguments, GError **error)
 const mc_command mc_command_fit = {
     .name = "fit",
     .operands = "DATA --target COLUMN -o MODEL",
-    .summary = "Train a model on a file, and cross-validate it beside OLS.",
+    .summary = "Train a model on a file, and cross-validate it beside a linear one.",
     .least_operands = 1,
     .most_operands = 1,
     .run = fit,

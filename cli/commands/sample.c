@@ -77,7 +77,10 @@ static void print_sample(const mc_scenario *scenario, const mc_sample *sample)
     for (size_t row = 0; row < (size_t)sample->train + sample->test; row++) {
         for (int i = 0; i < sample->inputs; i++)
             mc_writer_number(writer, sample->x[row * sample->inputs + i], 0);
-        mc_writer_number(writer, sample->y[row], 0);
+        if (sample->class_names)
+            mc_writer_put(writer, sample->class_names[(int)sample->y[row]]);
+        else
+            mc_writer_number(writer, sample->y[row], 0);
         mc_writer_number(writer, sample->mean[row], 0);
         mc_writer_put(writer, row < (size_t)sample->train ? "train" : "test");
     }

@@ -1,5 +1,7 @@
 #include "cli/print/results.h"
 
+#include "worker/measures/measure.h"
+
 #include <string.h>
 
 mc_table_writer *mc_writer_for_columns(const mc_table_columns *columns, mc_output out)
@@ -75,4 +77,18 @@ mc_short_text mc_regions_text(const char *digits)
     g_snprintf(count.text, sizeof count.text, "%.5fe%zu", carries ? 1 : mantissa,
                length - 1 + carries);
     return count;
+}
+
+const char *mc_headline_title(const mc_study *study)
+{
+    const mc_measure *shared = NULL;
+    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
+        for (int m = 0; m < mc_names_count(study->methods); m++) {
+            const mc_measure *own =
+                s->method[m] ? mc_measure_find(mc_headline_measure(s->method[m])) : shared;
+            if (shared && own != shared)
+                return "loss of each objective";
+            shared = own;
+        }
+    return (shared ? shared : &mc_measure_mse)->title;
 }

@@ -19,3 +19,6 @@ void mc_writer_scenario(mc_table_writer *writer, const mc_scenario *scenario);
 
 /* A count of regions: exact if it is short, and else like 1.56614e34. */
 mc_short_text mc_regions_text(const char *digits);
+
+/* What all methods' headline measure is called, such as "MSE", even if they differ. */
+const char *mc_headline_title(const mc_study *study);

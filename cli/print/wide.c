@@ -95,23 +95,24 @@ static void put_blanks(mc_table_writer *writer, int count)
         mc_writer_put(writer, "");
 }
 
-static void put_aggregates(mc_table_writer *writer, const mc_study *study, int s,
-                           const mc_rows *rows, bool csv)
+static void put_aggregates(mc_table_writer *writer, const mc_tables *tables, int s, bool csv)
 {
-    for (const char *const *name = mc_names_list(study->methods); *name; name++) {
-        const mc_summary_row *row = mc_rows_of(rows, MC_SUMMARY, *name, NULL);
-        if (!row) {
+    const mc_study *study = tables->results->study;
+    const mc_rows *rows = tables->aggregates[s];
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        const mc_method *method = study->scenario[s].method[m];
+        if (!method) {
             put_blanks(writer, 2 + csv);
             continue;
         }
-        const mc_location *mse = &row->loss[MC_LOSS_SQUARED];
+        mc_location loss = mc_tables_measure(tables, s, method->name, mc_headline_measure(method));
         if (csv) {
-            mc_writer_number(writer, mse->mean, 0);
-            mc_writer_number(writer, mse->mcse, 0);
+            mc_writer_number(writer, loss.mean, 0);
+            mc_writer_number(writer, loss.mcse, 0);
         } else {
-            mc_writer_estimate(writer, mse->mean, mse->mcse);
+            mc_writer_estimate(writer, loss.mean, loss.mcse);
         }
-        mc_writer_number(writer, mse->median, 4);
+        mc_writer_number(writer, loss.median, 4);
     }
     for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
         const mc_comparison_row *row = mc_rows_of(rows, MC_COMPARISONS, *name, NULL);
@@ -123,13 +124,15 @@ static void put_aggregates(mc_table_writer *writer, const mc_study *study, int s
     }
 }
 
-static void put_replication(mc_table_writer *writer, const mc_study *study, const mc_rows *rows,
-                            bool csv)
+static void put_replication(mc_table_writer *writer, const mc_study *study, int s,
+                            const mc_rows *rows, bool csv)
 {
-    for (const char *const *name = mc_names_list(study->methods); *name; name++) {
-        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, *name, NULL);
-        if (fit && (csv || !isnan(fit->loss[MC_LOSS_SQUARED])))
-            mc_writer_number(writer, fit->loss[MC_LOSS_SQUARED], 5);
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        const mc_method *method = study->scenario[s].method[m];
+        const mc_fit_row *fit = method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
+        double loss = fit ? mc_rows_measure(rows, method->name, mc_headline_measure(method)) : NAN;
+        if (fit && (csv || !isnan(loss)))
+            mc_writer_number(writer, loss, 5);
         else
             mc_writer_put(writer, fit ? mc_status_names[fit->status] : "");
     }
@@ -153,9 +156,10 @@ static void print_errors(const mc_tables *tables, int replication, mc_output out
 {
     const mc_study *study = tables->results->study;
     bool csv = out.format == MC_FORMAT_CSV;
+    const char *loss = mc_headline_title(study);
     g_autofree char *title = replication
-                                 ? g_strdup_printf("Test MSE in replication %d", replication)
-                                 : g_strdup("Test MSE");
+                                 ? g_strdup_printf("Test %s in replication %d", loss, replication)
+                                 : g_strdup_printf("Test %s", loss);
     mc_print_heading(out, title);
     mc_table_writer *writer = mc_writer_new(out);
     mc_writer_scenario_columns(writer, study);
@@ -170,9 +174,9 @@ static void print_errors(const mc_tables *tables, int replication, mc_output out
         mc_writer_scenario(writer, &study->scenario[s]);
         if (replication) {
             mc_results_read(tables->results, (mc_work_item){s, replication}, rows);
-            put_replication(writer, study, rows, csv);
+            put_replication(writer, study, s, rows, csv);
         } else {
-            put_aggregates(writer, study, s, tables->aggregates[s], csv);
+            put_aggregates(writer, tables, s, csv);
         }
     }
     mc_writer_finish(writer);

@@ -1,48 +1,16 @@
+#include "cli/print/results.h"
 #include "cli/report/figures.h"
+#include "cli/report/scenario_rows.h"
 #include "common/statistics/monte_carlo.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-enum { MOST_ROWS = 60, MOST_FIGURES_OF_A_KIND = 8, MOST_PREDICTIONS = 400 };
+enum { MOST_PREDICTIONS = 400 };
 
 static const mc_study *study_of(const mc_tables *tables)
 {
     return tables->results->study;
-}
-
-/* Adds a row for each scenario in which `name`, or if it is NULL anything, has a row of the table.
- * Returns the scenarios. */
-static GArray *add_scenario_rows(mc_plot *plot, const mc_tables *tables, mc_table table,
-                                 const char *name)
-{
-    GArray *scenarios = g_array_new(FALSE, FALSE, sizeof(int));
-    int count = 0;
-    for (int s = 0; s < study_of(tables)->scenarios; s++) {
-        const mc_rows *rows = tables->aggregates[s];
-        if ((name ? !mc_rows_of(rows, table, name, NULL) : mc_rows_count(rows, table) == 0) ||
-            ++count > MOST_ROWS)
-            continue;
-        g_array_append_val(scenarios, s);
-        g_ptr_array_add(plot->rows, g_strdup(study_of(tables)->scenario[s].label));
-    }
-    if (count > MOST_ROWS) {
-        g_autofree char *title = plot->title;
-        plot->title = g_strdup_printf("%s (the first %d of %d scenarios)", title, MOST_ROWS, count);
-    }
-    return scenarios;
-}
-
-/* Where the i-th of several marks lies within a row. */
-static double within_row(guint row, int i, int count)
-{
-    return row + 0.8 * ((i + 0.5) / count - 0.5);
-}
-
-static void add_upright(mc_plot *plot, double x)
-{
-    mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
-    mc_plot_segment(plot, x, -0.5, x, plot->rows->len - 0.5);
 }
 
 static const mc_comparison_row *comparison_in(const mc_tables *tables, const GArray *scenarios,
@@ -52,24 +20,38 @@ static const mc_comparison_row *comparison_in(const mc_tables *tables, const GAr
                       NULL);
 }
 
-static void add_ratios(mc_plot *plot, const mc_tables *tables, const GArray *scenarios,
-                       const char *name, mc_verdict verdict)
+static void add_verdicts(mc_plot *plot, const mc_tables *tables, const GArray *scenarios,
+                         const char *name, bool by_ratio, mc_verdict verdict)
 {
     static const int colours[MC_VERDICTS] = {[MC_BETTER] = 0, [MC_WORSE] = 1, [MC_UNDECIDED] = 6};
     g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
     for (guint row = 0; row < scenarios->len; row++) {
         const mc_comparison_row *pair = comparison_in(tables, scenarios, row, name);
         mc_plot_estimate ratio = {pair->ratio, pair->ratio_low, pair->ratio_high, row};
-        if (pair->verdict == verdict)
-            g_array_append_val(estimates, ratio);
+        mc_plot_estimate saved = {pair->difference, pair->difference_low, pair->difference_high,
+                                  row};
+        if (pair->verdict == verdict && (pair->basis == MC_BY_RATIO) == by_ratio)
+            g_array_append_vals(estimates, by_ratio ? &ratio : &saved, 1);
     }
     mc_plot_estimates(plot, estimates, colours[verdict], mc_verdict_names[verdict]);
+}
+
+static void draw_verdicts(mc_plot *plot, const mc_tables *tables, const char *name, bool by_ratio)
+{
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_COMPARISONS, name);
+    if (scenarios->len == 1 &&
+        study_of(tables)->scenario[g_array_index(scenarios, int, 0)].shape.sampling ==
+            MC_FIXED_SPLIT)
+        return; /* One point without an interval is no figure. */
+    mc_plot_upright(plot, by_ratio);
+    for (mc_verdict verdict = 0; verdict < MC_VERDICTS; verdict++)
+        add_verdicts(plot, tables, scenarios, name, by_ratio, verdict);
 }
 
 void mc_figure_ratios(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_names *names = study_of(tables)->comparisons;
-    for (int c = 0; c < MIN(mc_names_count(names), MOST_FIGURES_OF_A_KIND); c++) {
+    for (int c = 0; c < MIN(mc_names_count(names), MC_MOST_FIGURES_OF_A_KIND); c++) {
         const char *name = mc_names_list(names)[c];
         mc_plot *plot = mc_plot_add(plots, "ratios", "Loss ratio: %s", name);
         plot->caption = g_strdup(
@@ -78,15 +60,21 @@ void mc_figure_ratios(const mc_tables *tables, GPtrArray *plots)
             "line, the first is more accurate.");
         plot->x_label = "loss ratio";
         plot->log_x = true;
-        g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, name);
-        if (scenarios->len == 1 &&
-            study_of(tables)->scenario[g_array_index(scenarios, int, 0)].shape.sampling ==
-                MC_FIXED_SPLIT)
-            continue; /* one point without an interval is no figure */
-        add_upright(plot, 1);
-        for (mc_verdict verdict = 0; verdict < MC_VERDICTS; verdict++)
-            add_ratios(plot, tables, scenarios, name, verdict);
+        draw_verdicts(plot, tables, name, true);
+
+        plot = mc_plot_add(plots, "differences", "Loss saved: %s", name);
+        plot->caption =
+            g_strdup("The second method's loss less the first's, with its 95% interval where "
+                     "there is one. Right of the dashed line, the first is more accurate.");
+        plot->x_label = "loss saved";
+        draw_verdicts(plot, tables, name, false);
     }
+}
+
+static double median_loss(const mc_tables *tables, int s, int m)
+{
+    const mc_method *method = study_of(tables)->scenario[s].method[m];
+    return mc_tables_measure(tables, s, method->name, mc_headline_measure(method)).median;
 }
 
 /* Draws the 5%, 25%, 50%, 75% and 95% points of one method's errors in one scenario. */
@@ -101,7 +89,8 @@ static void add_spread(mc_plot *plot, const mc_results *results, int s, int m, d
         mc_results_read(results, (mc_work_item){s, r}, rows);
         const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
         if (fit && fit->status != MC_FIT_FAILED)
-            errors[count++] = fit->loss[MC_LOSS_SQUARED];
+            errors[count++] = mc_rows_measure(
+                rows, method, mc_headline_measure(results->study->scenario[s].method[m]));
     }
     double median = mc_estimate_median(errors, count);
     gsl_sort(errors, 1, (size_t)count);
@@ -124,9 +113,10 @@ void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
         g_strdup("Over the replications: the median, the middle half as a bar, and the "
                  "middle 90% as a line. Failed fits are left out. Diverged ones count as infinite, "
                  "and lines end at the last finite error.");
-    plot->x_label = "mean squared error on the test rows";
+    plot->x_label =
+        mc_document_printf(study->document, "%s on the test rows", mc_headline_title(study));
     plot->log_x = true;
-    g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_SUMMARY, NULL);
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_SUMMARY, NULL);
     g_autofree int *placed = g_new0(int, scenarios->len + 1);
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         bool labelled = false;
@@ -138,9 +128,9 @@ void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
             if (!summary)
                 continue;
             plot->row_height = MAX(plot->row_height, 6 + 9 * methods);
-            add_spread(plot, tables->results, s, m, within_row(row, placed[row]++, methods),
+            add_spread(plot, tables->results, s, m, mc_plot_within_row(row, placed[row]++, methods),
                        !labelled);
-            labelled = labelled || isfinite(summary->loss[MC_LOSS_SQUARED].median);
+            labelled = labelled || isfinite(median_loss(tables, s, m));
         }
     }
 }
@@ -158,9 +148,9 @@ static void add_rejections(mc_plot *plot, const mc_tables *tables, const GArray 
         int count = mc_rows_count(rows, MC_COMPARISONS);
         mc_interval range = mc_interval_for_proportion(pair->reject[1], pair->pairs);
         mc_plot_estimate rejected = {pair->reject[1].rate, range.low, range.high,
-                                     within_row(row, (int)(pair - first), count)};
+                                     mc_plot_within_row(row, (int)(pair - first), count)};
         g_array_append_val(estimates, rejected);
-        plot->row_height = MAX(plot->row_height, 6 + 8 * MIN(count, MOST_FIGURES_OF_A_KIND));
+        plot->row_height = MAX(plot->row_height, 6 + 8 * MIN(count, MC_MOST_FIGURES_OF_A_KIND));
     }
     mc_plot_estimates(plot, estimates, c, name);
 }
@@ -173,9 +163,9 @@ void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
                              "at the 5% level, with Wilson's 95% interval. It compares fitted "
                              "models, so even equal methods can lie right of the dashed 5%.");
     plot->x_label = "share of replications";
-    g_autoptr(GArray) scenarios = add_scenario_rows(plot, tables, MC_COMPARISONS, NULL);
-    add_upright(plot, 0.05);
-    for (int c = 0; c < MIN(mc_names_count(names), MOST_FIGURES_OF_A_KIND); c++)
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_COMPARISONS, NULL);
+    mc_plot_upright(plot, 0.05);
+    for (int c = 0; c < MIN(mc_names_count(names), MC_MOST_FIGURES_OF_A_KIND); c++)
         add_rejections(plot, tables, scenarios, c);
 }
 
@@ -188,21 +178,21 @@ void mc_figure_cost(const mc_tables *tables, GPtrArray *plots)
     plot->caption = g_strdup("A point for each method and scenario; lower left is better. The cost "
                              "includes any selection, and is not known for external methods.");
     plot->x_label = "floating-point operations";
-    plot->y_label = "median MSE over the scenario's best";
+    plot->y_label = "median loss over the scenario's best";
     plot->log_x = plot->log_y = true;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         mc_plot_series(plot, MC_POINTS, m, mc_names_list(study->methods)[m]);
         for (int s = 0; s < study->scenarios; s += 1 + study->scenarios / 200) {
             const mc_summary_row *own = mc_rows_of(tables->aggregates[s], MC_SUMMARY,
                                                    mc_names_list(study->methods)[m], NULL);
+            mc_method *const *method = study->scenario[s].method;
             double best = INFINITY;
-            for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_SUMMARY); i++)
-                best = fmin(
-                    best, ((const mc_summary_row *)mc_rows_at(tables->aggregates[s], MC_SUMMARY, i))
-                              ->loss[MC_LOSS_SQUARED]
-                              .median);
+            for (int rival = 0; own && rival < mc_names_count(study->methods); rival++)
+                if (method[rival] &&
+                    mc_objectives_agree(method[rival]->scored_by, method[m]->scored_by))
+                    best = fmin(best, median_loss(tables, s, rival));
             if (own)
-                mc_plot_point(plot, own->flops_mean, own->loss[MC_LOSS_SQUARED].median / best);
+                mc_plot_point(plot, own->flops_mean, median_loss(tables, s, m) / best);
         }
     }
 }
@@ -238,7 +228,7 @@ static GArray *risks_along(const mc_tables *tables, int first, const char *metho
 void mc_figure_rates(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_study *study = study_of(tables);
-    for (int s = 0, drawn = 0; s < study->scenarios && drawn < MOST_FIGURES_OF_A_KIND; s++) {
+    for (int s = 0, drawn = 0; s < study->scenarios && drawn < MC_MOST_FIGURES_OF_A_KIND; s++) {
         const mc_scenario *scenario = &study->scenario[s];
         if (mc_rows_count(tables->aggregates[s], MC_RATES) == 0)
             continue;
@@ -288,11 +278,13 @@ void mc_figure_predictions(const mc_tables *tables, GPtrArray *plots)
     plot->x_label = "predicted";
     plot->y_label = "observed";
     double least = INFINITY, most = -INFINITY;
-    int shown = MIN(mc_names_count(study->methods), MOST_FIGURES_OF_A_KIND);
+    int shown = MIN(mc_names_count(study->methods), MC_MOST_FIGURES_OF_A_KIND);
     for (int m = shown - 1; m >= 0; m--) { /* the first on top */
         int count = 0;
         const mc_prediction_row *row =
             mc_rows_of(rows, MC_PREDICTIONS, mc_names_list(study->methods)[m], &count);
+        if (count > 0 && *row->class_name)
+            continue;
         mc_plot_series(plot, MC_DOTS, m, mc_names_list(study->methods)[m]);
         for (int i = 0; i < MIN(count, MOST_PREDICTIONS); i++) {
             mc_plot_point(plot, row[i].predicted, row[i].observed);

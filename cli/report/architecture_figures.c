@@ -35,7 +35,7 @@ static bool add_candidates(mc_plot *plot, const mc_results *results, int s)
                 continue;
             mc_bound_value(regions.z, mc_bounds[0], &widths, inputs);
             double digits = mc_integer_log(regions.z) / G_LN10;
-            mc_plot_point(plot, digits, trial->cv_mse);
+            mc_plot_point(plot, digits, mc_trial_loss(trial));
             least = fmin(least, digits);
             most = fmax(most, digits);
             points++;
@@ -55,7 +55,7 @@ void mc_figure_candidates(const mc_tables *tables, GPtrArray *plots)
             "collapsed lie at the top, and any that diverged are left out.",
             MOST_POINTS);
         plot->x_label = "log10 of the montufar bound";
-        plot->y_label = "cross-validated MSE";
+        plot->y_label = "cross-validated loss";
         plot->log_y = true;
         mc_plot_series(plot, MC_DOTS, 0, NULL);
         if (add_candidates(plot, tables->results, s))

@@ -11,5 +11,8 @@ typedef void mc_figure(const mc_tables *tables, GPtrArray *plots);
 mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost, mc_figure_rates,
     mc_figure_predictions;
 
+/* calibration_figures.c */
+mc_figure mc_figure_calibration, mc_figure_roc, mc_figure_coverage;
+
 /* architecture_figures.c */
 mc_figure mc_figure_candidates, mc_figure_depths, mc_figure_widths, mc_figure_network;

@@ -11,8 +11,9 @@
 typedef struct {
     const mc_comparison_row *last;
     int scenarios, better, worse, most_pairs, rejecting, failed_pairs;
-    double least, most;
-    bool all_fixed;
+    double least, most;             /* of the ratios that verdicts rest on */
+    double least_saved, most_saved; /* of the differences */
+    bool all_fixed, losses_differ;
     GArray *cost_ratios;
 } record;
 
@@ -24,6 +25,7 @@ static void add_scenario(record *r, const mc_tables *tables, int s, const mc_com
     double cost_ratio = method->flops_mean / baseline->flops_mean;
     if (isfinite(cost_ratio) && cost_ratio > 0)
         g_array_append_val(r->cost_ratios, cost_ratio);
+    r->losses_differ |= r->last && r->last->loss != row->loss;
     r->last = row;
     r->scenarios++;
     r->most_pairs = MAX(r->most_pairs, row->pairs);
@@ -31,8 +33,10 @@ static void add_scenario(record *r, const mc_tables *tables, int s, const mc_com
     r->worse += row->verdict == MC_WORSE;
     r->rejecting += row->p_value_median < 0.05;
     r->failed_pairs += row->failed_pairs;
-    r->least = fmin(r->least, row->ratio);
-    r->most = fmax(r->most, row->ratio);
+    r->least = fmin(r->least, row->basis == MC_BY_RATIO ? row->ratio : NAN);
+    r->most = fmax(r->most, row->basis == MC_BY_RATIO ? row->ratio : NAN);
+    r->least_saved = fmin(r->least_saved, row->difference);
+    r->most_saved = fmax(r->most_saved, row->difference);
     r->all_fixed =
         r->all_fixed && tables->results->study->scenario[s].shape.sampling == MC_FIXED_SPLIT;
 }
@@ -76,6 +80,28 @@ static mc_short_text roughly(double ratio)
     return text;
 }
 
+static void append_sizes(GString *text, const record *r)
+{
+    mc_loss loss = r->last->loss;
+    if (loss == MC_LOSS_ERROR_RATE && !r->losses_differ)
+        g_string_append(text, " The error rate");
+    else
+        g_string_append_printf(text, " The %s%sloss", r->losses_differ ? "" : mc_loss_names[loss],
+                               r->losses_differ ? "" : " ");
+    g_string_append_printf(text, " of %s is typically ", r->last->method);
+    if (isnan(r->least)) {
+        g_string_append_printf(text, "%+.3g", 0 - r->most_saved);
+        if (r->most_saved > r->least_saved)
+            g_string_append_printf(text, " to %+.3g", 0 - r->least_saved);
+        g_string_append_printf(text, " from that of %s", r->last->baseline);
+        return;
+    }
+    g_string_append(text, roughly(r->least).text);
+    if (r->most > r->least)
+        g_string_append_printf(text, " to %s", roughly(r->most).text);
+    g_string_append_printf(text, " times that of %s", r->last->baseline);
+}
+
 /* Beating a method that never gave a prediction is not a finding. */
 static bool has_losses(const mc_tables *tables, int s, const char *method)
 {
@@ -86,8 +112,12 @@ static bool has_losses(const mc_tables *tables, int s, const char *method)
 static void add_comparison(GPtrArray *findings, const mc_tables *tables, const char *name)
 {
     g_autoptr(GArray) cost_ratios = g_array_new(FALSE, FALSE, sizeof(double));
-    record r = {
-        .least = INFINITY, .most = -INFINITY, .all_fixed = true, .cost_ratios = cost_ratios};
+    record r = {.least = NAN,
+                .most = NAN,
+                .least_saved = NAN,
+                .most_saved = NAN,
+                .all_fixed = true,
+                .cost_ratios = cost_ratios};
     for (int s = 0; s < tables->results->study->scenarios; s++) {
         const mc_comparison_row *row =
             mc_rows_of(tables->aggregates[s], MC_COMPARISONS, name, NULL);
@@ -99,11 +129,7 @@ static void add_comparison(GPtrArray *findings, const mc_tables *tables, const c
         return;
     GString *text = g_string_new(NULL);
     append_verdicts(text, &r);
-    g_string_append_printf(text, " The %s loss of %s is typically %s", mc_loss_names[r.last->loss],
-                           r.last->method, roughly(r.least).text);
-    if (r.most > r.least)
-        g_string_append_printf(text, " to %s", roughly(r.most).text);
-    g_string_append_printf(text, " times that of %s", r.last->baseline);
+    append_sizes(text, &r);
     double cost = mc_estimate_median((double *)(void *)cost_ratios->data, (int)cost_ratios->len);
     if (cost < 0.5 || cost > 2)
         g_string_append_printf(
@@ -144,6 +170,31 @@ static void add_soundness(GPtrArray *findings, const mc_tables *tables)
     }
     if (tables->unsound_fits == 0 && tables->rows[MC_FITS] > 0)
         g_ptr_array_add(findings, g_strdup("No fit collapsed, diverged or failed."));
+}
+
+static void add_coverage(GPtrArray *findings, const mc_tables *tables, int m)
+{
+    const mc_study *study = tables->results->study;
+    const char *name = mc_names_list(study->methods)[m];
+    int scenarios = 0, short_of_it = 0;
+    for (int s = 0; s < study->scenarios; s++) {
+        const mc_method *method = study->scenario[s].method[m];
+        mc_location covered = mc_tables_measure(tables, s, name, "interval_coverage");
+        if (!method || method->spec.interval == 0 || isnan(covered.mcse))
+            continue;
+        scenarios++;
+        short_of_it += covered.mean + 1.96 * covered.mcse < method->spec.interval;
+    }
+    if (short_of_it > 0)
+        g_ptr_array_add(
+            findings, g_strdup_printf("The prediction intervals of %s cover less than their level, "
+                                      "beyond Monte Carlo error, in %d of %d scenario%s.",
+                                      name, short_of_it, scenarios, mc_plural(scenarios)));
+    else if (scenarios > 0)
+        g_ptr_array_add(findings,
+                        g_strdup_printf("The prediction intervals of %s reach their level, within "
+                                        "Monte Carlo error.",
+                                        name));
 }
 
 static void add_rates(GPtrArray *findings, const mc_tables *tables)
@@ -212,6 +263,8 @@ GPtrArray *mc_findings(const mc_tables *tables)
     if (tables->rows[MC_COMPARISONS] >= 20)
         g_ptr_array_add(findings, g_strdup("Each verdict stands alone at 95%, so between equal "
                                            "methods about one in twenty is decided by chance."));
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        add_coverage(findings, tables, m);
     add_rates(findings, tables);
     add_soundness(findings, tables);
     add_searches(findings, tables);

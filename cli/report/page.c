@@ -27,9 +27,10 @@ static const char style[] =
 GPtrArray *mc_page_plots(const mc_tables *tables)
 {
     static mc_figure *const figures[] = {
-        mc_figure_rates,  mc_figure_ratios,     mc_figure_losses,      mc_figure_rejections,
-        mc_figure_cost,   mc_figure_candidates, mc_figure_predictions, mc_figure_depths,
-        mc_figure_widths, mc_figure_network};
+        mc_figure_rates,       mc_figure_ratios,      mc_figure_losses,   mc_figure_rejections,
+        mc_figure_calibration, mc_figure_roc,         mc_figure_coverage, mc_figure_cost,
+        mc_figure_candidates,  mc_figure_predictions, mc_figure_depths,   mc_figure_widths,
+        mc_figure_network};
     GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)mc_plot_free);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         figures[i](tables, plots);

@@ -11,6 +11,7 @@ enum {
     MC_MAX_LAG = 100000,
     MC_MAX_ROWS = 10000000,
     MC_MAX_INPUTS = 5000,
+    MC_MAX_CLASSES = 100,
     MC_MAX_SAMPLE_VALUES = 500000000, /* rows times columns */
     MC_MAX_DATA_BYTES = 1 << 30,
     MC_MAX_SIZE = 20000, /* hidden units */

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 
+#include "common/base/limits.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,4 +81,31 @@ const char **mc_categories_find(const mc_cells *cells, bool listed, GError **err
         levels[i] = mc_document_keep(cells->document, mc_names_list(seen)[i]);
     qsort(levels, (size_t)count, sizeof *levels, by_level);
     return levels;
+}
+
+const char **mc_classes_read(const mc_cells *cells, bool listed, double *y, GError **error)
+{
+    const char **names = mc_categories_find(cells, true, NULL);
+    int count = (int)g_strv_length((char **)names);
+    if (count == 1) {
+        mc_delimited_refuse(cells->file, -1, cells->column, error,
+                            "the target has only one class, \"%.60s\"; it needs at least two",
+                            names[0]);
+        return NULL;
+    }
+    if (count > MC_MAX_CLASSES || (count == cells->rows && count > 2)) {
+        mc_delimited_refuse(cells->file, -1, cells->column, error,
+                            "the target has %d classes in %d rows; there can be at most %d, and "
+                            "fewer than the rows",
+                            count, cells->rows, MC_MAX_CLASSES);
+        return NULL;
+    }
+    if (!listed && !mc_categories_find(cells, false, error))
+        return NULL;
+    g_autoptr(mc_names) known = mc_names_new();
+    for (int k = 0; k < count; k++)
+        mc_names_add(known, names[k]);
+    for (int row = 0; row < cells->rows; row++)
+        y[row] = mc_names_find(known, mc_category_of(cells, row));
+    return names;
 }

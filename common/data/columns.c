@@ -121,8 +121,7 @@ static bool choose_columns(chooser *c, const mc_frame_request *request, GError *
     }
     for (guint i = 0; i < categories->len; i++)
         c->choice->is_listed_category[g_array_index(categories, int, i)] = true;
-    return !c->choice->is_listed_category[target] ||
-           mc_node_refuse(request->categorical, error, "the target cannot be categorical");
+    return true;
 }
 
 bool mc_columns_choose(mc_choice_of_columns *choice, const mc_delimited *file,

@@ -1,5 +1,6 @@
 #include "common/data/dataset.h"
 
+#include "common/base/error.h"
 #include <math.h>
 #include <string.h>
 
@@ -81,6 +82,50 @@ mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
     copy.data.x = copy.x;
     copy.data.input_names = names;
     return copy;
+}
+
+bool mc_data_check_classes(mc_data data, int folds, GError **error)
+{
+    if (data.objective.kind != MC_LOGISTIC)
+        return true;
+    g_autofree int *first = g_new0(int, data.objective.classes);
+    g_autofree int *end = g_new0(int, data.objective.classes);
+    for (int row = 0; row < data.rows; row++) {
+        int k = (int)data.y[row];
+        first[k] = end[k] ? first[k] : row;
+        end[k] = row + 1;
+    }
+    for (int f = -1; f < folds; f++) {
+        mc_fold held = f < 0 ? (mc_fold){0} : mc_data_fold(data, folds, f);
+        for (int k = 0; k < data.objective.classes; k++) {
+            if (first[k] < held.first || end[k] > held.end)
+                continue;
+            g_autofree char *name =
+                data.class_names ? g_strdup(data.class_names[k]) : g_strdup_printf("%d", k);
+            if (f < 0)
+                return mc_refuse(
+                    error,
+                    "no training row has the class \"%.40s\"; use more rows, or merge rare classes",
+                    name);
+            return mc_refuse(
+                error,
+                "without fold %d of %d, no training row has the class \"%.40s\"; use more rows, "
+                "merge rare classes, or change `folds`",
+                f + 1, folds, name);
+        }
+    }
+    return true;
+}
+
+int mc_data_unfit_target(mc_data data)
+{
+    for (int row = 0; mc_objective_has_link(data.objective) && row < data.rows; row++) {
+        double y = data.y[row];
+        if (y < 0 ||
+            (data.objective.kind == MC_LOGISTIC && (y != floor(y) || y >= data.objective.classes)))
+            return row;
+    }
+    return -1;
 }
 
 double *mc_data_known_means(mc_data data)

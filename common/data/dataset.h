@@ -1,6 +1,8 @@
 /* Rows of inputs with their targets, as plain arrays, and the folds that they are cut into. */
 #pragma once
 
+#include "common/statistics/objective.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -15,6 +17,8 @@ typedef struct {
     bool has_missing; /* An input may be NaN. A learner's own `fit` and `predict` never see that. */
     int held_out_fold;   /* In cross-fitting, the fold that these training rows lack, from 0. */
     const double *group; /* or NULL. The rows of a group are adjacent, and share this number. */
+    mc_objective objective;
+    const char *const *class_names; /* or NULL */
 } mc_data;
 
 mc_data mc_data_slice(mc_data data, int first, int rows);
@@ -52,6 +56,13 @@ mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows);
 /* The columns are listed in rising order, and `names` has theirs. */
 mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
                                   const char *const *names);
+
+/* Fails if the rows lack a class, or would lack one without one of their folds. `folds` may be 0.
+ */
+bool mc_data_check_classes(mc_data data, int folds, GError **error);
+
+/* Returns the first row whose target is a negative count or no class's number, or -1. */
+int mc_data_unfit_target(mc_data data);
 
 /* Returns the mean of each input's known values, or 0 where it has none. The caller frees them. */
 double *mc_data_known_means(mc_data data);

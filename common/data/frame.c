@@ -14,6 +14,7 @@ const mc_setting mc_frame_settings[] = {
     {"inputs", mc_read_node, offsetof(mc_frame_request, inputs)},
     {"exclude", mc_read_node, offsetof(mc_frame_request, exclude)},
     {"categorical", mc_read_node, offsetof(mc_frame_request, categorical)},
+    MC_OBJECTIVE_SETTINGS,
     {.more = mc_reading_settings},
 };
 
@@ -235,7 +236,7 @@ static bool read_inputs(const builder *b, GError **error)
     return true;
 }
 
-static bool read_target(const builder *b, GError **error)
+static bool read_target(const builder *b, mc_stated_objective stated, GError **error)
 {
     mc_cells cells = cells_of(b, 0);
     if (cells.rows == 0)
@@ -244,7 +245,29 @@ static bool read_target(const builder *b, GError **error)
                          "columns, or use `missing: impute`",
                          b->file->path);
     b->frame->y = mc_document_alloc(b->document, (size_t)cells.rows, sizeof(double));
-    return read_numbers(&cells, "", b->frame->y, 1, error);
+    bool is_listed = b->choice->is_listed_category[cells.column], is_text = !has_a_number(&cells);
+    if (stated.place && stated.objective.kind != MC_LOGISTIC && (is_listed || is_text))
+        return mc_delimited_refuse(b->file, -1, cells.column, error,
+                                   "this target has classes, which need `objective: logistic`");
+    if (!is_listed && !is_text &&
+        !read_numbers(&cells, ". If the target holds classes, list it under `categorical`",
+                      b->frame->y, 1, error))
+        return false;
+    for (int row = 0; row < cells.rows; row++) {
+        double y = b->frame->y[row];
+        if (stated.objective.kind == MC_POISSON && y < 0)
+            return mc_cells_refuse(&cells, row, error, "a count cannot be negative, and this is %g",
+                                   y);
+        if (stated.objective.kind == MC_LOGISTIC && y != floor(y))
+            return mc_cells_refuse(&cells, row, error,
+                                   "%g is no class; `objective: logistic` needs whole numbers or "
+                                   "text, or the target listed under `categorical`",
+                                   y);
+    }
+    if (!is_listed && !is_text && stated.objective.kind != MC_LOGISTIC)
+        return true;
+    b->frame->class_names = mc_classes_read(&cells, is_listed || !is_text, b->frame->y, error);
+    return b->frame->class_names;
 }
 
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
@@ -253,7 +276,7 @@ const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
     g_auto(mc_choice_of_columns) choice = {0};
     builder b = {document, file, &choice, .has_target = true};
     if (!mc_columns_choose(&choice, file, request, error) || !choose_rows(&b, error) ||
-        !settle_decimal(&b, error) || !read_target(&b, error) ||
+        !settle_decimal(&b, error) || !read_target(&b, request->stated, error) ||
         !find_encoding(&b, &b.frame->encoding, error) || !read_inputs(&b, error))
         return NULL;
     mc_warn_of_rows(b.frame, file, &choice);

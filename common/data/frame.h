@@ -2,11 +2,13 @@
 #pragma once
 
 #include "common/data/delimited.h"
+#include "common/settings/objective_keys.h"
 
 typedef struct {
     mc_reading reading; /* It comes first, where mc_reading_settings expects it. */
     const char *target;
     mc_node *inputs, *exclude, *categorical; /* lists of names and ranges, or NULL */
+    mc_stated_objective stated;              /* Without one, a target of text has classes. */
 } mc_frame_request;
 
 /* The keys that fill a request. */
@@ -40,9 +42,10 @@ typedef struct {
     double *x;        /* [row][input], with NaN for a number that is to be imputed */
     bool has_missing; /* whether there is any such NaN */
     double *y;
-    int *number;         /* of each row in the file, from 1 */
-    const char **name;   /* up to a NULL. A dummy is "column=level". */
-    const char **origin; /* the column that each input comes from */
+    const char **class_names; /* up to a NULL, if `y` numbers classes from 0; or NULL */
+    int *number;              /* of each row in the file, from 1 */
+    const char **name;        /* up to a NULL. A dummy is "column=level". */
+    const char **origin;      /* the column that each input comes from */
     mc_encoding encoding;
     mc_decimal decimal;  /* MC_DECIMAL_AUTO if the file does not show it */
     GPtrArray *warnings; /* of what the user may not have meant */

@@ -208,8 +208,9 @@ void mc_warn_of_columns(mc_frame *frame, const mc_delimited *file,
                         const mc_choice_of_columns *choice, const mc_frame_request *request)
 {
     const int *position = &g_array_index(choice->used, int, 0);
-    if (frame->y)
-        warn_of_codes(frame, file, (numbers){*position++, frame->y, 1});
+    if (frame->y && !frame->class_names)
+        warn_of_codes(frame, file, (numbers){*position, frame->y, 1});
+    position += frame->y != NULL;
     for (int c = 0, input = 0; c < frame->encoding.columns; c++) {
         const mc_frame_column *column = &frame->encoding.column[c];
         numbers own = {position[c], frame->x + input, (size_t)frame->inputs};

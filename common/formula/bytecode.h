@@ -26,6 +26,7 @@ typedef struct {
 
 typedef enum {
     MC_COUNT_ROWS,
+    MC_READ_COLUMN,
     MC_OPERATE,
     MC_CALL,
     MC_DRAW_STANDARD, /* Its operand is the group, if it has one. */
@@ -42,6 +43,7 @@ typedef struct {
     int arguments; /* of the function */
     bool varies;   /* from row to row */
     mc_draw_site site;
+    const double *values; /* of a column that is read, which it borrows */
 } mc_instruction;
 
 typedef struct {

@@ -260,6 +260,8 @@ static void fill_column(const mc_evaluator *e, const step *s, int rows)
     else if (s->instruction->kind == MC_DRAW_FROM_STREAM)
         for (size_t row = 0; row < (size_t)rows; row += LANES)
             draw_from_streams(e, s, row, MIN(LANES, rows - row), s->to + row);
+    else if (s->instruction->kind == MC_READ_COLUMN)
+        memcpy(s->to, s->instruction->values + e->first_row, rows * sizeof *s->to);
     else if (s->instruction->kind == MC_COUNT_ROWS)
         for (int row = 0; row < rows; row++)
             s->to[row] = e->first_row + row + 1;
@@ -324,6 +326,11 @@ int mc_evaluator_next(mc_evaluator *evaluator)
     for (const step *s = after; s < start_of(e, MC_PHASES); s++)
         fill_column(e, s, rows);
     return rows;
+}
+
+int mc_evaluator_variables(const mc_evaluator *evaluator)
+{
+    return evaluator->code->variables;
 }
 
 const double *mc_evaluator_column(const mc_evaluator *evaluator, int variable)

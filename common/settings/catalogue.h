@@ -13,6 +13,7 @@ typedef struct {
     /* Counts the most candidates that the settings can stand for. Without it, there is one. */
     int (*candidates)(const void *settings, const mc_structure *structure);
     bool reads_structure; /* A change to the source's structure then changes its results. */
+    int objectives;       /* the set that a learner can fit. All can fit the squared error. */
 } mc_plugin;
 
 /* Each function returns NULL past the last member of its family. */

@@ -43,7 +43,8 @@ static bool find_plugins(const mc_catalogue *catalogue, const mc_node *node, mc_
 static bool check_keys(const mc_learner_spec *spec, const mc_node *node,
                        const char *const *other_keys, GError **error)
 {
-    static const char *const own_keys[] = {"kind", "tune", "select", "folds", NULL};
+    static const char *const own_keys[] = {"kind",      "tune",     "select",   "folds",
+                                           "objective", "quantile", "interval", NULL};
     g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (const char *const *key = own_keys; *key; key++)
         g_ptr_array_add(keys, (gpointer)*key);
@@ -113,6 +114,18 @@ static void note_files(mc_learner_spec *spec, const mc_node *overrides)
     }
 }
 
+static void note_formulas(mc_learner_spec *spec, const mc_node *overrides)
+{
+    for (const mc_setting *s = mc_setting_first(spec->learner->settings); s;
+         s = mc_setting_first(s + 1)) {
+        const mc_node *formula = s->is_formula ? mc_setting_value(s, spec->node, overrides) : NULL;
+        if (formula && !spec->formulas)
+            spec->formulas = mc_node_at(formula, MC_LIST);
+        if (formula)
+            mc_node_append(spec->formulas, NULL, (mc_node *)formula);
+    }
+}
+
 /* Where the learner chooses a value itself, that value will stand in place of the word `auto`. */
 static const mc_pairs *tuned_values(const mc_node *tuned, bool choosing)
 {
@@ -144,6 +157,7 @@ static bool read_variant(mc_learner_spec *spec, const mc_node *tuned, mc_variant
         !mc_settings_read(learner->settings, spec->node, overrides, settings, fingerprint, error))
         return false;
     note_files(spec, overrides);
+    note_formulas(spec, overrides);
     const char *seed = mc_document_adopt(document, mc_pairs_text(fingerprint), g_free);
     mc_settings_add_types(learner->settings, spec->node, overrides, fingerprint);
     int candidates =
@@ -197,6 +211,20 @@ static bool read_selection(mc_learner_spec *spec, GError **error)
                             error);
 }
 
+/* Neither key seeds the fits, so adding an interval leaves the predictions as they were. */
+static bool read_objective(mc_learner_spec *spec, GError **error)
+{
+    static const mc_setting interval[] = {
+        {"interval", mc_read_number, .above_least = true, .most = 1, .below_most = true}, {0}};
+    if (!mc_objective_read(spec->node, &spec->stated, error) ||
+        !mc_settings_read(interval, spec->node, NULL, &spec->interval, spec->fingerprint, error))
+        return false;
+    return mc_learner_spec_can_fit(spec, spec->stated.objective) ||
+           mc_node_refuse(spec->stated.place, error,
+                          "%s cannot fit the objective %s; use `kind: glm`", spec->learner->name,
+                          mc_objective_name_at(spec->stated.objective.kind));
+}
+
 bool mc_learner_spec_read(mc_learner_spec *spec, const mc_catalogue *catalogue, const mc_node *node,
                           mc_setting_scope scope, GError **error)
 {
@@ -205,7 +233,7 @@ bool mc_learner_spec_read(mc_learner_spec *spec, const mc_catalogue *catalogue, 
     if (!find_plugins(catalogue, node, spec, error))
         return false;
     mc_pairs_add(spec->fingerprint, "kind", "%s", spec->learner->name);
-    if (!read_variants(spec, error) || !read_selection(spec, error))
+    if (!read_objective(spec, error) || !read_variants(spec, error) || !read_selection(spec, error))
         return false;
     if (spec->learner->reads_structure && scope.structure.stages)
         mc_pairs_add(spec->fingerprint, "the source's structure", "%s", scope.structure.text);

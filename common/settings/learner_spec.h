@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/settings/catalogue.h"
+#include "common/settings/objective_keys.h"
 
 /* What a learner's settings may refer to. All zeros stand for nothing. */
 typedef struct {
@@ -33,7 +34,15 @@ typedef struct {
     int variants, candidates;
     const mc_variant *variant;
     mc_node *possible_files; /* the words of its commands, or NULL if it runs none */
+    mc_node *formulas;       /* a list of those that the source must compute for it, or NULL */
+    mc_stated_objective stated;
+    double interval; /* its level, or 0 for none */
 } mc_learner_spec;
+
+static inline bool mc_learner_spec_can_fit(const mc_learner_spec *spec, mc_objective objective)
+{
+    return objective.kind == MC_SQUARED || (spec->learner->objectives >> objective.kind & 1);
+}
 
 /* Refuses unknown keys, and writes the defaults into the node. `other_keys` lists those that the
  * caller reads itself, up to a NULL. `training` has defaults for the training keys, or is NULL. */

@@ -102,6 +102,17 @@ bool mc_read_node(G_GNUC_UNUSED const mc_setting *setting, const mc_node *value,
     return true;
 }
 
+bool mc_read_text_node(const mc_setting *setting, const mc_node *value, void *field, GError **error)
+{
+    return mc_read_text(setting, value, &(const char *){NULL}, error) &&
+           mc_read_node(setting, value, field, error);
+}
+
+char *mc_spell_formula(const void *field)
+{
+    return mc_text_without_spaces((*(const mc_node *const *)field)->text);
+}
+
 const mc_setting *mc_setting_first(const mc_setting *table)
 {
     while (table && !table->key)

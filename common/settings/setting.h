@@ -28,17 +28,22 @@ struct mc_setting {
     /* A map that goes to the user's program with its types. `tune` can set its keys as KEY.NAME. */
     bool is_options;
     bool names_files;       /* a list of words, of which some may be files to checksum */
+    bool is_formula;        /* in the variables of the source, which computes it for each row */
     const mc_setting *more; /* in the last entry: a table that continues this one */
 };
 
-mc_setting_reader mc_read_integer; /* int */
-mc_setting_reader mc_read_number;  /* double */
-mc_setting_reader mc_read_seed;    /* guint64 */
-mc_setting_reader mc_read_flag;    /* bool */
-mc_setting_reader mc_read_text;    /* const char * */
-mc_setting_reader mc_read_choice;  /* int: the index of the choice */
-mc_setting_reader mc_read_name;    /* const char *: the choice itself */
-mc_setting_reader mc_read_node;    /* const mc_node *, for the caller to look into */
+mc_setting_reader mc_read_integer;   /* int */
+mc_setting_reader mc_read_number;    /* double */
+mc_setting_reader mc_read_seed;      /* guint64 */
+mc_setting_reader mc_read_flag;      /* bool */
+mc_setting_reader mc_read_text;      /* const char * */
+mc_setting_reader mc_read_choice;    /* int: the index of the choice */
+mc_setting_reader mc_read_name;      /* const char *: the choice itself */
+mc_setting_reader mc_read_node;      /* const mc_node *, for the caller to look into */
+mc_setting_reader mc_read_text_node; /* const mc_node *, which has text */
+
+/* This serves as `canonical` for a field that holds a formula's node. */
+char *mc_spell_formula(const void *field);
 
 /* To walk a table, write: for (s = mc_setting_first(table); s; s = mc_setting_first(s + 1)). */
 const mc_setting *mc_setting_first(const mc_setting *table);

@@ -52,19 +52,30 @@ static double rounding_of(const double *predicted, int rows)
     return (scale.constant ? 0 : 1e-10 * scale.spread) + 256 * DBL_EPSILON * fabs(scale.center);
 }
 
+/* The mean change in the smaller loss that the rounding of the predictions can cause. */
+static double noise_of(mc_paired_predictions pair, mc_loss loss)
+{
+    if (loss >= MC_FIT_LOSSES)
+        return 1e-10 * fmin(mc_mean_loss(loss, pair.by_method, pair.actual, pair.rows),
+                            mc_mean_loss(loss, pair.by_baseline, pair.actual, pair.rows));
+    const double *ours = pair.by_method.value, *theirs = pair.by_baseline.value;
+    double rounding = fmin(rounding_of(ours, pair.rows), rounding_of(theirs, pair.rows));
+    if (loss == MC_LOSS_ABSOLUTE)
+        return rounding;
+    double errors = 0;
+    for (int i = 0; i < pair.rows; i++)
+        errors += fmin(fabs(ours[i] - pair.actual[i]), fabs(theirs[i] - pair.actual[i]));
+    return rounding * (2 * errors / pair.rows + rounding);
+}
+
 mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss, int lags,
                                    bool small_sample)
 {
     g_autofree double *gain = g_new(double, pair.rows);
-    double rounding =
-        fmin(rounding_of(pair.by_method, pair.rows), rounding_of(pair.by_baseline, pair.rows));
-    double noise = 0; /* the mean change in the smaller loss that this rounding can cause */
-    for (int i = 0; i < pair.rows; i++) {
-        double ours = pair.by_method[i], theirs = pair.by_baseline[i], actual = pair.actual[i];
-        gain[i] = mc_loss_of(loss, theirs, actual) - mc_loss_of(loss, ours, actual);
-        double error = fmin(fabs(ours - actual), fabs(theirs - actual));
-        noise += (mc_loss_of(loss, error + rounding, 0) - mc_loss_of(loss, error, 0)) / pair.rows;
-    }
+    for (int i = 0; i < pair.rows; i++)
+        gain[i] = mc_loss_of(loss, pair.by_baseline, i, pair.actual[i]) -
+                  mc_loss_of(loss, pair.by_method, i, pair.actual[i]);
+    double noise = noise_of(pair, loss);
     mc_scale scale = mc_scale_of(gain, 1, pair.rows);
     if (scale.constant || scale.spread <= noise)
         return (mc_test_result){fabs(scale.center) <= noise ? 0 : scale.center, NAN, NAN};

@@ -18,7 +18,8 @@ int mc_newey_west_lags(int rows);
 mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool small_sample);
 
 typedef struct {
-    const double *actual, *by_method, *by_baseline;
+    const double *actual;
+    mc_predictions by_method, by_baseline;
     int rows;
 } mc_paired_predictions;
 

@@ -1,25 +1,57 @@
 /* The losses by which predictions are scored. Each is defined here and nowhere else. */
 #pragma once
 
+#include "common/statistics/objective.h"
+
 #include <math.h>
-#include <stddef.h>
 
-/* The risk is the squared loss against the true mean, and not against the observed target. */
-typedef enum { MC_LOSS_SQUARED, MC_LOSS_ABSOLUTE, MC_LOSS_RISK, MC_LOSSES } mc_loss;
+typedef enum {
+    /* These suit any prediction of one number, and /fits has their means. */
+    MC_LOSS_SQUARED,
+    MC_LOSS_ABSOLUTE,
+    MC_LOSS_RISK, /* the squared loss against the true mean, and not against the observed target */
+    /* Each of these belongs to one objective. */
+    MC_LOSS_LOG,
+    MC_LOSS_BRIER,
+    MC_LOSS_ERROR_RATE,
+    MC_LOSS_PINBALL,
+    MC_LOSS_DEVIANCE,
+    MC_FIT_LOSSES = MC_LOSS_LOG,
+} mc_loss;
 
-static const char *const mc_loss_names[] = {"squared", "absolute", "risk", NULL};
+extern const char *const mc_loss_names[];
 
-static inline double mc_loss_of(mc_loss loss, double predicted, double actual)
+/* The objective that a loss belongs to. It is the squared one for a loss that suits any. */
+mc_objective_kind mc_loss_objective(mc_loss loss);
+
+static inline mc_loss mc_objective_loss(mc_objective objective)
 {
-    double error = predicted - actual;
-    return loss == MC_LOSS_ABSOLUTE ? fabs(error) : error * error;
+    return (mc_loss)mc_objective_type_of(objective)->loss;
 }
 
-static inline double mc_mean_loss(mc_loss loss, const double *predicted, const double *actual,
-                                  int count)
+/* Output k of a row is value[k * stride + row]. With one output, the first field is enough. */
+typedef struct {
+    const double *value;
+    size_t stride;
+    mc_objective objective;
+} mc_predictions;
+
+static inline mc_predictions mc_predictions_from(mc_predictions predictions, int row)
 {
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += mc_loss_of(loss, predicted[i], actual[i]);
-    return sum / count;
+    predictions.value += row;
+    return predictions;
 }
+
+double mc_predicted_probability(mc_predictions predictions, int row, int class_number);
+
+/* The most probable class. A tie goes to the first. */
+int mc_predicted_class(mc_predictions predictions, int row);
+
+/* A loss of one number is NaN for more than two classes. As in scikit-learn, the log loss keeps a
+ * probability at least DBL_EPSILON from 0, and the deviance does the same for a mean. */
+double mc_loss_of(mc_loss loss, mc_predictions predictions, int row, double actual);
+double mc_mean_loss(mc_loss loss, mc_predictions predictions, const double *actual, int rows);
+
+/* The mean of the objective's own loss, for [output][row] on the scale of its link. */
+double mc_mean_loss_of_links(mc_objective objective, const double *links, const double *actual,
+                             int rows);

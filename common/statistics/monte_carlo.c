@@ -59,21 +59,27 @@ mc_interval mc_interval_for_median(const double *sorted, int count)
     return (mc_interval){sorted[next - 1], sorted[count - next]};
 }
 
+mc_interval mc_interval_for_mean(const double *values, int count, double test_over_train)
+{
+    bool usable = count >= MC_FEWEST_PAIRS;
+    for (int i = 0; i < count; i++)
+        usable = usable && isfinite(values[i]);
+    if (!usable)
+        return (mc_interval){NAN, NAN};
+    mc_mean mean = mc_estimate_mean(values, count);
+    double margin =
+        gsl_cdf_tdist_Pinv(0.975, count - 1) * mean.mcse * sqrt(1 + count * test_over_train);
+    return (mc_interval){mean.mean - margin, mean.mean + margin};
+}
+
 mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
                                              double test_over_train)
 {
     g_autofree double *logs = g_new(double, count + 1);
-    bool usable = count >= MC_FEWEST_PAIRS;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         logs[i] = log(ratios[i]);
-        usable = usable && isfinite(logs[i]);
-    }
-    if (!usable)
-        return (mc_interval){NAN, NAN};
-    mc_mean mean = mc_estimate_mean(logs, count);
-    double margin =
-        gsl_cdf_tdist_Pinv(0.975, count - 1) * mean.mcse * sqrt(1 + count * test_over_train);
-    return (mc_interval){exp(mean.mean - margin), exp(mean.mean + margin)};
+    mc_interval range = mc_interval_for_mean(logs, count, test_over_train);
+    return (mc_interval){exp(range.low), exp(range.high)};
 }
 
 double mc_round_to_two_digits(double value)

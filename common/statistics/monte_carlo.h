@@ -34,9 +34,11 @@ mc_interval mc_interval_for_proportion(mc_proportion rate, int count);
  * it with at least 95%. That takes 6 values. */
 mc_interval mc_interval_for_median(const double *sorted, int count);
 
-/* A 95% interval for the geometric mean of ratios from splits of one data set, with Nadeau and
- * Bengio's (2003) variance s^2 (1 / count + test / train). It too takes 6, all finite
- * and positive. */
+/* Student's 95% interval for a mean, with Nadeau and Bengio's (2003) variance s^2 (1 / count + test
+ * / train) for splits of one data set. Independent values pass 0. It too takes 6, all finite. */
+mc_interval mc_interval_for_mean(const double *values, int count, double test_over_train);
+
+/* The same for the geometric mean of positive ratios. */
 mc_interval mc_interval_for_resampled_ratios(const double *ratios, int count,
                                              double test_over_train);
 

@@ -25,7 +25,44 @@ static bool mark_columns(const mc_scenario *scenario, const mc_node *name, bool 
     return range;
 }
 
-static bool bind_method(const mc_scenario *scenario, mc_method *method, GError **error)
+/* Returns the column's position. */
+static int derive(mc_scenario *scenario, mc_derived_column wanted)
+{
+    mc_derived_columns *derived = &scenario->derived;
+    for (int i = 0; i < derived->count; i++)
+        if (derived->column[i].purpose == wanted.purpose &&
+            mc_node_is(derived->column[i].formula, wanted.formula->text))
+            return i;
+    derived->column[derived->count] = wanted;
+    return derived->count++;
+}
+
+static void gather_formulas(const mc_study *study, mc_scenario *scenario)
+{
+    size_t most = 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (scenario->method[m] && scenario->method[m]->spec.formulas)
+            most += (size_t)scenario->method[m]->spec.formulas->count;
+    scenario->derived = (mc_derived_columns){
+        0, mc_document_alloc(study->document, most, sizeof(mc_derived_column))};
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        mc_method *method = scenario->method[m];
+        const mc_node *formulas = method ? method->spec.formulas : NULL;
+        if (!formulas)
+            continue;
+        method->inputs = formulas->count;
+        int *column = mc_document_alloc(study->document, (size_t)formulas->count, sizeof *column);
+        method->column = column;
+        method->input_names =
+            mc_document_alloc(study->document, (size_t)formulas->count + 1, sizeof(char *));
+        for (int i = 0; i < formulas->count; i++) {
+            column[i] = derive(scenario, (mc_derived_column){formulas->item[i], MC_FOR_PREDICTION});
+            method->input_names[i] = formulas->item[i]->text;
+        }
+    }
+}
+
+static bool bind_inputs(const mc_scenario *scenario, mc_method *method, GError **error)
 {
     const mc_shape *shape = &scenario->shape;
     mc_node *names = method->listed_inputs;
@@ -44,8 +81,18 @@ static bool bind_method(const mc_scenario *scenario, mc_method *method, GError *
         method->input_names[method->inputs] = scenario->input_names[i];
         column[method->inputs++] = i;
     }
-    if (names && method->inputs == 0)
-        return mc_node_refuse(names, error, "a method needs at least one input");
+    return !names || method->inputs > 0 ||
+           mc_node_refuse(names, error, "a method needs at least one input");
+}
+
+static bool bind_method(const mc_scenario *scenario, mc_method *method, GError **error)
+{
+    const mc_shape *shape = &scenario->shape;
+    if (method->spec.formulas && method->listed_inputs)
+        return mc_node_refuse(method->listed_inputs, error,
+                              "a formula names its own variables, and takes no `inputs`");
+    if (!method->spec.formulas && !bind_inputs(scenario, method, error))
+        return false;
     if (method->spec.folds > shape->train) {
         const mc_node *folds = mc_node_get(method->node, "folds");
         return mc_node_refuse(folds ? folds : method->node, error,
@@ -62,6 +109,9 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
         return mc_node_refuse(mc_node_get(comparison->node, "loss"), error,
                               "the risk needs the true mean, which a file does not have, nor a "
                               "source without `mean`; choose squared or absolute");
+    if (comparison->loss < MC_FIT_LOSSES && scenario->class_names && scenario->class_names[2])
+        return mc_node_refuse(mc_node_get(comparison->node, "loss"), error,
+                              "more than two classes need the loss log, brier or error_rate");
     if (comparison->lags >= scenario->shape.test)
         return mc_node_refuse(mc_node_get(comparison->node, "lags"), error,
                               "lags must be fewer than the %d test rows", scenario->shape.test);
@@ -73,10 +123,10 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
 {
     /* These are the sizes of rows without the method's name. */
     enum {
-        FIT_BYTES = 80,
-        TRIAL_BYTES = 92,
-        TEST_BYTES = 50,
-        PREDICTION_BYTES = 22,
+        FIT_BYTES = 88,
+        TRIAL_BYTES = 100,
+        TEST_BYTES = 66,
+        PREDICTION_BYTES = 39,
         MEASURE_BYTES = 22
     };
     static const double bytes_a_setting = 22;
@@ -90,6 +140,9 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
         double name = (double)strlen(method->name);
         bytes += FIT_BYTES + name +
                  (with_predictions ? scenario->shape.test * (PREDICTION_BYTES + name) : 0);
+        for (const char *const *class = scenario->class_names;
+             with_predictions && class && class[1]; class ++)
+            bytes += scenario->shape.test * (PREDICTION_BYTES + name + (double)strlen(*class));
         bytes += g_strv_length((char **)method->measures) * (MEASURE_BYTES + name);
         for (int v = 0; method->spec.folds && v < method->spec.variants; v++)
             bytes += method->spec.variant[v].candidates *
@@ -109,9 +162,34 @@ static bool check_record_size(const mc_study *study, const mc_scenario *scenario
                           MC_MAX_RECORD_BYTES >> 21);
 }
 
-static bool bind_scenario(mc_study *study, mc_scenario *scenario, GError **error)
+/* A target of classes implies its objective. That is written into the study, so that its results
+ * can be read without the file. `first` is the first scenario of the same source. */
+static bool infer_objective(mc_study *study, const mc_scenario *first, mc_scenario *scenario,
+                            GError **error)
 {
-    if (!study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error))
+    mc_source *source = (mc_source *)scenario->source;
+    if (source->stated.place)
+        return true;
+    if (!scenario->class_names != !first->class_names)
+        return mc_node_refuse(source->node, error,
+                              "the target is text for some vary values and a number for others; "
+                              "write a source for each, or let `objective` vary too");
+    if (!scenario->class_names)
+        return true;
+    source->stated.objective.kind = MC_LOGISTIC;
+    mc_node_set(mc_node_get(mc_node_get(study->root, "data"), source->name), "objective",
+                mc_node_scalar(source->node, mc_objective_name_at(MC_LOGISTIC)));
+    return true;
+}
+
+static bool bind_scenario(mc_study *study, int s, GError **error)
+{
+    mc_scenario *scenario = &study->scenario[s];
+    const mc_scenario *first = scenario - s % (study->scenarios / mc_names_count(study->sources));
+    gather_formulas(study, scenario);
+    if (!study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error) ||
+        !infer_objective(study, first, scenario, error) ||
+        !mc_scenario_settle(study, scenario, error))
         return false;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         mc_method *method = scenario->method[m];
@@ -128,7 +206,7 @@ static bool bind_scenario(mc_study *study, mc_scenario *scenario, GError **error
 bool mc_study_bind(mc_study *study, GError **error)
 {
     for (int s = 0; s < study->scenarios; s++)
-        if (!bind_scenario(study, &study->scenario[s], error))
+        if (!bind_scenario(study, s, error))
             return mc_scenario_blame(study, &study->scenario[s], error);
     return true;
 }

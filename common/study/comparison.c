@@ -15,7 +15,7 @@ static bool read_lags(const mc_setting *setting, const mc_node *value, void *fie
 }
 
 static const mc_setting options[] = {
-    {"loss", mc_read_choice, offsetof(mc_comparison, loss), "squared", .choices = mc_loss_names},
+    {"loss", mc_read_choice, offsetof(mc_comparison, loss), .choices = mc_loss_names},
     {"lags", read_lags, offsetof(mc_comparison, lags), "0", .most = MC_MAX_LAG,
      .zero_word = "auto"},
     {"small_sample", mc_read_flag, offsetof(mc_comparison, small_sample), "false"},
@@ -82,8 +82,7 @@ bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *na
     return true;
 }
 
-const mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods,
-                                        GError **error)
+mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods, GError **error)
 {
     mc_comparison *comparison = mc_document_alloc(node->document, 1, sizeof *comparison);
     comparison->name = mc_node_get(node, "name")->text;
@@ -94,7 +93,6 @@ const mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *met
     mc_pairs *fingerprint = comparison->fingerprint = mc_document_pairs(node->document);
     mc_pairs_add(fingerprint, "method", "%s", mc_names_list(methods)[comparison->method]);
     mc_pairs_add(fingerprint, "baseline", "%s", mc_names_list(methods)[comparison->baseline]);
-    mc_pairs_add(fingerprint, "loss", "%s", mc_loss_names[comparison->loss]);
     if (comparison->lags == MC_LAGS_AUTO)
         mc_pairs_add(fingerprint, "lags", "auto");
     else
@@ -108,8 +106,12 @@ bool mc_comparisons_are_default(mc_node *list, const mc_names *methods)
     g_autoptr(mc_document) scratch = mc_document_new("");
     g_autoptr(mc_names) names = mc_names_new();
     mc_node *usual = mc_comparisons_default(mc_node_new(scratch, MC_LIST, 0, 0), methods);
-    for (int c = 0; c < usual->count; c++)
+    for (int c = 0; c < MIN(usual->count, mc_node_length(list)); c++) {
         mc_comparison_complete(usual->item[c], methods, names, NULL);
+        /* The first release wrote its one default loss out. */
+        if (mc_node_get(mc_node_element(list, c), "loss"))
+            mc_node_set(usual->item[c], "loss", mc_node_scalar(usual, "squared"));
+    }
     g_autoptr(GString) given = g_string_new(NULL);
     mc_node_append_json(list, given);
     return strcmp(given->str, mc_node_json(usual)) == 0;

@@ -9,8 +9,9 @@ enum { MC_LAGS_AUTO = -1 };
 typedef struct {
     const char *name;
     const mc_node *node;
-    int method, baseline; /* positions among the study's methods */
-    int loss;             /* mc_loss */
+    int method, baseline;   /* positions among the study's methods */
+    int loss;               /* mc_loss; mc_scenario_settle sets its default */
+    mc_objective objective; /* that the loss belongs to */
     int lags;
     bool small_sample;
     mc_pairs *fingerprint;
@@ -28,5 +29,4 @@ bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *na
                             GError **error);
 
 /* Reads a completed comparison whose vary values are filled in. */
-const mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods,
-                                        GError **error);
+mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods, GError **error);

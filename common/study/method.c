@@ -78,13 +78,14 @@ static bool read_measures(mc_method *method, const mc_catalogue *catalogue, GErr
     const mc_setting choice = {"measure", .choice_at = catalogue->measure_at};
     mc_node *list = mc_node_get(method->node, "measures");
     int count = list ? mc_node_length(list) : 0, kept = 0;
-    method->measures = mc_document_alloc(method->node->document, (size_t)count + 1, sizeof(char *));
+    method->listed_measures =
+        mc_document_alloc(method->node->document, (size_t)count + 1, sizeof(char *));
     for (int i = 0; i < count; i++) {
         const char *name = NULL;
         if (!mc_read_name(&choice, mc_node_element(list, i), &name, error))
             return false;
-        if (!mc_fits_have_measure(name) && !g_strv_contains(method->measures, name))
-            method->measures[kept++] = name;
+        if (!mc_fits_have_measure(name) && !g_strv_contains(method->listed_measures, name))
+            method->listed_measures[kept++] = name;
     }
     return true;
 }

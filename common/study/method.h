@@ -8,11 +8,15 @@ typedef struct {
     const char *name;
     const mc_node *node;
     mc_learner_spec spec;
-    const char **measures;  /* those that it asks for beyond the columns of /fits, up to a NULL */
-    mc_node *listed_inputs; /* NULL if it sees all */
-    /* mc_study_bind sets the rest. */
+    const char **listed_measures; /* beyond the columns of /fits, up to a NULL */
+    mc_node *listed_inputs;       /* NULL if it sees all */
+    /* mc_scenario_settle sets these. A learner that cannot fit its source's objective fits the
+     * mean, and is still scored as the others are. */
+    mc_objective objective, scored_by;
+    const char **measures; /* those of its objective and its interval, and then the listed ones */
+    /* mc_study_bind sets the rest. A method with formulas has those as its inputs. */
     int inputs;
-    const int *column; /* of each input, among the source's */
+    const int *column; /* of each input, among the source's inputs or its derived columns */
     const char **input_names;
 } mc_method;
 

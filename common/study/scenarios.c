@@ -111,8 +111,7 @@ static bool resolve_comparisons(mc_study *study, mc_scenario *scenario, int *def
     for (int c = 0; c < count; c++) {
         const mc_node *node =
             mc_vary_substitute(&scenario->point, mc_node_element(compare, c), error);
-        const mc_comparison *comparison =
-            node ? mc_comparison_read(node, study->methods, error) : NULL;
+        mc_comparison *comparison = node ? mc_comparison_read(node, study->methods, error) : NULL;
         if (!comparison)
             return false;
         if (scenario->method[comparison->method] && scenario->method[comparison->baseline])
@@ -160,6 +159,7 @@ bool mc_study_make_scenarios(mc_study *study, GError **error)
             !resolve_methods(study, scenario, source, &definitions, error) ||
             !resolve_comparisons(study, scenario, &definitions, error))
             return !first && mc_scenario_blame(study, scenario, error);
+        mc_scenario_settle(study, scenario, NULL);
         /* The source's other scenarios will have as many variables, and compiling them takes a
          * while. */
         gint64 to_come = (gint64)scenario->source->definitions * (each - 1 - s % each);

@@ -27,5 +27,7 @@ const mc_source *mc_source_read(const mc_catalogue *catalogue, const char *name,
                           .settings = mc_document_alloc(node->document, 1, reader->settings_size),
                           .fingerprint = mc_document_pairs(node->document),
                           .files = mc_node_at(node, MC_MAP)};
-    return reader->read(source, point, error) ? source : NULL;
+    return mc_objective_read(node, &source->stated, error) && reader->read(source, point, error)
+               ? source
+               : NULL;
 }

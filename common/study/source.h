@@ -3,6 +3,7 @@
 
 #include "common/base/pairs.h"
 #include "common/settings/catalogue.h"
+#include "common/settings/objective_keys.h"
 #include "common/study/vary.h"
 
 typedef struct mc_study mc_study;
@@ -16,11 +17,25 @@ typedef struct {
     void *settings;        /* the kind's own struct */
     mc_pairs *fingerprint; /* all that decides the data, but for the contents of files */
     mc_node *files;        /* maps a key, such as `file`, to the path that it names */
+    mc_stated_objective stated;
     mc_structure structure;
     bool has_truth;         /* whether the true mean is known */
     bool has_listed_splits; /* which limit the replications */
     int definitions;        /* how many formulas it has, towards the study's limit */
 } mc_source;
+
+/* A column that a source computes for its methods, beside the inputs. */
+typedef struct {
+    const mc_node *formula;
+    enum {
+        MC_FOR_PREDICTION, /* It must not use the target of its own row. */
+    } purpose;
+} mc_derived_column;
+
+typedef struct {
+    int count;
+    mc_derived_column *column;
+} mc_derived_columns;
 
 /* What the study loader needs of a kind of source. */
 typedef struct mc_source_reader {
@@ -32,7 +47,8 @@ typedef struct mc_source_reader {
     bool (*complete)(mc_node *node, GError **error);
     /* Fills the source from its node, without reading any file. */
     bool (*read)(mc_source *source, const mc_vary_point *point, GError **error);
-    /* Reads its files, and sets the scenario's shape and the names of its columns. */
+    /* Reads its files, sets the scenario's shape and the names of its columns, and checks the
+     * formulas of its derived columns. */
     bool (*bind)(mc_study *study, mc_scenario *scenario, GError **error);
 } mc_source_reader;
 

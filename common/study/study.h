@@ -12,6 +12,12 @@ typedef struct {
     mc_sampling sampling;
 } mc_shape;
 
+/* How far replications share their rows, for Nadeau and Bengio's variance. */
+static inline double mc_shape_overlap(const mc_shape *shape)
+{
+    return shape->sampling == MC_FRESH_SAMPLES ? 0 : (double)shape->test / shape->train;
+}
+
 /* One data source at one value of each vary name. */
 struct mc_scenario {
     const char *label; /* such as "curved, z=40" */
@@ -20,11 +26,13 @@ struct mc_scenario {
     bool rows_vary; /* whether the study's `rows_vary` sets its training rows */
     /* In the study's order; NULL where one does not run. */
     mc_method **method;
-    const mc_comparison **comparison;
+    mc_comparison **comparison;
     mc_shape shape; /* from mc_study_bind, or from a results file */
     /* mc_study_bind sets the names. A dummy's origin is the column of text that it comes from. */
     const char **input_names, **input_origins;
     const char *target_name;
+    const char *const *class_names; /* up to a NULL, if a file has them; or NULL */
+    mc_derived_columns derived;
 };
 
 struct mc_study {
@@ -89,6 +97,10 @@ bool mc_study_note_command(mc_study *study, const mc_node *words, GError **error
 
 /* Crosses the sources with the vary values. Only mc_study_parse calls it. */
 bool mc_study_make_scenarios(mc_study *study, GError **error);
+
+/* Gives the methods their objectives and measures, and the comparisons their losses. A file's
+ * target may yet turn out to be text, so only the call from mc_study_bind passes an `error`. */
+bool mc_scenario_settle(const mc_study *study, mc_scenario *scenario, GError **error);
 
 /* Adds the scenario to an error's message, where there are several. Always false. */
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error);

@@ -5,6 +5,8 @@
 
 const char *const mc_verdict_names[] = {"better", "worse", "undecided", NULL};
 
+static const char *const basis_names[] = {"ratio", "mean difference", "median difference", NULL};
+
 static const char *const sampling_names[] = {"fresh samples", "fresh splits", "fixed split", NULL};
 
 /* Each of these describes a field of the struct that ROW names. */
@@ -17,6 +19,7 @@ static const char *const sampling_names[] = {"fresh samples", "fresh splits", "f
 #define KEY(field) {#field, FIELD(field), .key = true}
 #define MEASURE(name, field) {name, FIELD(field), .measure = true}
 #define ADDED(field, version, ...) {#field, FIELD(field), .since = version, __VA_ARGS__}
+#define ADDED_REAL(field, version) ADDED(field, version, .fallback.real = NAN)
 #define CHOICE(field, names) {#field, MC_TEXT, offsetof(ROW, field), .choices = names}
 // clang-format on
 
@@ -36,6 +39,7 @@ static const mc_column fits[] = {
     COLUMN(parameters),
     COLUMN(dead_units),
     COLUMN(flops),
+    ADDED_REAL(cv_loss, 2),
 };
 #undef ROW
 
@@ -49,22 +53,41 @@ static const mc_column samples[] = {COLUMN(sha256)};
 
 #define ROW mc_trial_row
 static const mc_column trials[] = {
-    KEY(method),         KEY(round),       KEY(candidate),        CHOICE(status, mc_status_names),
-    COLUMN(widths),      COLUMN(settings), COLUMN(cv_mse),        COLUMN(cv_mae),
-    COLUMN(epoch_share), COLUMN(log_det),  COLUMN(ntk_condition), COLUMN(patterns),
-    COLUMN(flops),
+    KEY(method),           KEY(round),
+    KEY(candidate),        CHOICE(status, mc_status_names),
+    COLUMN(widths),        COLUMN(settings),
+    COLUMN(cv_mse),        COLUMN(cv_mae),
+    COLUMN(epoch_share),   COLUMN(log_det),
+    COLUMN(ntk_condition), COLUMN(patterns),
+    COLUMN(flops),         ADDED_REAL(cv_loss, 2),
 };
 #undef ROW
 
 #define ROW mc_test_row
 static const mc_column tests[] = {
-    KEY(comparison), COLUMN(method),     COLUMN(baseline),  CHOICE(loss, mc_loss_names),
-    COLUMN(lags),    COLUMN(difference), COLUMN(statistic), COLUMN(p_value),
+    KEY(comparison),
+    COLUMN(method),
+    COLUMN(baseline),
+    CHOICE(loss, mc_loss_names),
+    COLUMN(lags),
+    COLUMN(difference),
+    COLUMN(statistic),
+    COLUMN(p_value),
+    ADDED_REAL(method_loss, 2),
+    ADDED_REAL(baseline_loss, 2),
 };
 #undef ROW
 
 #define ROW mc_prediction_row
-static const mc_column predictions[] = {KEY(method), KEY(row), COLUMN(observed), COLUMN(predicted)};
+static const mc_column predictions[] = {
+    KEY(method),
+    KEY(row),
+    COLUMN(observed),
+    COLUMN(predicted),
+    {"class", FIELD(class_name), .key = true, .since = 2, .fallback.text = ""},
+    ADDED_REAL(low, 2),
+    ADDED_REAL(high, 2),
+};
 #undef ROW
 
 #define ROW mc_architecture_row
@@ -145,6 +168,11 @@ static const mc_column comparisons[] = {
     ADDED(ratio, 2),
     ADDED(p_value_median, 2),
     ADDED(failed_pairs, 2),
+    {"basis", MC_TEXT, offsetof(ROW, basis), .choices = basis_names, .since = 2,
+     .fallback.text = "ratio"},
+    ADDED_REAL(difference, 2),
+    ADDED_REAL(difference_low, 2),
+    ADDED_REAL(difference_high, 2),
 };
 #undef ROW
 

@@ -92,14 +92,17 @@ typedef enum { MC_FRESH_SAMPLES, MC_FRESH_SPLITS, MC_FIXED_SPLIT } mc_sampling;
 
 typedef enum { MC_BETTER, MC_WORSE, MC_UNDECIDED, MC_VERDICTS } mc_verdict;
 
+/* What a verdict rests on: the ratio of two losses, or their difference. */
+typedef enum { MC_BY_RATIO, MC_BY_MEAN_DIFFERENCE, MC_BY_MEDIAN_DIFFERENCE } mc_basis;
+
 extern const char *const mc_verdict_names[];
 
 typedef struct {
     const char *method;
     mc_status status;
     const char *message, *widths, *settings;
-    double loss[MC_LOSSES]; /* means over the test rows */
-    double train_mse, cv_mse, cv_mae, parameters;
+    double loss[MC_FIT_LOSSES]; /* means over the test rows */
+    double train_mse, cv_mse, cv_mae, cv_loss, parameters;
     int dead_units;
     double flops;
 } mc_fit_row;
@@ -109,20 +112,30 @@ typedef struct {
     int round, candidate;
     mc_status status;
     const char *widths, *settings;
-    double cv_mse, cv_mae, epoch_share, log_det, ntk_condition, patterns, flops;
+    double cv_mse, cv_mae, cv_loss, epoch_share, log_det, ntk_condition, patterns, flops;
 } mc_trial_row;
+
+/* The objective's own loss in cross-validation. Format 1 had only the squared error. */
+static inline double mc_trial_loss(const mc_trial_row *trial)
+{
+    return isnan(trial->cv_loss) ? trial->cv_mse : trial->cv_loss;
+}
 
 typedef struct {
     const char *comparison, *method, *baseline;
     mc_loss loss;
     int lags;
     double difference, statistic, p_value;
+    double method_loss, baseline_loss; /* means over the test rows */
 } mc_test_row;
 
+/* With more than two classes, a test row has one of these for each. */
 typedef struct {
     const char *method;
     int row;
     double observed, predicted;
+    const char *class_name; /* whose probability is predicted, or "" */
+    double low, high;
 } mc_prediction_row;
 
 typedef struct {
@@ -160,7 +173,7 @@ typedef struct {
 typedef struct {
     const char *method;
     int replications, collapsed, diverged, failed;
-    mc_location loss[MC_LOSSES];
+    mc_location loss[MC_FIT_LOSSES];
     double flops_mean;
 } mc_summary_row;
 
@@ -180,6 +193,8 @@ typedef struct {
     double ratio; /* the estimate that the interval is for */
     double p_value_median;
     int failed_pairs; /* which are not among the pairs */
+    mc_basis basis;
+    double difference, difference_low, difference_high; /* only where they are the basis */
 } mc_comparison_row;
 
 /* Its scenario has no column for the vary name that sets `train`. */

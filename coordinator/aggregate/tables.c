@@ -186,3 +186,31 @@ void mc_tables_visit(const mc_tables *tables, mc_table table, mc_value_visitor *
     mc_tables_visit_rows(tables, table, visit_values,
                          &(value_visit){columns, values, visit, context});
 }
+
+mc_location mc_tables_measure(const mc_tables *tables, int scenario, const char *method,
+                              const char *measure)
+{
+    const mc_rows *rows = tables->aggregates[scenario];
+    const mc_summary_row *summary = mc_rows_of(rows, MC_SUMMARY, method, NULL);
+    if (summary && strcmp(measure, "mse") == 0) /* This median counts the fits that diverged. */
+        return summary->loss[MC_LOSS_SQUARED];
+    int count = 0;
+    const mc_measure_summary_row *row = mc_rows_of(rows, MC_MEASURE_SUMMARY, method, &count);
+    for (int i = 0; i < count; i++)
+        if (strcmp(row[i].measure, measure) == 0)
+            return row[i].value;
+    return (mc_location){NAN, NAN, NAN};
+}
+
+double mc_rows_measure(const mc_rows *rows, const char *method, const char *measure)
+{
+    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
+    if (fit && mc_fits_have_measure(measure))
+        return mc_column_get(mc_schema_find(&mc_schemas[MC_FITS], measure), fit).real;
+    int count = 0;
+    const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, method, &count);
+    for (int i = 0; i < count; i++)
+        if (strcmp(row[i].measure, measure) == 0)
+            return row[i].value;
+    return NAN;
+}

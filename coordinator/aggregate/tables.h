@@ -35,3 +35,16 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
 typedef void mc_value_visitor(const mc_value *values, void *context);
 void mc_tables_visit(const mc_tables *tables, mc_table table, mc_value_visitor *visit,
                      void *context);
+
+/* The measure that stands for a method's accuracy: the mean of the loss that it is scored by. */
+static inline const char *mc_headline_measure(const mc_method *method)
+{
+    return mc_objective_type_of(method->scored_by)->measures[0];
+}
+
+/* A method's measure over the replications of a scenario. It is all NaN if there is none. */
+mc_location mc_tables_measure(const mc_tables *tables, int scenario, const char *method,
+                              const char *measure);
+
+/* The same in one replication's rows. */
+double mc_rows_measure(const mc_rows *rows, const char *method, const char *measure);

@@ -31,6 +31,14 @@ static bool check_fingerprint(const char *section, const char *name, const mc_pa
     return mc_refuse(error, "%s.%s has its `let` or `inputs` in another order", section, name);
 }
 
+static bool check_objective(const char *section, const char *name, mc_objective was,
+                            mc_objective is, GError **error)
+{
+    return mc_objectives_agree(was, is) ||
+           mc_refuse(error, "%s.%s.objective was %s, and is now %s", section, name,
+                     mc_objective_text(was).text, mc_objective_text(is).text);
+}
+
 static bool check_vary_names(const mc_vary_point *from, const mc_vary_point *to, const char *change,
                              GError **error)
 {
@@ -84,7 +92,8 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
     if (found < 0)
         return -1;
     const mc_source *was = stored->scenario[scenario].source, *is = now->scenario[found].source;
-    if (!check_fingerprint("data", was->name, was->fingerprint, is->fingerprint, error))
+    if (!check_fingerprint("data", was->name, was->fingerprint, is->fingerprint, error) ||
+        !check_objective("data", was->name, was->stated.objective, is->stated.objective, error))
         return -1;
     for (int i = 0; i < was->files->count; i++) {
         const char *key = was->files->key[i]->text;
@@ -138,6 +147,7 @@ bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_m
                          stored->name);
     if (!check_fingerprint("methods", now->name, stored->spec.fingerprint, now->spec.fingerprint,
                            error) ||
+        !check_objective("methods", now->name, stored->objective, now->objective, error) ||
         !match_variants(match, error))
         return false;
     bool gained_a_choice = stored->spec.folds == 0 && now->spec.candidates > 1;
@@ -151,6 +161,9 @@ bool mc_changes_check_comparison(const mc_comparison *stored, const mc_compariso
 {
     if (!now)
         return mc_refuse(error, "compare no longer has \"%s\"", stored->name);
+    if (stored->loss != now->loss)
+        return mc_refuse(error, "compare.%s.loss was %s, and is now %s", now->name,
+                         mc_loss_names[stored->loss], mc_loss_names[now->loss]);
     return check_fingerprint("compare", now->name, stored->fingerprint, now->fingerprint, error);
 }
 

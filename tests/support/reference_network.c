@@ -25,7 +25,8 @@ reference_network *reference_copy(const mc_network *network)
     return net;
 }
 
-static double forward(const reference_network *net, const float *inputs, unit_values value)
+/* Returns the outputs, which lie in `value`. */
+static const double *forward(const reference_network *net, const float *inputs, unit_values value)
 {
     const double *parameter = net->parameter;
     for (int input = 0; input < net->size[0]; input++)
@@ -38,20 +39,18 @@ static double forward(const reference_network *net, const float *inputs, unit_va
             sum += *parameter++;
             value[l][unit] = l < net->layers ? fmax(sum, 0) * net->gain[l][unit] : sum;
         }
-    return value[net->layers][0];
+    return value[net->layers];
 }
 
-double reference_predict(const reference_network *net, const float *inputs)
+double reference_predict(const reference_network *net, const float *inputs, int output)
 {
     unit_values value = {{0}};
-    return forward(net, inputs, value);
+    return forward(net, inputs, value)[output];
 }
 
-static void add_gradient(const reference_network *net, unit_values value, double output_delta,
+static void add_gradient(const reference_network *net, unit_values value, unit_values delta,
                          double *gradient)
 {
-    unit_values delta = {{0}};
-    delta[net->layers][0] = output_delta;
     int at = net->count;
     for (int l = net->layers; l >= 1; l--)
         for (int unit = net->size[l] - 1; unit >= 0; unit--) {
@@ -64,19 +63,56 @@ static void add_gradient(const reference_network *net, unit_values value, double
         }
 }
 
+/* Returns one row's loss, and sets its slope by each link. */
+static double loss_of_links(mc_objective objective, const double *link, double y, double *slope)
+{
+    if (objective.classes > 2) {
+        double sum = 0;
+        for (int k = 0; k < objective.classes; k++)
+            sum += exp(link[k]);
+        for (int k = 0; k < objective.classes; k++)
+            slope[k] = exp(link[k]) / sum - (k == (int)y);
+        return log(sum) - link[(int)y];
+    }
+    switch (objective.kind) {
+    case MC_LOGISTIC:
+        *slope = 1 / (1 + exp(-*link)) - y;
+        return log1p(exp(*link)) - y * *link;
+    case MC_QUANTILE:
+        *slope = (*link > y) - objective.quantile;
+        return *slope * (*link - y);
+    case MC_POISSON:
+        *slope = exp(*link) - y;
+        return exp(*link) - y * *link;
+    default:
+        *slope = 2 * (*link - y);
+        return (*link - y) * (*link - y);
+    }
+}
+
 double reference_loss(const reference_network *net, const mc_examples *examples, const int *rows,
                       int count, double *gradient)
 {
+    int outputs = net->size[net->layers];
+    bool has_offsets = examples->objective.kind != MC_SQUARED;
     double loss = 0;
     unit_values value = {{0}};
     if (gradient)
         memset(gradient, 0, net->count * sizeof *gradient);
     for (int i = 0; i < count; i++) {
         const float *example = mc_examples_row(examples, rows[i]);
-        double error = forward(net, example, value) - example[examples->inputs];
-        loss += error * error / count;
+        const double *output = forward(net, example, value);
+        double link[REFERENCE_WIDTH] = {0};
+        for (int k = 0; k < outputs; k++)
+            link[k] = output[k] + (has_offsets ? mc_examples_offsets(examples, rows[i])[k] : 0);
+        unit_values delta = {{0}};
+        loss += loss_of_links(examples->objective, link, example[examples->inputs],
+                              delta[net->layers]) /
+                count;
+        for (int k = 0; k < outputs; k++)
+            delta[net->layers][k] /= count;
         if (gradient)
-            add_gradient(net, value, 2 * error / count, gradient);
+            add_gradient(net, value, delta, gradient);
     }
     return loss;
 }

@@ -19,9 +19,9 @@ typedef struct {
 /* Release with g_free. */
 reference_network *reference_copy(const mc_network *network);
 
-double reference_predict(const reference_network *net, const float *inputs);
+double reference_predict(const reference_network *net, const float *inputs, int output);
 
-/* The mean squared error of the listed examples, and its gradient if one is wanted. */
+/* The mean loss of the listed examples under their objective, and its gradient if one is wanted. */
 double reference_loss(const reference_network *net, const mc_examples *examples, const int *rows,
                       int count, double *gradient);
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WHOLE_FIT, OWN_FOLDS, OLS_FOLDS, PARTS };
+enum { WHOLE_FIT, OWN_FOLDS, LINEAR_FOLDS, PARTS };
 
 typedef struct {
     const mc_learner *learner;
@@ -26,7 +26,6 @@ static mc_cross_fit_result cross_validate(const assessing *a, const mc_learner *
 
 static void compute_part(int part, void *data)
 {
-    static const mc_learner ols = {.type = &mc_learner_ols};
     const assessing *a = data;
     mc_data rows = a->assessment->shuffled.data;
     if (part == WHOLE_FIT)
@@ -35,8 +34,9 @@ static void compute_part(int part, void *data)
                                mc_key_with_number(a->key, 0), a->context);
     else if (part == OWN_FOLDS)
         a->assessment->own = cross_validate(a, a->learner);
-    else if (a->learner->type != &mc_learner_ols)
-        a->assessment->ols = cross_validate(a, &ols);
+    else if (a->learner->type != &mc_learner_ols && a->learner->type != &mc_learner_glm)
+        a->assessment->linear =
+            cross_validate(a, &(mc_learner){&mc_learner_glm, .interval = a->learner->interval});
 }
 
 /* Files are often sorted, and both these folds and a learner's own are contiguous. */
@@ -49,6 +49,14 @@ static mc_data_copy shuffle_rows(mc_data data, mc_key key)
     mc_stream_open(&stream, mc_key_with_text(key, "rows"), 0);
     mc_stream_shuffle(&stream, order, data.rows);
     return mc_data_pick_rows(data, order, data.rows);
+}
+
+bool mc_assessment_check(mc_data data, int folds, mc_key key, GError **error)
+{
+    if (data.objective.kind != MC_LOGISTIC)
+        return true;
+    g_auto(mc_data_copy) shuffled = shuffle_rows(data, key);
+    return mc_data_check_classes(shuffled.data, folds, error);
 }
 
 mc_assessment mc_assess(const mc_learner *learner, mc_data data, int folds, mc_key key,
@@ -65,5 +73,5 @@ void mc_assessment_clear(mc_assessment *assessment)
     mc_fit_clear(&assessment->fit);
     mc_data_copy_clear(&assessment->shuffled);
     mc_cross_fit_result_clear(&assessment->own);
-    mc_cross_fit_result_clear(&assessment->ols);
+    mc_cross_fit_result_clear(&assessment->linear);
 }

@@ -1,4 +1,5 @@
-/* One learner fitted to all rows, and cross-validated as a whole beside least squares. */
+/* One learner fitted to all rows, and cross-validated as a whole beside the linear model of its
+ * objective. */
 #pragma once
 
 #include "worker/learners/cross_fit.h"
@@ -7,9 +8,13 @@
 typedef struct {
     mc_fit fit;
     mc_data_copy shuffled; /* the rows, in the order of the predictions */
-    /* These two are empty without folds, and the second also if the learner is least squares. */
-    mc_cross_fit_result own, ols;
+    /* These two are empty without folds, and the second also if the learner is that linear model.
+     */
+    mc_cross_fit_result own, linear;
 } mc_assessment;
+
+/* Fails if the rows would lack a class without one of the folds that this key gives them. */
+bool mc_assessment_check(mc_data data, int folds, mc_key key, GError **error);
 
 /* `folds` is 0 for no cross-validation. The results do not depend on the context's threads. */
 mc_assessment mc_assess(const mc_learner *learner, mc_data data, int folds, mc_key key,

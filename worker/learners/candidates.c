@@ -1,6 +1,7 @@
 #include "worker/learners/candidates.h"
 
 #include "common/base/text.h"
+#include "worker/learners/conformal.h"
 
 static void clear_candidate(gpointer data)
 {
@@ -29,7 +30,8 @@ void mc_proposal_add_value(mc_proposal *proposal, const mc_widths *widths, const
                                           .settings = proposal->settings,
                                           .widths = widths ? mc_widths_pack(widths) : NULL,
                                           .value = value,
-                                          .epoch_share = 1},
+                                          .epoch_share = 1,
+                                          .interval = proposal->spec->interval},
                               .widths = widths ? mc_widths_to_text(widths) : g_strdup(""),
                               .settings = mc_variant_settings(proposal->variant, chosen),
                               .value_name = name};
@@ -40,6 +42,12 @@ GArray *mc_candidates_list(const mc_learner_spec *spec, mc_candidate_request req
                            mc_context *context, GError **error)
 {
     const mc_learner_type *type = mc_learner_types[spec->kind];
+    if (spec->interval > 0 && request.rows < mc_conformal_fewest_rows(spec->interval)) {
+        mc_error_set(error, MC_BAD_INPUT,
+                     "an `interval` of %g needs at least %d training rows, and there are %d",
+                     spec->interval, mc_conformal_fewest_rows(spec->interval), request.rows);
+        return NULL;
+    }
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(mc_candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     for (const mc_variant *variant = spec->variant; variant < spec->variant + spec->variants;

@@ -31,7 +31,9 @@ static void fit_fold(int index, void *data)
                            mc_key_with_number(all->key, (uint64_t)fold + 1), all->context);
     *result = (mc_fold_result){held, fit.predictor->status, (double)fit.predictor->fit_flops,
                                fit.predict_flops, mc_fit_flops(&fit)};
-    for (size_t output = 0; fit.predicted && output < (size_t)mc_learner_outputs(all->learner);
+    g_strlcpy(result->message, fit.predictor->message, sizeof result->message);
+    for (size_t output = 0;
+         fit.predicted && output < (size_t)mc_learner_outputs(all->learner, test.objective);
          output++)
         memcpy(all->result->predicted + output * all->data.rows + held.first,
                fit.predicted + output * test.rows, test.rows * sizeof(double));
@@ -44,7 +46,7 @@ mc_cross_fit_result mc_cross_fit(const mc_learner *learner, mc_data data, mc_fol
                                  mc_key key, mc_context *context)
 {
     int count = folds.count - folds.first;
-    size_t predictions = (size_t)data.rows * mc_learner_outputs(learner);
+    size_t predictions = (size_t)data.rows * mc_learner_outputs(learner, data.objective);
     mc_cross_fit_result result = {.predicted = g_new(double, predictions),
                                   .fold = g_new(mc_fold_result, count)};
     for (size_t i = 0; i < predictions; i++)

@@ -6,6 +6,10 @@
 /* A member with this many times the median training error has lost most of a layer. */
 static const double most_error_ratio = 4;
 
+/* Where classes separate, sound members' log losses are all near 0, and their ratios mean nothing.
+ */
+static const double negligible_log_loss = 0.02;
+
 static mc_status best_status(const GArray *members)
 {
     mc_status best = MC_DIVERGED;
@@ -21,17 +25,18 @@ static double median_error(const GArray *members, mc_status status)
     size_t count = 0;
     for (guint k = 0; k < members->len; k++)
         if (mc_training_job_at(members, k)->status == status)
-            errors[count++] = mc_training_job_at(members, k)->mse;
+            errors[count++] = mc_training_job_at(members, k)->loss;
     return gsl_stats_select(errors, 1, count, (count - 1) / 2);
 }
 
 static void average_the_sound(const GArray *members, mc_model *model, mc_predictor *predictor)
 {
     mc_status status = best_status(members);
-    double most_error = most_error_ratio * median_error(members, status);
+    double least = model->objective.kind == MC_LOGISTIC ? negligible_log_loss : 0;
+    double most_error = most_error_ratio * fmax(median_error(members, status), least);
     for (guint k = 0; k < members->len; k++) {
         mc_training_job *member = mc_training_job_at(members, k);
-        if (member->status != status || member->mse > most_error)
+        if (member->status != status || member->loss > most_error)
             continue;
         mc_model_add(model, g_steal_pointer(&member->network), 1);
         predictor->dead_units += member->dead_units;
@@ -49,7 +54,7 @@ void mc_ensemble_fit(mc_ensemble ensemble, const mc_learner *learner, mc_data tr
     training.epochs = (int)fmax(1, round(training.epochs * learner->epoch_share));
     mc_widths widths = mc_widths_unpack(learner->widths);
     g_autoptr(mc_model) model = mc_model_for(train, training.standardize);
-    g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, train);
+    g_autoptr(mc_examples) examples = mc_model_examples(model, train);
     g_autoptr(GArray) members = mc_training_jobs_new();
     for (int k = 0; k < ensemble.members; k++) {
         mc_training_job member = {.widths = &widths,

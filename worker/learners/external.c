@@ -53,6 +53,16 @@ static FILE *write_rows(mc_data data, GError **error)
     return NULL;
 }
 
+static void describe_objective(mc_objective objective, mc_pairs *members)
+{
+    if (objective.kind != MC_SQUARED)
+        mc_pairs_add(members, "objective", "\"%s\"", mc_objective_type_of(objective)->name);
+    if (objective.kind == MC_LOGISTIC)
+        mc_pairs_add(members, "classes", "%d", objective.classes);
+    if (objective.kind == MC_QUANTILE)
+        mc_pairs_add(members, "quantile", "%s", mc_text_from_number(objective.quantile).text);
+}
+
 /* The program gets the training rows and the test rows together, so its fit waits to be asked. */
 typedef struct {
     const mc_program *program;
@@ -71,12 +81,15 @@ static bool predict(const void *state, mc_data rows, mc_context *context, double
     g_autoptr(mc_pairs) members = mc_pairs_new();
     mc_memory_file_add_path(members, "train", pending->train);
     mc_memory_file_add_path(members, "test", test);
-    mc_request request = {members, pending->key, .most_bytes = 400 * (size_t)rows.rows};
+    describe_objective(rows.objective, members);
+    mc_request request = {members, pending->key,
+                          .most_bytes = 400 * (size_t)rows.rows * MAX(rows.objective.classes, 1)};
     g_autoptr(mc_document) document = mc_document_new("");
     mc_answer answer;
     g_array_set_size(pending->measures, 0);
     return mc_program_ask(pending->program, request, context, document, &answer, error) &&
-           mc_answer_predictions(answer, rows.rows, predicted, error) &&
+           mc_answer_predictions(answer, rows.rows, rows.objective.classes, predicted, error) &&
+           mc_predictions_check(rows.objective, predicted, rows.rows, error) &&
            mc_answer_measures(answer, pending->measures, error);
 }
 
@@ -103,7 +116,8 @@ static void fit(const mc_learner *learner, mc_data train, mc_key key,
     predictor->state = g_memdup2(&pending, sizeof pending);
 }
 
-const mc_learner_type mc_learner_external = {
-    .plugin = {"external", mc_program_settings, sizeof(mc_program)},
-    .propose = propose,
-    .fit = fit};
+const mc_learner_type mc_learner_external = {.plugin = {"external", mc_program_settings,
+                                                        sizeof(mc_program),
+                                                        .objectives = MC_ALL_OBJECTIVES},
+                                             .propose = propose,
+                                             .fit = fit};

@@ -23,15 +23,17 @@ static bool clearly_varies(const double *predictions, int count, mc_data train,
            vectors->are_within(train.y, (size_t)train.rows, 1e4 * gap / sqrt(count));
 }
 
-static void judge(mc_fit *fit, mc_data train, int test_rows, mc_fit_purpose purpose,
+static void judge(mc_fit *fit, mc_data train, int test_rows, size_t outputs, mc_fit_purpose purpose,
                   const mc_vector_kernel *vectors)
 {
     double largest = 1e20 * MC_MAX_MAGNITUDE; /* The sum of the squared errors cannot overflow. */
-    if (!vectors->are_within(fit->predicted, (size_t)test_rows, largest) ||
-        (fit->fitted && !vectors->are_within(fit->fitted, (size_t)train.rows, largest))) {
+    if (!vectors->are_within(fit->predicted, outputs * test_rows, largest) ||
+        (fit->fitted && !vectors->are_within(fit->fitted, outputs * train.rows, largest))) {
         mc_predictor_give_up(fit->predictor, MC_DIVERGED, "a prediction is not finite");
         return;
     }
+    if (fit->predictor->may_be_constant)
+        return;
     /* A small fold's predictions may well be equal by chance. */
     if (!fit->fitted && (purpose == MC_TRIAL_FIT || test_rows < 2))
         return;
@@ -40,7 +42,11 @@ static void judge(mc_fit *fit, mc_data train, int test_rows, mc_fit_purpose purp
     if (clearly_varies(predictions, count, train, vectors))
         return;
     mc_scale target = mc_scale_of(train.y, 1, train.rows);
-    if (!target.constant && mc_scale_is_flat(mc_scale_of(predictions, 1, count), target.spread))
+    bool flat = !target.constant;
+    for (size_t k = 0; k < (size_t)mc_objective_outputs(train.objective); k++)
+        flat =
+            flat && mc_scale_is_flat(mc_scale_of(predictions + k * count, 1, count), target.spread);
+    if (flat)
         mc_predictor_give_up(fit->predictor, MC_COLLAPSED, "it predicts one value for every %s row",
                              fit->fitted ? "training" : "test");
 }
@@ -50,16 +56,16 @@ mc_fit mc_fit_and_predict(const mc_learner *learner, mc_data train, mc_data test
 {
     mc_fit fit = {.predictor = mc_learner_fit(learner, train, key, context)};
     const mc_predictor_type *type = fit.predictor->type;
-    if (!type)
+    if (!type || fit.predictor->status == MC_FIT_FAILED)
         return fit;
-    int outputs = mc_learner_outputs(learner);
+    int outputs = mc_learner_outputs(learner, train.objective);
     fit.predicted = predict(&fit, test, outputs, context);
     if (type->training_rows == MC_TRAINING_ROWS_ALWAYS ||
         (type->training_rows == MC_TRAINING_ROWS_EXCEPT_IN_TRIALS && purpose == MC_FINAL_FIT))
         fit.fitted = predict(&fit, train, outputs, context);
     fit.predict_flops = fit.predictor->flops_a_row * (test.rows + (fit.fitted ? train.rows : 0));
     if (fit.predictor->status == MC_OK)
-        judge(&fit, train, test.rows, purpose, context->kernel->vectors);
+        judge(&fit, train, test.rows, (size_t)outputs, purpose, context->kernel->vectors);
     return fit;
 }
 

@@ -1,13 +1,16 @@
 #include "worker/learners/learner.h"
 
+#include "worker/learners/conformal.h"
+
 #include <math.h>
 
 extern const mc_learner_type mc_learner_sparse, mc_learner_nadaraya_watson, mc_learner_splines,
-    mc_learner_external;
+    mc_learner_external, mc_learner_formula;
 
 const mc_learner_type *const mc_learner_types[] = {
     &mc_learner_ols,     &mc_learner_network, &mc_learner_sparse,   &mc_learner_nadaraya_watson,
-    &mc_learner_splines, &mc_learner_auto,    &mc_learner_external, NULL,
+    &mc_learner_splines, &mc_learner_auto,    &mc_learner_external, &mc_learner_glm,
+    &mc_learner_lasso,   &mc_learner_ridge,   &mc_learner_formula,  NULL,
 };
 
 const mc_plugin *mc_learner_plugin_at(int index)
@@ -19,9 +22,17 @@ mc_predictor *mc_learner_fit(const mc_learner *learner, mc_data train, mc_key ke
                              mc_context *context)
 {
     mc_predictor *predictor = mc_predictor_new();
+    predictor->objective = train.objective;
+    g_autoptr(GError) error = NULL;
+    if (!learner->type->allows_absent_classes && !mc_data_check_classes(train, 0, &error)) {
+        mc_predictor_give_up(predictor, MC_FIT_FAILED, "%s", error->message);
+        return predictor;
+    }
     predictor->fill = train.has_missing ? mc_data_known_means(train) : NULL;
     g_auto(mc_data_copy) whole = mc_data_impute(train, predictor->fill);
     learner->type->fit(learner, whole.data, key, context, predictor);
+    if (learner->interval > 0 && mc_status_has_loss(predictor->status))
+        mc_conformal_add_interval(learner, whole.data, key, context, predictor);
     return predictor;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     const mc_packed_widths *widths;
     double value;
     double epoch_share; /* the fraction of its epochs that a network trains for */
+    double interval;    /* the level of its prediction interval, or 0 for none */
 } mc_learner;
 
 struct mc_learner_type {
@@ -36,25 +37,30 @@ struct mc_learner_type {
     double (*own_bytes)(const mc_learner *learner, double rows, int inputs);
     /* For a network that takes the training keys, this finds them among its settings. */
     const mc_training *(*training)(const void *settings);
-    int further_outputs; /* if it predicts several numbers for each row */
+    int further_outputs;        /* if it makes several predictions for each row */
+    bool allows_absent_classes; /* Otherwise training rows that lack a class fail the fit. */
 };
 
 /* The list ends with NULL. */
 extern const mc_learner_type *const mc_learner_types[];
 
-/* `fit` can save the models of these three. */
-extern const mc_learner_type mc_learner_auto, mc_learner_network, mc_learner_ols;
+/* The predictors of these are models, which `fit` can save. The linear ones have their defaults if
+ * their settings are NULL. */
+extern const mc_learner_type mc_learner_auto, mc_learner_network, mc_learner_ols, mc_learner_glm,
+    mc_learner_lasso, mc_learner_ridge;
 
 const mc_plugin *mc_learner_plugin_at(int index);
 
-static inline int mc_learner_outputs(const mc_learner *learner)
+/* How many numbers its predictor gives for each row. */
+static inline int mc_learner_outputs(const mc_learner *learner, mc_objective objective)
 {
-    return 1 + learner->type->further_outputs;
+    return mc_objective_outputs(objective) * (1 + learner->type->further_outputs) +
+           (learner->interval > 0 ? 2 : 0);
 }
 
-/* Fits the learner on at least one row, with the mean of these rows for any missing input.
- * It never returns NULL: the predictor's status says whether
- * the fit is sound. The caller frees the predictor, which may borrow from the settings. */
+/* Fits the learner to the objective of at least one row, with the mean of these rows for any
+ * missing input. It never returns NULL: the predictor's status says whether the fit is sound. The
+ * caller frees the predictor, which may borrow from the settings. */
 mc_predictor *mc_learner_fit(const mc_learner *learner, mc_data train, mc_key key,
                              mc_context *context);
 

@@ -178,9 +178,10 @@ static void fit(const mc_learner *learner, mc_data train, mc_key key, mc_context
     mc_ensemble_fit((mc_ensemble){.members = s->ensemble}, learner, train, key, context, predictor);
 }
 
-const mc_learner_type mc_learner_network = {
-    .plugin = {"network", table, sizeof(settings), count_candidates},
-    .propose = propose,
-    .fit = fit,
-    .own_bytes = own_bytes,
-    .training = training_of};
+const mc_learner_type mc_learner_network = {.plugin = {"network", table, sizeof(settings),
+                                                       count_candidates,
+                                                       .objectives = MC_ALL_OBJECTIVES},
+                                            .propose = propose,
+                                            .fit = fit,
+                                            .own_bytes = own_bytes,
+                                            .training = training_of};

@@ -23,18 +23,13 @@ typedef struct {
     double limit;
 } settings;
 
-static char *spell_formula(const void *field)
-{
-    return mc_text_without_spaces((*(const mc_node *const *)field)->text);
-}
-
 static const mc_setting table[] = {
     {"depth", mc_read_node, offsetof(settings, depth), .fallback = DEFAULT_DEPTH,
-     .canonical = spell_formula},
+     .canonical = mc_spell_formula},
     {"width", mc_read_node, offsetof(settings, width), .fallback = DEFAULT_WIDTH,
-     .canonical = spell_formula},
+     .canonical = mc_spell_formula},
     {"active", mc_read_node, offsetof(settings, active), .fallback = "auto",
-     .canonical = spell_formula},
+     .canonical = mc_spell_formula},
     {"limit", mc_read_number, offsetof(settings, limit), "1", .above_least = true,
      .most = INFINITY},
     {.more = mc_training_settings},
@@ -167,9 +162,10 @@ static void fit(const mc_learner *learner, mc_data train, mc_key key, mc_context
     mc_ensemble_fit((mc_ensemble){1, &sparsity}, learner, train, key, context, predictor);
 }
 
-const mc_learner_type mc_learner_sparse = {
-    .plugin = {"sparse", table, sizeof(settings), count_candidates, .reads_structure = true},
-    .propose = propose,
-    .fit = fit,
-    .own_bytes = own_bytes,
-    .training = training_of};
+const mc_learner_type mc_learner_sparse = {.plugin = {"sparse", table, sizeof(settings),
+                                                      count_candidates, .reads_structure = true,
+                                                      .objectives = MC_ALL_OBJECTIVES},
+                                           .propose = propose,
+                                           .fit = fit,
+                                           .own_bytes = own_bytes,
+                                           .training = training_of};

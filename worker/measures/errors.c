@@ -1,15 +1,14 @@
 /* Measures of the errors in predicting a number. */
-#include "common/statistics/loss.h"
 #include "worker/measures/measure.h"
 
 static double mse(const mc_measured_fit *fit)
 {
-    return mc_mean_loss(MC_LOSS_SQUARED, fit->predicted, fit->test.y, fit->test.rows);
+    return mc_measured_loss(fit, MC_LOSS_SQUARED);
 }
 
 static double mae(const mc_measured_fit *fit)
 {
-    return mc_mean_loss(MC_LOSS_ABSOLUTE, fit->predicted, fit->test.y, fit->test.rows);
+    return mc_measured_loss(fit, MC_LOSS_ABSOLUTE);
 }
 
 static double risk(const mc_measured_fit *fit)
@@ -19,8 +18,9 @@ static double risk(const mc_measured_fit *fit)
 
 static double train_mse(const mc_measured_fit *fit)
 {
-    return fit->fitted ? mc_mean_loss(MC_LOSS_SQUARED, fit->fitted, fit->train.y, fit->train.rows)
-                       : NAN;
+    return fit->fitted.value
+               ? mc_mean_loss(MC_LOSS_SQUARED, fit->fitted, fit->train.y, fit->train.rows)
+               : NAN;
 }
 
 static double rmse(const mc_measured_fit *fit)
@@ -35,9 +35,30 @@ static double r_squared(const mc_measured_fit *fit)
     return target.constant ? NAN : 1 - pow(rmse(fit) / target.spread, 2);
 }
 
-const mc_measure mc_measure_mse = {"mse", mse};
-const mc_measure mc_measure_mae = {"mae", mae};
-const mc_measure mc_measure_risk = {"risk", risk};
-const mc_measure mc_measure_train_mse = {"train_mse", train_mse};
-const mc_measure mc_measure_rmse = {"rmse", rmse};
-const mc_measure mc_measure_r_squared = {"r_squared", r_squared};
+static double pinball(const mc_measured_fit *fit)
+{
+    return mc_measured_loss(fit, MC_LOSS_PINBALL);
+}
+
+static double share_below(const mc_measured_fit *fit)
+{
+    int below = 0;
+    for (int row = 0; row < fit->test.rows; row++)
+        below += fit->test.y[row] < fit->predicted.value[row];
+    return (double)below / fit->test.rows;
+}
+
+static double deviance(const mc_measured_fit *fit)
+{
+    return mc_measured_loss(fit, MC_LOSS_DEVIANCE);
+}
+
+const mc_measure mc_measure_mse = {"mse", "MSE", mse};
+const mc_measure mc_measure_mae = {"mae", "MAE", mae};
+const mc_measure mc_measure_risk = {"risk", "risk", risk};
+const mc_measure mc_measure_train_mse = {"train_mse", "training MSE", train_mse};
+const mc_measure mc_measure_rmse = {"rmse", "RMSE", rmse};
+const mc_measure mc_measure_r_squared = {"r_squared", "R squared", r_squared};
+const mc_measure mc_measure_pinball = {"pinball", "pinball loss", pinball};
+const mc_measure mc_measure_share_below = {"share_below", "share below", share_below};
+const mc_measure mc_measure_deviance = {"deviance", "deviance", deviance};

@@ -9,6 +9,15 @@ static const mc_measure *const measures[] = {
     &mc_measure_train_mse,
     &mc_measure_rmse,
     &mc_measure_r_squared,
+    &mc_measure_log_loss,
+    &mc_measure_brier,
+    &mc_measure_error_rate,
+    &mc_measure_auc,
+    &mc_measure_pinball,
+    &mc_measure_share_below,
+    &mc_measure_deviance,
+    &mc_measure_interval_coverage,
+    &mc_measure_interval_width,
     NULL,
 };
 

@@ -133,7 +133,8 @@ static int solve_by_qr(mc_data data, const mc_vector_kernel *vectors, mc_model *
 
 mc_model *mc_least_squares(mc_data data, const mc_vector_kernel *vectors, int *rank)
 {
-    mc_model *model = mc_model_new(data.inputs, g_new(mc_scale, data.inputs + 1));
+    mc_model *model =
+        mc_model_new(data.inputs, (mc_objective){0}, g_new(mc_scale, data.inputs + 1));
     *rank = data.rows > data.inputs ? solve_normal_equations(data, vectors, model) : -1;
     if (*rank < 0)
         *rank = solve_by_qr(data, vectors, model);

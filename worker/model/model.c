@@ -3,12 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-mc_model *mc_model_new(int inputs, mc_scale *scale)
+mc_model *mc_model_new(int inputs, mc_objective objective, mc_scale *scale)
 {
+    size_t outputs = (size_t)mc_objective_outputs(objective);
     mc_model *model = g_new(mc_model, 1);
     *model = (mc_model){.inputs = inputs,
+                        .objective = objective,
                         .scale = scale,
-                        .slopes = g_new0(double, inputs),
+                        .intercepts = g_new0(double, outputs),
+                        .slopes = g_new0(double, outputs *inputs),
                         .networks = g_ptr_array_new_with_free_func((GDestroyNotify)mc_network_free),
                         .shares = g_array_new(FALSE, FALSE, sizeof(double))};
     return model;
@@ -16,12 +19,18 @@ mc_model *mc_model_new(int inputs, mc_scale *scale)
 
 mc_model *mc_model_for(mc_data train, mc_standardize standardize)
 {
-    mc_scale *scale = mc_scales_of(train);
-    for (int i = 0; i <= train.inputs; i++)
-        if (i < train.inputs ? standardize == MC_STANDARDIZE_NONE
-                             : standardize != MC_STANDARDIZE_BOTH)
-            scale[i] = mc_unit_scale;
-    return mc_model_new(train.inputs, scale);
+    mc_scale *scale = mc_scales_of(train), *target = &scale[train.inputs];
+    for (int i = 0; standardize == MC_STANDARDIZE_NONE && i < train.inputs; i++)
+        scale[i] = mc_unit_scale;
+    if (standardize != MC_STANDARDIZE_BOTH || mc_objective_has_link(train.objective))
+        *target = mc_unit_scale;
+    mc_model *model = mc_model_new(train.inputs, train.objective, scale);
+    const mc_objective_type *type = mc_objective_type_of(train.objective);
+    if (type->start) {
+        type->start(train.objective, train.y, train.rows, model->intercepts);
+        model->intercepts[0] = mc_scale_apply(*target, model->intercepts[0]);
+    }
+    return model;
 }
 
 void mc_model_free(mc_model *model)
@@ -30,6 +39,7 @@ void mc_model_free(mc_model *model)
         return;
     g_ptr_array_unref(model->networks);
     g_array_unref(model->shares);
+    g_free(model->intercepts);
     g_free(model->slopes);
     g_free(model->scale);
     g_free(model);
@@ -41,10 +51,10 @@ void mc_model_add(mc_model *model, mc_network *network, double share)
     g_array_append_val(model->shares, share);
 }
 
-mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data)
+static mc_examples *examples_for(mc_objective objective, const mc_scale *scale, mc_data data)
 {
     int inputs = data.inputs;
-    mc_examples *examples = mc_examples_new(data.rows, inputs);
+    mc_examples *examples = mc_examples_new(data.rows, inputs, objective);
     for (int row = 0; row < data.rows; row++) {
         float *values = mc_examples_row(examples, row);
         /* An input that never varied in training taught nothing, so its weights are noise. */
@@ -56,14 +66,32 @@ mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data)
     return examples;
 }
 
+mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data)
+{
+    return examples_for((mc_objective){0}, scale, data);
+}
+
+mc_examples *mc_model_examples(const mc_model *model, mc_data train)
+{
+    mc_examples *examples = examples_for(model->objective, model->scale, train);
+    for (int row = 0; row < train.rows; row++)
+        for (int k = 0; k < mc_examples_offset_count(model->objective); k++)
+            mc_examples_offsets(examples, row)[k] = (float)model->intercepts[k];
+    /* The slope of the deviance grows with the counts, and a learning rate should not have to. */
+    if (model->objective.kind == MC_POISSON)
+        examples->loss_weight = (float)exp(-model->intercepts[0]);
+    return examples;
+}
+
 static void add_networks(const mc_model *model, const mc_kernel *kernel, mc_data data, double *sums)
 {
     g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, data);
-    g_autofree float *outputs = g_new(float, data.rows);
+    size_t count = (size_t)data.rows * mc_model_outputs(model);
+    g_autofree float *outputs = g_new(float, count);
     for (guint k = 0; k < model->networks->len; k++) {
         mc_network_predict(kernel, model->networks->pdata[k], examples, outputs, NULL);
-        for (int row = 0; row < data.rows; row++)
-            sums[row] += g_array_index(model->shares, double, k) * outputs[row];
+        for (size_t i = 0; i < count; i++)
+            sums[i] += g_array_index(model->shares, double, k) * outputs[i];
     }
     /* Such inputs overflow single precision, and a ReLU would turn the NaN into a harmless 0. */
     for (int row = 0; row < data.rows; row++)
@@ -77,31 +105,44 @@ static void predict_linear_part(const mc_model *model, const mc_vector_kernel *v
 {
     g_autofree double *center = g_new(double, 2 * (size_t)data.inputs);
     double *weight = center + data.inputs;
-    for (int i = 0; i < data.inputs; i++) {
-        center[i] = model->scale[i].center;
-        weight[i] = model->slopes[i] / model->scale[i].spread;
+    for (size_t k = 0; k < (size_t)mc_model_outputs(model); k++) {
+        for (int i = 0; i < data.inputs; i++) {
+            center[i] = model->scale[i].center;
+            weight[i] = model->slopes[k * data.inputs + i] / model->scale[i].spread;
+        }
+        vectors->weigh_rows(data.x, data.rows, data.inputs, center, weight,
+                            predicted + k * data.rows);
     }
-    vectors->weigh_rows(data.x, data.rows, data.inputs, center, weight, predicted);
+}
+
+void mc_model_links(const mc_model *model, const mc_kernel *kernel, mc_data data, double *links)
+{
+    size_t rows = (size_t)data.rows, outputs = (size_t)mc_model_outputs(model);
+    if (mc_model_slopes(model) > 0)
+        predict_linear_part(model, kernel->vectors, data, links);
+    else
+        memset(links, 0, rows * outputs * sizeof *links);
+    if (model->networks->len > 0)
+        add_networks(model, kernel, data, links);
+    mc_scale target = model->scale[model->inputs];
+    for (size_t k = 0; k < outputs; k++) {
+        double intercept = model->intercepts[k];
+        for (double *link = links + k * rows; link < links + (k + 1) * rows; link++)
+            *link = target.constant ? target.center : mc_scale_undo(target, *link + intercept);
+    }
 }
 
 void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
                       double *predicted)
 {
-    if (mc_model_slopes(model) > 0)
-        predict_linear_part(model, kernel->vectors, data, predicted);
-    else
-        memset(predicted, 0, data.rows * sizeof *predicted);
-    if (model->networks->len > 0)
-        add_networks(model, kernel, data, predicted);
-    mc_scale target = model->scale[model->inputs];
-    for (int row = 0; row < data.rows; row++)
-        predicted[row] = target.constant ? target.center : mc_scale_undo(target, predicted[row]);
+    mc_model_links(model, kernel, data, predicted);
+    mc_objective_undo_link(model->objective, predicted, (size_t)data.rows);
 }
 
 int mc_model_slopes(const mc_model *model)
 {
     int count = 0;
-    for (int i = 0; i < model->inputs; i++)
+    for (int i = 0; i < model->inputs * mc_model_outputs(model); i++)
         count += model->slopes[i] != 0;
     return count;
 }

@@ -1,5 +1,6 @@
-/* A fitted model, from doubles to doubles. In standardised units it is a linear part plus a
- * weighted sum of networks that have the same widths. Either may be absent. */
+/* A fitted model, from doubles to doubles. In standardised units, each of its links is an
+ * intercept, a linear part, and a weighted sum of networks that have the same widths. The last two
+ * may be absent. Its objective turns the links into predictions. */
 #pragma once
 
 #include "common/data/dataset.h"
@@ -8,22 +9,37 @@
 
 typedef struct {
     int inputs;
-    mc_scale *scale; /* of each input, then of the target */
-    double *slopes;
+    mc_objective objective;
+    mc_scale *scale;    /* of each input, then of the target */
+    double *intercepts; /* [output] */
+    double *slopes;     /* [output][input] */
     GPtrArray *networks;
     GArray *shares; /* a double for each network */
 } mc_model;
 
-/* A new model predicts the target's center. The first function takes the scales over, and the
- * second works them out from the rows. */
-mc_model *mc_model_new(int inputs, mc_scale *scale);
+/* The first takes the scales over, and all else is zero. The second works the scales out from the
+ * rows, and predicts the best constant. */
+mc_model *mc_model_new(int inputs, mc_objective objective, mc_scale *scale);
 mc_model *mc_model_for(mc_data train, mc_standardize standardize);
 void mc_model_free(mc_model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_model, mc_model_free)
 
+/* An array that frees its models. */
+static inline GPtrArray *mc_models_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)mc_model_free);
+}
+
 /* Takes the network over. */
 void mc_model_add(mc_model *model, mc_network *network, double share);
 
+static inline int mc_model_outputs(const mc_model *model)
+{
+    return mc_objective_outputs(model->objective);
+}
+
+/* Both fill [output][row]. The links of a standardised target are in the target's own units. */
+void mc_model_links(const mc_model *model, const mc_kernel *kernel, mc_data data, double *links);
 void mc_model_predict(const mc_model *model, const mc_kernel *kernel, mc_data data,
                       double *predicted);
 
@@ -34,8 +50,10 @@ double mc_model_parameters(const mc_model *model);
 /* Counts the flops to predict one row. */
 double mc_model_flops_to_predict(const mc_model *model);
 
-/* Returns the rows in standardised units, for the caller to free. Absent targets become 0. */
+/* These return the rows in standardised units, for the caller to free. Absent targets become 0.
+ * The second is for training the model's networks, whose offsets are its intercepts. */
 mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data);
+mc_examples *mc_model_examples(const mc_model *model, mc_data train);
 
 /* The scale of each input, and then that of the target. Release them with g_free. */
 mc_scale *mc_scales_of(mc_data data);

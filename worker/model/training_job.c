@@ -64,27 +64,34 @@ static void run_epochs(mc_training_job *job, mc_context *context, double share_o
 static void judge_training(mc_training_job *job, const mc_kernel *kernel)
 {
     const mc_examples *examples = job->examples;
-    g_autofree float *outputs = g_new(float, examples->count);
-    g_autofree double *fitted = g_new(double, examples->count);
-    g_autofree double *targets = g_new(double, examples->count);
-    mc_network_predict(kernel, job->network, examples, outputs, &job->dead_units);
-    for (int row = 0; row < examples->count; row++) {
-        fitted[row] = outputs[row];
+    int rows = examples->count, outputs = mc_network_outputs(job->network);
+    g_autofree float *computed = g_new(float, (size_t)rows *outputs);
+    g_autofree double *links = g_new(double, (size_t)rows *outputs);
+    g_autofree double *targets = g_new(double, rows);
+    mc_network_predict(kernel, job->network, examples, computed, &job->dead_units);
+    for (int row = 0; row < rows; row++)
         targets[row] = mc_examples_row(examples, row)[examples->inputs];
+    double spread =
+        mc_objective_has_link(examples->objective) ? 1 : mc_scale_of(targets, 1, rows).spread;
+    bool flat = true;
+    for (size_t k = 0; k < (size_t)outputs; k++) {
+        double *link = links + k * rows;
+        for (int row = 0; row < rows; row++)
+            link[row] = computed[k * rows + row];
+        flat = flat && mc_scale_is_flat(mc_scale_of(link, 1, rows), spread);
+        for (int row = 0; mc_examples_offset_count(examples->objective) && row < rows; row++)
+            link[row] += mc_examples_offsets(examples, row)[k];
     }
-    job->mse = mc_mean_loss(MC_LOSS_SQUARED, fitted, targets, examples->count);
-    if (!isfinite(job->mse))
-        job->status = MC_DIVERGED;
-    else if (mc_scale_is_flat(mc_scale_of(fitted, 1, examples->count),
-                              mc_scale_of(targets, 1, examples->count).spread))
-        job->status = MC_COLLAPSED;
+    job->loss = mc_mean_loss_of_links(examples->objective, links, targets, rows);
+    job->status = !isfinite(job->loss) ? MC_DIVERGED : flat ? MC_COLLAPSED : MC_OK;
 }
 
 static void train(int index, void *data)
 {
     const job_list *all = data;
     mc_training_job *job = mc_training_job_at(all->jobs, (guint)index);
-    job->network = mc_network_new(job->examples->inputs, job->widths);
+    job->network = mc_network_new(job->examples->inputs, job->widths,
+                                  mc_objective_outputs(job->examples->objective));
     mc_network_initialise(job->network, job->training.init, job->key);
     run_epochs(job, all->context, all->share_of_each);
     job->flops = mc_network_flops_to_train(job->network) * job->examples->count * job->epochs;

@@ -16,7 +16,7 @@ typedef struct {
     mc_network *network;
     mc_status status;
     int epochs, dead_units;
-    double mse; /* on the examples */
+    double loss; /* the mean of the objective's own, on the examples */
     double flops;
 } mc_training_job;
 

@@ -3,90 +3,14 @@
 #include "common/base/disk.h"
 #include "common/base/names.h"
 #include "common/base/version.h"
-#include "common/hdf5/arrays.h"
 #include "common/yaml/yaml.h"
+#include "worker/model_file/model_arrays.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 static const mc_file_format format = {"model", "model_format_version", MC_MODEL_FORMAT_VERSION};
-
-/* One dataset: a layer's weights as [network][input][unit], or its biases as [network][1][unit]. */
-typedef struct {
-    int layer;
-    bool biases;
-    char name[20];
-    mc_extent extent;
-} layer_array;
-
-/* Lists the weights and the biases of each layer. There are none without networks. */
-static GArray *list_arrays(size_t networks, int inputs, const mc_widths *widths)
-{
-    GArray *arrays = g_array_new(FALSE, FALSE, sizeof(layer_array));
-    for (int l = 0; networks > 0 && l <= widths->depth; l++) {
-        hsize_t from = l ? widths->width[l - 1] : inputs,
-                units = l < widths->depth ? widths->width[l] : 1;
-        layer_array weights = {l, false, .extent = {3, {networks, from, units}}};
-        layer_array biases = {l, true, .extent = {3, {networks, 1, units}}};
-        g_snprintf(weights.name, sizeof weights.name, "weights%d", l + 1);
-        g_snprintf(biases.name, sizeof biases.name, "biases%d", l + 1);
-        g_array_append_val(arrays, weights);
-        g_array_append_val(arrays, biases);
-    }
-    return arrays;
-}
-
-/* Where the model keeps the value that has this position in the dataset. */
-static float *parameter_at(const mc_model *model, const layer_array *array, size_t position)
-{
-    size_t inputs = array->extent.length[1], units = array->extent.length[2];
-    const mc_network *network = model->networks->pdata[position / (inputs * units)];
-    int input = (int)(position / units % inputs), unit = (int)(position % units);
-    return array->biases ? mc_network_bias(network, array->layer, unit)
-                         : mc_network_weight(network, array->layer, unit, input);
-}
-
-static bool write_networks(mc_handle file, const mc_model *model)
-{
-    const mc_network *first = model->networks->len ? model->networks->pdata[0] : NULL;
-    mc_widths widths = {first ? first->depth : 0};
-    for (int l = 0; l < widths.depth; l++)
-        widths.width[l] = first->layer[l].units;
-    g_autoptr(GArray) arrays = list_arrays(model->networks->len, model->inputs, &widths);
-    for (guint a = 0; first && a < arrays->len; a++) {
-        const layer_array *array = &g_array_index(arrays, layer_array, a);
-        g_autofree float *values = g_new(float, mc_extent_count(array->extent));
-        for (size_t i = 0; i < mc_extent_count(array->extent); i++)
-            values[i] = *parameter_at(model, array, i);
-        if (!mc_array_write(file, array->name, H5T_NATIVE_FLOAT, array->extent, values))
-            return false;
-    }
-    return mc_array_write(file, "widths", H5T_NATIVE_INT, (mc_extent){1, {(hsize_t)widths.depth}},
-                          widths.width) &&
-           mc_array_write(file, "shares", H5T_NATIVE_DOUBLE, (mc_extent){1, {model->shares->len}},
-                          model->shares->data);
-}
-
-/* A constant input gets an infinite spread, and a constant target none, so that plain arithmetic
- * treats them as the model does. */
-static bool write_linear_part(mc_handle file, const mc_model *model)
-{
-    size_t inputs = (size_t)model->inputs;
-    g_autofree double *center = g_new(double, inputs + 1);
-    g_autofree double *spread = g_new(double, inputs + 1);
-    for (size_t i = 0; i <= inputs; i++) {
-        center[i] = model->scale[i].center;
-        spread[i] = !model->scale[i].constant ? model->scale[i].spread : i < inputs ? INFINITY : 0;
-    }
-    return mc_array_write(file, "center", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}},
-                          center) &&
-           mc_array_write(file, "spread", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}},
-                          spread) &&
-           mc_array_write(file, "slopes", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs}},
-                          model->slopes);
-}
 
 static bool write_encoding(mc_handle file, const mc_encoding *encoding)
 {
@@ -102,6 +26,37 @@ static bool write_encoding(mc_handle file, const mc_encoding *encoding)
     }
     return mc_array_write_texts(file, "columns", (const char *const *)columns->pdata) &&
            mc_array_write_texts(file, "levels", (const char *const *)levels->pdata);
+}
+
+static const mc_extent one_number = {1, {1}}, level_and_ends = {1, {3}};
+static const mc_objective of_spreads = {MC_POISSON};
+
+static bool write_objective(mc_handle file, const mc_model_file *contents)
+{
+    mc_objective objective = contents->predictor->objective;
+    return mc_hdf5_set_text(file, "objective", mc_objective_type_of(objective)->name) &&
+           (objective.kind != MC_LOGISTIC ||
+            mc_array_write_texts(file, "classes", contents->class_names)) &&
+           (objective.kind != MC_QUANTILE ||
+            mc_array_write(file, "quantile", H5T_NATIVE_DOUBLE, one_number, &objective.quantile));
+}
+
+static bool write_part(mc_handle file, const char *name, const mc_predictor *part)
+{
+    g_auto(mc_handle) group = H5Gcreate2(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    return mc_model_arrays_write(group, mc_predictor_model(part));
+}
+
+static bool write_interval(mc_handle file, const mc_interval_rule *rule)
+{
+    return mc_hdf5_set_integer(file, "interval_parts",
+                               !rule          ? 0
+                               : rule->spread ? 2
+                                              : 1) &&
+           (!rule || (mc_array_write(file, "interval", H5T_NATIVE_DOUBLE, level_and_ends,
+                                     (double[]){rule->level, rule->below, rule->above}) &&
+                      write_part(file, "interval_center", rule->center) &&
+                      (!rule->spread || write_part(file, "interval_spread", rule->spread))));
 }
 
 bool mc_model_file_check_path(const char *path, GError **error)
@@ -126,20 +81,22 @@ bool mc_model_file_write(const mc_model_file *contents, const char *path, GError
     g_autofree char *draft =
         g_strdup_printf("%s.%d" MC_DRAFT_SUFFIX, path, getpid()); /* There is no lock. */
     g_autofree char *reading = mc_yaml_write(contents->reading);
-    mc_extent inputs = {1, {(hsize_t)contents->model->inputs}};
+    const mc_predictor *predictor = contents->predictor;
+    const mc_model *model = mc_predictor_model(predictor);
+    mc_extent inputs = {1, {(hsize_t)model->inputs}};
     errno = 0;
     mc_handle file = mc_hdf5_create(draft);
-    bool written =
-        file >= 0 && mc_hdf5_set_integer(file, format.version_attribute, format.version) &&
-        mc_hdf5_set_text(file, "version", MC_VERSION) &&
-        mc_hdf5_set_text(file, "target", contents->target) &&
-        mc_hdf5_set_text(file, "settings", contents->settings) &&
-        mc_hdf5_set_text(file, "data_sha256", contents->data_sha256) &&
-        mc_hdf5_set_text(file, "reading", reading) &&
-        mc_array_write(file, "fill", H5T_NATIVE_DOUBLE, inputs, contents->fill) &&
-        mc_array_write_texts(file, "inputs", contents->input_names) &&
-        write_encoding(file, &contents->encoding) && write_linear_part(file, contents->model) &&
-        write_networks(file, contents->model);
+    bool written = file >= 0 &&
+                   mc_hdf5_set_integer(file, format.version_attribute, format.version) &&
+                   mc_hdf5_set_text(file, "version", MC_VERSION) &&
+                   mc_hdf5_set_text(file, "target", contents->target) &&
+                   mc_hdf5_set_text(file, "settings", contents->settings) &&
+                   mc_hdf5_set_text(file, "data_sha256", contents->data_sha256) &&
+                   mc_hdf5_set_text(file, "reading", reading) &&
+                   mc_array_write(file, "fill", H5T_NATIVE_DOUBLE, inputs, predictor->fill) &&
+                   mc_array_write_texts(file, "inputs", contents->input_names) &&
+                   write_encoding(file, &contents->encoding) && write_objective(file, contents) &&
+                   mc_model_arrays_write(file, model) && write_interval(file, predictor->interval);
     written = H5Fclose(file) >= 0 && written;
     if ((written || mc_disk_refuse(error, "write", path)) && mc_disk_publish(draft, path, error))
         return true;
@@ -175,94 +132,94 @@ static int read_encoding(mc_handle file, mc_document *document, mc_encoding *enc
     return inputs <= MC_MAX_INPUTS ? inputs : 0;
 }
 
-static mc_model *read_linear_part(mc_handle file, size_t inputs)
+static bool read_objective(mc_handle file, mc_document *document, mc_model_file *contents,
+                           mc_objective *objective)
 {
-    g_autofree double *center =
-        mc_array_read(file, "center", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}});
-    g_autofree double *spread =
-        mc_array_read(file, "spread", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}});
-    g_autofree double *slopes =
-        mc_array_read(file, "slopes", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs}});
-    if (!center || !spread || !slopes)
-        return NULL;
-    mc_model *model = mc_model_new((int)inputs, g_new(mc_scale, inputs + 1));
-    memcpy(model->slopes, slopes, inputs * sizeof *slopes);
-    for (size_t i = 0; i <= inputs; i++) {
-        bool constant = isinf(spread[i]) || spread[i] == 0;
-        model->scale[i] = (mc_scale){center[i], constant ? 1 : spread[i], constant};
+    g_autofree char *name = mc_hdf5_get_text(file, "objective");
+    while (objective->kind < MC_OBJECTIVES &&
+           g_strcmp0(name, mc_objective_type_of(*objective)->name) != 0)
+        objective->kind++;
+    if (objective->kind == MC_QUANTILE) {
+        g_autofree double *quantile =
+            mc_array_read(file, "quantile", H5T_NATIVE_DOUBLE, one_number);
+        objective->quantile = quantile ? *quantile : 0;
+        return quantile;
     }
-    return model;
+    if (objective->kind != MC_LOGISTIC)
+        return objective->kind < MC_OBJECTIVES;
+    char **classes = mc_document_adopt(document, mc_array_read_texts(file, "classes"),
+                                       (GDestroyNotify)g_strfreev);
+    contents->class_names = (const char *const *)classes;
+    objective->classes = classes ? (int)g_strv_length(classes) : 0;
+    return objective->classes >= 2 && objective->classes <= MC_MAX_CLASSES;
 }
 
-static bool read_widths(mc_handle file, mc_widths *widths)
+static mc_predictor *predictor_of(mc_model *model)
 {
-    size_t depth = mc_array_extent(file, "widths").length[0];
-    g_autofree int *stored = mc_array_read(file, "widths", H5T_NATIVE_INT, (mc_extent){1, {depth}});
-    if (!stored || depth > MC_MAX_DEPTH)
+    mc_predictor *predictor = model ? mc_predictor_new() : NULL;
+    if (model)
+        mc_predictor_set_model(predictor, model);
+    return predictor;
+}
+
+static mc_predictor *read_part(mc_handle file, const char *name, int inputs, mc_objective objective)
+{
+    g_auto(mc_handle) group = H5Gopen2(file, name, H5P_DEFAULT);
+    return predictor_of(mc_model_arrays_read(group, inputs, objective, true));
+}
+
+static bool read_interval(mc_handle file, int inputs, mc_predictor *predictor)
+{
+    int parts = -1;
+    if (!mc_hdf5_get_integer(file, "interval_parts", &parts) || parts == 0)
+        return parts == 0;
+    g_autofree double *numbers = mc_array_read(file, "interval", H5T_NATIVE_DOUBLE, level_and_ends);
+    if (!numbers || predictor->objective.kind == MC_LOGISTIC)
         return false;
-    for (widths->depth = 0; widths->depth < (int)depth; widths->depth++) {
-        if (stored[widths->depth] < 1 || stored[widths->depth] > MC_MAX_SIZE)
-            return false;
-        widths->width[widths->depth] = stored[widths->depth];
-    }
-    return true;
+    mc_interval_rule *rule = predictor->interval = g_new(mc_interval_rule, 1);
+    *rule = (mc_interval_rule){
+        numbers[0], read_part(file, "interval_center", inputs, predictor->objective),
+        parts > 1 ? read_part(file, "interval_spread", inputs, of_spreads) : NULL, numbers[1],
+        numbers[2]};
+    return rule->center && (parts == 1 || rule->spread);
 }
 
-static bool read_networks(mc_handle file, mc_model *model)
+static bool read_how_to_read(mc_handle file, mc_document *document, int inputs,
+                             mc_model_file *contents)
 {
-    size_t count = mc_array_extent(file, "shares").length[0];
-    g_autofree double *shares =
-        mc_array_read(file, "shares", H5T_NATIVE_DOUBLE, (mc_extent){1, {count}});
-    mc_widths widths;
-    if (!shares || count > MC_MAX_ENSEMBLE || !read_widths(file, &widths) ||
-        (count == 0) != (widths.depth == 0))
-        return false;
-    /* All layers are read first, so that no claim of the file's takes more memory than it backs. */
-    g_autoptr(GArray) arrays = list_arrays(count, model->inputs, &widths);
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    for (guint a = 0; a < arrays->len; a++) {
-        const layer_array *array = &g_array_index(arrays, layer_array, a);
-        g_ptr_array_add(values, mc_array_read(file, array->name, H5T_NATIVE_FLOAT, array->extent));
-        if (!values->pdata[a])
-            return false;
-    }
-    for (size_t k = 0; k < count; k++)
-        mc_model_add(model, mc_network_new(model->inputs, &widths), shares[k]);
-    for (guint a = 0; a < arrays->len; a++) {
-        const layer_array *array = &g_array_index(arrays, layer_array, a);
-        for (size_t i = 0; i < mc_extent_count(array->extent); i++)
-            *parameter_at(model, array, i) = ((const float *)values->pdata[a])[i];
-    }
-    return true;
-}
-
-/* Format 1 has none of these. */
-static bool read_how_to_read(mc_handle file, mc_document *document, mc_model_file *contents)
-{
-    contents->reading = mc_node_new(document, MC_MAP, 0, 0);
-    if (mc_hdf5_format_version(file, &format) == 1)
-        return true;
     g_autofree char *reading = mc_hdf5_get_text(file, "reading");
     contents->reading = reading ? mc_yaml_read(document, reading, strlen(reading), NULL) : NULL;
     contents->data_sha256 =
         mc_document_adopt(document, mc_hdf5_get_text(file, "data_sha256"), g_free);
-    mc_extent inputs = {1, {(hsize_t)contents->model->inputs}};
-    contents->fill =
-        mc_document_adopt(document, mc_array_read(file, "fill", H5T_NATIVE_DOUBLE, inputs), g_free);
-    return contents->reading && contents->fill;
+    contents->predictor->fill =
+        mc_array_read(file, "fill", H5T_NATIVE_DOUBLE, (mc_extent){1, {(hsize_t)inputs}});
+    return contents->reading && contents->predictor->fill;
+}
+
+/* Format 1 has only the encoding and one model of a mean. */
+static bool read_contents(mc_handle file, mc_document *document, mc_model_file *contents)
+{
+    bool is_first = mc_hdf5_format_version(file, &format) == 1;
+    mc_objective objective = {0};
+    int inputs = read_encoding(file, document, &contents->encoding);
+    if (!inputs || (!is_first && !read_objective(file, document, contents, &objective)))
+        return false;
+    contents->predictor = mc_document_adopt(
+        document, predictor_of(mc_model_arrays_read(file, inputs, objective, !is_first)),
+        (GDestroyNotify)mc_predictor_free);
+    return contents->predictor &&
+           (is_first || (read_how_to_read(file, document, inputs, contents) &&
+                         read_interval(file, inputs, contents->predictor)));
 }
 
 bool mc_model_file_read(mc_model_file *contents, mc_document *document, const char *path,
                         GError **error)
 {
-    *contents = (mc_model_file){0};
+    *contents = (mc_model_file){.reading = mc_node_new(document, MC_MAP, 0, 0)};
     g_auto(mc_handle) file = mc_hdf5_open(path);
     if (!mc_hdf5_check_format(file, path, &format, error))
         return false;
-    int inputs = read_encoding(file, document, &contents->encoding);
-    contents->model = inputs ? read_linear_part(file, (size_t)inputs) : NULL;
-    if (contents->model && read_networks(file, contents->model) &&
-        read_how_to_read(file, document, contents))
+    if (read_contents(file, document, contents))
         return true;
     return mc_hdf5_check_system(path, error) &&
            mc_refuse(error, "%s is damaged; restore it from a copy, or fit it again", path);

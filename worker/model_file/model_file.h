@@ -3,13 +3,13 @@
 #pragma once
 
 #include "common/data/frame.h"
-#include "worker/model/model.h"
+#include "worker/learners/predictor.h"
 
 typedef struct {
-    mc_model *model;
+    mc_predictor *predictor;        /* whose parts are all models */
+    const char *const *class_names; /* up to a NULL, or NULL */
     mc_encoding encoding;
-    const double *fill; /* for each missing input. It is NULL in format 1. */
-    mc_node *reading;   /* how its file was read; see mc_model_note_reading */
+    mc_node *reading; /* how its file was read; see mc_model_note_reading */
     const char *data_sha256;
     /* The rest are written for people to see, and are not read back. */
     const char *target, *settings;
@@ -22,8 +22,7 @@ bool mc_model_file_check_path(const char *path, GError **error);
 /* Replaces the file in one step. */
 bool mc_model_file_write(const mc_model_file *contents, const char *path, GError **error);
 
-/* All but the model is allocated from the document. The caller frees the model, even after a
- * failure. */
+/* The contents belong to the document. The predictor of format 1 has no `fill`. */
 bool mc_model_file_read(mc_model_file *contents, mc_document *document, const char *path,
                         GError **error);
 

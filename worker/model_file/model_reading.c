@@ -62,7 +62,7 @@ const mc_frame *mc_model_read_rows(const mc_model_file *contents, const char *pa
     mc_reading reading = {0};
     if (!recall_reading(contents, bytes, given, &reading, error))
         return NULL;
-    if (reading.missing == MC_MISSING_IMPUTE && !contents->fill) {
+    if (reading.missing == MC_MISSING_IMPUTE && !contents->predictor->fill) {
         mc_error_set(error, MC_BAD_INPUT,
                      "this model is from a release without `missing: impute`; fit it again");
         return NULL;

@@ -20,10 +20,11 @@ const mc_workload mc_workloads[] = {
     {0},
 };
 
-/* Standard normal inputs, and the sum of their sines as the target. */
-static mc_examples *make_examples(const mc_workload *workload, mc_key key)
+/* Standard normal inputs. The target is the sum of their sines, or whether that is positive. */
+static mc_examples *make_examples(const mc_workload *workload, mc_objective_kind kind, mc_key key)
 {
-    mc_examples *examples = mc_examples_new(workload->rows, workload->inputs);
+    mc_examples *examples =
+        mc_examples_new(workload->rows, workload->inputs, (mc_objective){kind, .quantile = 0.5});
     mc_stream stream;
     mc_stream_open(&stream, key, 0);
     for (int row = 0; row < workload->rows; row++) {
@@ -32,6 +33,8 @@ static mc_examples *make_examples(const mc_workload *workload, mc_key key)
             values[input] = (float)mc_stream_normal(&stream);
             values[workload->inputs] += sinf(values[input]);
         }
+        if (mc_objective_has_link(examples->objective))
+            values[workload->inputs] = values[workload->inputs] > 0 ? 1 : 0;
     }
     return examples;
 }
@@ -70,14 +73,15 @@ static double seconds_an_epoch(mc_trainer *trainer, double seconds)
     return elapsed / epochs;
 }
 
-mc_timing mc_benchmark(const mc_kernel *kernel, const mc_workload *workload, double seconds)
+mc_timing mc_benchmark(const mc_kernel *kernel, const mc_workload *workload,
+                       mc_objective_kind objective, double seconds)
 {
     mc_key key = mc_key_from_seed(0);
     mc_widths widths;
     mc_widths_from_text(workload->widths, &widths);
     mc_training training = training_for(workload);
-    g_autoptr(mc_examples) examples = make_examples(workload, key);
-    g_autoptr(mc_network) network = mc_network_new(workload->inputs, &widths);
+    g_autoptr(mc_examples) examples = make_examples(workload, objective, key);
+    g_autoptr(mc_network) network = mc_network_new(workload->inputs, &widths, 1);
     mc_network_initialise(network, training.init, key);
     g_autoptr(mc_trainer) trainer = mc_trainer_new(kernel, network, examples, &training, key);
 

@@ -23,4 +23,5 @@ typedef struct {
 } mc_timing;
 
 /* Takes about `seconds` of processor time. */
-mc_timing mc_benchmark(const mc_kernel *kernel, const mc_workload *workload, double seconds);
+mc_timing mc_benchmark(const mc_kernel *kernel, const mc_workload *workload,
+                       mc_objective_kind objective, double seconds);

@@ -6,14 +6,14 @@ float *mc_floats_new(size_t count)
                             MC_LOGICAL_LANES * sizeof(float));
 }
 
-mc_network *mc_network_new(int inputs, const mc_widths *widths)
+mc_network *mc_network_new(int inputs, const mc_widths *widths, int outputs)
 {
     mc_network *network = g_new0(mc_network, 1);
     network->depth = widths->depth;
     network->layer = g_new(mc_layer, widths->depth + 1);
     int unit_at = 0;
     for (int l = 0; l <= widths->depth; l++) {
-        int units = l < widths->depth ? widths->width[l] : 1;
+        int units = l < widths->depth ? widths->width[l] : outputs;
         int padded = mc_round_up(units, MC_QUAD);
         network->layer[l] = (mc_layer){.inputs = inputs,
                                        .units = units,
@@ -60,11 +60,13 @@ double mc_network_flops_to_train(const mc_network *network)
            2.0 * network->layer[0].inputs * network->layer[0].units;
 }
 
-mc_examples *mc_examples_new(int count, int inputs)
+mc_examples *mc_examples_new(int count, int inputs, mc_objective objective)
 {
     mc_examples *examples = g_new(mc_examples, 1);
-    int stride = mc_round_up(inputs + 1, MC_QUAD);
-    *examples = (mc_examples){count, inputs, stride, mc_floats_new((size_t)count * stride)};
+    int stride = mc_round_up(inputs + 1 + mc_examples_offset_count(objective), MC_QUAD);
+    *examples = (mc_examples){count,     inputs,
+                              stride,    mc_floats_new((size_t)count * stride),
+                              objective, .loss_weight = objective.kind == MC_SQUARED ? 2 : 1};
     return examples;
 }
 

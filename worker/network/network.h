@@ -1,8 +1,9 @@
-/* A dense ReLU network with one linear output, in the layout that the kernels read. */
+/* A dense ReLU network with linear outputs, in the layout that the kernels read. */
 #pragma once
 
 #include "common/base/widths.h"
 
+#include "common/statistics/objective.h"
 #include <stddef.h>
 
 enum {
@@ -36,7 +37,7 @@ typedef struct {
 float *mc_floats_new(size_t count);
 
 /* Every parameter starts at zero. */
-mc_network *mc_network_new(int inputs, const mc_widths *widths);
+mc_network *mc_network_new(int inputs, const mc_widths *widths, int outputs);
 void mc_network_free(mc_network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_network, mc_network_free)
 
@@ -52,6 +53,11 @@ static inline float *mc_network_bias(const mc_network *network, int l, int unit)
     return network->parameters + network->bias_at + network->layer[l].unit_at + unit;
 }
 
+static inline int mc_network_outputs(const mc_network *network)
+{
+    return network->layer[network->depth].units;
+}
+
 static inline int mc_network_padded_units(const mc_network *network)
 {
     return (int)(network->length - network->bias_at);
@@ -64,17 +70,30 @@ int mc_network_nonzero_parameters(const mc_network *network);
 double mc_network_flops_to_predict(const mc_network *network);
 double mc_network_flops_to_train(const mc_network *network);
 
-/* Rows in single precision: the inputs, then the target, padded to a quad. */
+/* Rows in single precision: the inputs, the target and any offsets, padded to a quad. Under every
+ * objective but the squared one, a row has an offset for each output, and their sum is the link. */
 typedef struct {
     int count, inputs, stride;
     float *values;
+    mc_objective objective;
+    float loss_weight; /* what the slopes in objectives/ are multiplied by */
 } mc_examples;
 
-mc_examples *mc_examples_new(int count, int inputs);
+mc_examples *mc_examples_new(int count, int inputs, mc_objective objective);
 void mc_examples_free(mc_examples *examples);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_examples, mc_examples_free)
 
 static inline float *mc_examples_row(const mc_examples *examples, int row)
 {
     return examples->values + (size_t)row * examples->stride;
+}
+
+static inline int mc_examples_offset_count(mc_objective objective)
+{
+    return objective.kind == MC_SQUARED ? 0 : mc_objective_outputs(objective);
+}
+
+static inline float *mc_examples_offsets(const mc_examples *examples, int row)
+{
+    return mc_examples_row(examples, row) + examples->inputs + 1;
 }

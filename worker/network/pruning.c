@@ -52,7 +52,8 @@ static void weigh_units(const mc_network *network, double *influence, double *st
             strength[layer->unit_at + unit] = squares;
         }
     }
-    influence[network->layer[network->depth].unit_at] = 1;
+    for (int k = 0; k < mc_network_outputs(network); k++)
+        influence[network->layer[network->depth].unit_at + k] = 1;
     for (int l = network->depth; l > 0; l--) {
         const mc_layer *layer = &network->layer[l];
         for (int unit = 0; unit < layer->units; unit++)

@@ -1,4 +1,4 @@
-/* Minibatch training of one network on the mean squared error. */
+/* Minibatch training of one network on the objective of its examples. */
 #pragma once
 
 #include "common/random/stream.h"
@@ -29,6 +29,7 @@ bool mc_trainer_is_finite(const mc_trainer *trainer);
 /* The order in which the last epoch took the examples. */
 const int *mc_trainer_order(const mc_trainer *trainer);
 
-/* Predicts each example. `dead_units`, if given, counts the units that none of them activates. */
+/* Computes the outputs as [output][example], without the offsets. `dead_units`, if given, counts
+ * the units that none of them activates. */
 void mc_network_predict(const mc_kernel *kernel, const mc_network *network,
                         const mc_examples *examples, float *predictions, int *dead_units);

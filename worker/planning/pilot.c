@@ -21,7 +21,7 @@ static double sample_round(mc_workspace *workspace, mc_work_item item, int m, in
     g_autofree mc_trial_row *tried = g_new(mc_trial_row, sampled);
     double start = mc_context_clock(&workspace->context);
     for (int i = 0; i < sampled; i++)
-        tried[i] = mc_selection_try(set, &data.train, round,
+        tried[i] = mc_selection_try(set, data.problem ? NULL : &data.train, round,
                                     g_array_index(missing, int, spread(i, sampled, count)),
                                     &workspace->context);
     double seconds = (mc_context_clock(&workspace->context) - start) * count / sampled;

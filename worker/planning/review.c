@@ -5,6 +5,7 @@
 #include "worker/architecture/solver.h"
 #include "worker/planning/footprint.h"
 #include "worker/sources/source_type.h"
+#include "worker/task/method_rows.h"
 
 /* Gathers the warnings, each once, and says which method they are about. */
 typedef struct {
@@ -35,6 +36,27 @@ static bool review_methods(mc_workspace *workspace, int s, collector *to, GError
             g_prefix_error(error, "%s", mc_node_place(to->method->node));
             return false;
         }
+    }
+    to->method = NULL;
+    return true;
+}
+
+static bool review_targets(mc_workspace *workspace, int s, collector *to, GError **error)
+{
+    const mc_sample *sample = mc_workspace_sample(workspace, (mc_work_item){s, 1});
+    for (int m = 0; m < mc_names_count(workspace->study->methods) && !sample->problem; m++) {
+        const mc_method *method = to->method = workspace->study->scenario[s].method[m];
+        if (!method)
+            continue;
+        if (!mc_method_check_targets(method, sample, error)) {
+            g_prefix_error(error, "%s", mc_node_place(method->node));
+            return false;
+        }
+        if (method->scored_by.kind == MC_QUANTILE && !method->spec.stated.place &&
+            method->objective.kind == MC_SQUARED)
+            mc_warn(&workspace->context.log,
+                    "it predicts the mean, and is scored as a quantile; `kind: glm` fits that "
+                    "quantile, and `objective: squared` says that the mean is meant");
     }
     to->method = NULL;
     return true;
@@ -74,7 +96,8 @@ bool mc_review_study(const mc_study *study, const mc_log *log, GError **error)
     g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);
     workspace->context.log = (mc_log){collect, &to};
     for (int s = 0; s < study->scenarios; s++)
-        if (!review_methods(workspace, s, &to, error) || !review_source(workspace, s, error))
+        if (!review_methods(workspace, s, &to, error) || !review_source(workspace, s, error) ||
+            !review_targets(workspace, s, &to, error))
             return mc_scenario_blame(study, &study->scenario[s], error);
     mc_study_warn_of_unused(study, log);
     for (guint i = 0; i < warnings->len; i++)

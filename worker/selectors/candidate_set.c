@@ -51,14 +51,15 @@ mc_key mc_candidate_final_key(const mc_candidate_set *set, const mc_candidate *c
 }
 
 /* Each fold counts alike, though the first ones may have a row more. */
-static double mean_over_folds(mc_loss loss, const mc_cross_fit_result *crossed, const double *y)
+static double mean_over_folds(mc_loss loss, const mc_cross_fit_result *crossed, mc_data train)
 {
     if (!mc_status_has_loss(crossed->worst))
         return NAN;
+    mc_predictions predicted = {crossed->predicted, (size_t)train.rows, train.objective};
     double sum = 0;
     for (int f = 0; f < crossed->folds; f++) {
         mc_fold rows = crossed->fold[f].rows;
-        sum += mc_mean_loss(loss, crossed->predicted + rows.first, y + rows.first,
+        sum += mc_mean_loss(loss, mc_predictions_from(predicted, rows.first), train.y + rows.first,
                             rows.end - rows.first);
     }
     return sum / crossed->folds;
@@ -69,12 +70,14 @@ void mc_cross_validate(const mc_candidate_set *set, const mc_candidate *candidat
 {
     mc_learner learner = candidate->learner;
     learner.epoch_share = trial->epoch_share;
+    learner.interval = 0;
     mc_folds folds = {.count = set->spec->folds, .stop_early = true};
     g_auto(mc_cross_fit_result) crossed =
         mc_cross_fit(&learner, train, folds, round_key(set, candidate, trial->round), context);
     trial->status = crossed.worst;
-    trial->cv_mse = mean_over_folds(MC_LOSS_SQUARED, &crossed, train.y);
-    trial->cv_mae = mean_over_folds(MC_LOSS_ABSOLUTE, &crossed, train.y);
+    trial->cv_mse = mean_over_folds(MC_LOSS_SQUARED, &crossed, train);
+    trial->cv_loss = mean_over_folds(mc_objective_loss(train.objective), &crossed, train);
+    trial->cv_mae = mean_over_folds(MC_LOSS_ABSOLUTE, &crossed, train);
     for (int f = 0; f < crossed.folds; f++)
         trial->flops += crossed.fold[f].flops;
 }

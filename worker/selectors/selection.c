@@ -34,7 +34,7 @@ static void drop_tried(mc_round round, GArray *numbers)
 static mc_selection_state state_after(const mc_candidate_set *set, const mc_trial_row *trials,
                                       int count, GArray *missing)
 {
-    mc_selection_state state = {.cv_mse = NAN, .cv_mae = NAN};
+    mc_selection_state state = {.cv_mse = NAN, .cv_mae = NAN, .cv_loss = NAN};
     g_array_set_size(missing, 0);
     if (set->spec->folds == 0) {
         state.winner = mc_candidate_set_at(set, 0);
@@ -59,6 +59,7 @@ static mc_selection_state state_after(const mc_candidate_set *set, const mc_tria
         state.winner = mc_candidate_set_at(set, 0);
     state.cv_mse = winner->cv_mse;
     state.cv_mae = winner->cv_mae;
+    state.cv_loss = mc_trial_loss(winner);
     return state;
 }
 
@@ -83,6 +84,7 @@ mc_trial_row mc_selection_try(const mc_candidate_set *set, const mc_data *train,
                           .settings = tried->settings,
                           .cv_mse = NAN,
                           .cv_mae = NAN,
+                          .cv_loss = NAN,
                           .epoch_share =
                               selector->epoch_share ? selector->epoch_share(set, round) : 1,
                           .log_det = NAN,

@@ -6,10 +6,10 @@
 #include "worker/selectors/selector.h"
 
 typedef struct {
-    const mc_candidate *winner; /* NULL while a trial is missing */
-    double cv_mse, cv_mae;      /* of the winner */
-    double flops;               /* of all trials */
-    int round;                  /* of the missing trials */
+    const mc_candidate *winner;     /* NULL while a trial is missing */
+    double cv_mse, cv_mae, cv_loss; /* of the winner */
+    double flops;                   /* of all trials */
+    int round;                      /* of the missing trials */
 } mc_selection_state;
 
 /* Refuses a kind of learner that the selector cannot judge. */

@@ -6,6 +6,7 @@
 #include "common/data/splits.h"
 #include "worker/sources/source_type.h"
 
+#include "worker/sources/derived.h"
 #include <math.h>
 #include <string.h>
 
@@ -25,13 +26,8 @@ typedef struct {
     const mc_listed_splits *listed;
     const double *group; /* of each row of the frame, counted from 0; or NULL */
     int groups;
+    const double *derived; /* [column][row of the frame] */
 } mc_file_source;
-
-static bool read_path(const mc_setting *setting, const mc_node *value, void *field, GError **error)
-{
-    return mc_read_text(setting, value, &(const char *){NULL}, error) &&
-           mc_read_node(setting, value, field, error);
-}
 
 static bool read_split(const mc_setting *setting, const mc_node *value, void *field, GError **error)
 {
@@ -46,7 +42,7 @@ static bool read_split(const mc_setting *setting, const mc_node *value, void *fi
         return false;
     *split = (mc_split){.kind = kind, .node = value->item[0]};
     if (kind == MC_SPLIT_LISTED)
-        return read_path(&(mc_setting){.key = "rows"}, split->node, &split->node, error);
+        return mc_read_text_node(&(mc_setting){.key = "rows"}, split->node, &split->node, error);
     return (mc_node_number(split->node, &split->test) && split->test > 0 &&
             split->test <= MC_MAX_ROWS && (split->test < 1 || split->test == floor(split->test))) ||
            mc_node_refuse(split->node, error,
@@ -55,7 +51,7 @@ static bool read_split(const mc_setting *setting, const mc_node *value, void *fi
 }
 
 static const mc_setting table[] = {
-    {"file", read_path, offsetof(mc_file_source, path), .required = true},
+    {"file", mc_read_text_node, offsetof(mc_file_source, path), .required = true},
     {"split", read_split, offsetof(mc_file_source, split), .required = true},
     {"group", mc_read_text, offsetof(mc_file_source, group_column)},
     {.more = mc_frame_settings},
@@ -101,6 +97,7 @@ static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *po
         !mc_settings_read(mc_frame_settings, node, NULL, &file->request, source->fingerprint,
                           error))
         return false;
+    file->request.stated = source->stated;
     if (file->request.inputs && file->request.inputs->kind == MC_MAP)
         return mc_node_refuse(file->request.inputs, error,
                               "with a `file`, `inputs` is a list of its columns");
@@ -122,11 +119,14 @@ static const mc_file_source *bound_twin(const mc_study *study, const mc_scenario
 {
     const mc_source *source = scenario->source;
     const mc_file_source *file = source->settings;
-    for (const mc_scenario *other = study->scenario; other < scenario; other++) {
+    for (const mc_scenario *other = study->scenario;
+         other < scenario && scenario->derived.count == 0; other++) {
         if (other->source->kind != source->kind)
             continue;
         const mc_file_source *twin = other->source->settings;
         if (mc_pairs_equal(other->source->fingerprint, source->fingerprint) &&
+            twin->request.stated.objective.kind == source->stated.objective.kind &&
+            !twin->request.stated.place == !source->stated.place &&
             mc_node_is(twin->path, file->path->text) &&
             mc_node_is(twin->split.node, file->split.node->text))
             return twin;
@@ -148,8 +148,22 @@ static bool read_groups(mc_study *study, mc_file_source *source, const mc_delimi
                                            file->path, source->group_column);
 }
 
-static bool read_files(mc_study *study, mc_file_source *source, GError **error)
+static bool derive_columns(mc_study *study, const mc_scenario *scenario, const mc_delimited *file,
+                           GError **error)
 {
+    mc_file_source *source = scenario->source->settings;
+    const mc_frame *frame = source->frame;
+    mc_file_variables variables = {file, frame->decimal, source->request.target,
+                                   source->group_column, &scenario->point};
+    double *derived =
+        mc_derive_from_file(variables, scenario->derived, frame->number, frame->rows, error);
+    source->derived = mc_document_adopt(study->document, derived, g_free);
+    return derived;
+}
+
+static bool read_files(mc_study *study, const mc_scenario *scenario, GError **error)
+{
+    mc_file_source *source = scenario->source->settings;
     GBytes *bytes = mc_study_file(study, source->path, error);
     g_autoptr(mc_delimited) file =
         bytes ? mc_delimited_parse(source->path->text, bytes, &source->request.reading,
@@ -158,6 +172,8 @@ static bool read_files(mc_study *study, mc_file_source *source, GError **error)
     if (!file || !(source->frame = mc_frame_new(study->document, file, &source->request, error)))
         return false;
     if (source->group_column && !read_groups(study, source, file, error))
+        return false;
+    if (scenario->derived.count > 0 && !derive_columns(study, scenario, file, error))
         return false;
     if (source->split.kind != MC_SPLIT_LISTED)
         return true;
@@ -198,7 +214,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
         source->listed = twin->listed;
         source->group = twin->group;
         source->groups = twin->groups;
-    } else if (!read_files(study, source, error)) {
+    } else if (!read_files(study, scenario, error)) {
         return false;
     }
     mc_shape *shape = &scenario->shape;
@@ -206,6 +222,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     scenario->input_names = source->frame->name;
     scenario->input_origins = source->frame->origin;
     scenario->target_name = source->request.target;
+    scenario->class_names = source->frame->class_names;
     if (!count_test_rows(study, source, shape, error))
         return false;
     shape->train = source->frame->rows - shape->test;
@@ -282,7 +299,10 @@ static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *cont
     mc_sample *sample = mc_sample_new(frame->rows - test, test, frame->inputs);
     sample->has_missing = frame->has_missing;
     sample->group = source->group ? g_new(double, frame->rows) : NULL;
-    size_t inputs = (size_t)frame->inputs;
+    sample->class_names = g_strdupv((char **)frame->class_names);
+    size_t inputs = (size_t)frame->inputs, derived = (size_t)request.scenario->derived.count;
+    sample->derived_columns = (int)derived;
+    sample->derived = g_new(double, derived * frame->rows);
     for (int row = 0; row < frame->rows; row++) {
         memcpy(sample->x + row * inputs, frame->x + order[row] * inputs, inputs * sizeof(double));
         sample->y[row] = frame->y[order[row]];
@@ -290,6 +310,8 @@ static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *cont
         sample->number[row] = frame->number[order[row]];
         if (source->group)
             sample->group[row] = source->group[order[row]];
+        for (size_t c = 0; c < derived; c++)
+            sample->derived[c * frame->rows + row] = source->derived[c * frame->rows + order[row]];
     }
     return sample;
 }

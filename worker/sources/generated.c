@@ -18,9 +18,9 @@ static const mc_setting row_counts[] = {
 
 static bool complete(mc_node *node, GError **error)
 {
-    static const char *const keys[] = {"train",   "test",  "burn_in", "let",   "inputs",
-                                       "mean",    "noise", "target",  "group", "structure",
-                                       "command", "file",  NULL};
+    static const char *const keys[] = {"train",   "test",  "burn_in",   "let",      "inputs",
+                                       "mean",    "noise", "target",    "group",    "structure",
+                                       "command", "file",  "objective", "quantile", NULL};
     if (!mc_node_check_map(node, "a data source", keys, error))
         return false;
     mc_settings_complete(row_counts, node);
@@ -140,9 +140,9 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
     return !structure || mc_structure_read(&source->structure, structure, error);
 }
 
-static bool bind(mc_study *study, mc_scenario *scenario, G_GNUC_UNUSED GError **error)
+static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
 {
-    const mc_generated *generated = scenario->source->settings;
+    mc_generated *generated = scenario->source->settings;
     scenario->shape =
         (mc_shape){generated->inputs, generated->train, generated->test, MC_FRESH_SAMPLES};
     const char **names =
@@ -151,7 +151,11 @@ static bool bind(mc_study *study, mc_scenario *scenario, G_GNUC_UNUSED GError **
         names[i] = generated->variable[generated->first_input + i].name;
     scenario->input_names = scenario->input_origins = names;
     scenario->target_name = "y";
-    return true;
+    generated->derived = scenario->derived;
+    if (generated->derived.count == 0)
+        return true;
+    g_autoptr(mc_bytecode) code = mc_generator_compile(generated, &scenario->point, 1, error);
+    return code;
 }
 
 const mc_source_type mc_source_generated = {

@@ -72,6 +72,10 @@ static void store_block(block part, mc_sample *sample, const mc_vector_kernel *v
         memcpy(sample->mean + part.first, column_of(part, source->mean), bytes);
     for (int row = 0; sample->group && row < part.rows; row++)
         sample->group[part.first + row] = column_of(part, source->group)[row] + 0.0; /* not -0 */
+    int first_derived = mc_evaluator_variables(part.evaluator) - sample->derived_columns;
+    for (int c = 0; c < sample->derived_columns; c++)
+        memcpy(sample->derived + (size_t)c * (sample->train + sample->test) + part.first,
+               column_of(part, first_derived + c), bytes);
     bool usable = true;
     for (int v = 0; v < source->variables && usable; v++)
         usable = !is_seen(source, v) ||
@@ -92,6 +96,8 @@ static mc_sample *run(mc_evaluator *evaluator, mc_sample_request request, int tr
     }
     if (source->group >= 0)
         sample->group = g_new(double, rows);
+    sample->derived_columns = source->derived.count;
+    sample->derived = g_new(double, (size_t)source->derived.count *rows);
     mc_key key = mc_key_with_text(mc_replication_key(request), "data");
     request.replication = 0;
     mc_evaluator_restart(evaluator, source->burn_in + rows, key, mc_replication_key(request));

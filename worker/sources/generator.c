@@ -5,6 +5,7 @@
 #include "common/formula/formula.h"
 #include "common/formula/variable.h"
 
+#include "worker/sources/derived.h"
 #include <string.h>
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     int numerics;
     mc_names *names; /* the variables, y, row, and the vary names, as the bytecode numbers them */
     mc_bytecode *code;
-    int age;          /* the last variable, which counts the group's earlier rows */
+    int age;          /* the variable that counts the group's earlier rows */
     int *longest_lag; /* of each name */
     gint64 lagged_values;
     GError *first_error;
@@ -21,7 +22,8 @@ typedef struct {
 /* One variable's formula while it is compiled. */
 typedef struct {
     generator *all;
-    int variable;
+    int variable;                     /* It is past y for a derived column. */
+    const mc_derived_column *derived; /* or NULL */
 } definition;
 
 static bool is_defined(const generator *g, int variable)
@@ -33,7 +35,7 @@ static int find_name(const definition *in, const char *name, GError **error)
 {
     const generator *g = in->all;
     if (strcmp(name, "previous") == 0) {
-        int previous = g->source->variable[in->variable].previous;
+        int previous = in->derived ? -1 : g->source->variable[in->variable].previous;
         if (previous < 0)
             mc_error_set(error, MC_BAD_INPUT,
                          "`previous` is the input before this one, and there is none; define the "
@@ -97,14 +99,16 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
 {
     const definition *in = data;
     generator *g = in->all;
-    const mc_variable *own = &g->source->variable[in->variable];
+    const mc_variable *own = in->derived ? NULL : &g->source->variable[in->variable];
     gint64 distance = 0;
     size_t stem = mc_name_lag(name, &distance);
     if (stem) {
         g_autofree char *lagged = g_strndup(name, stem);
         return bind_lag(in, lagged, distance, value, error);
     }
-    if (own->in_range && strcmp(name, "index") == 0 && mc_names_find(g->names, name) < 0) {
+    if (in->derived && !mc_derived_check_name(in->derived, name, "y", error))
+        return false;
+    if (own && own->in_range && strcmp(name, "index") == 0 && mc_names_find(g->names, name) < 0) {
         *value = mc_constant(mc_name_number(own->name));
         return true;
     }
@@ -167,7 +171,7 @@ mc_bytecode *mc_generator_compile(const mc_generated *source, const mc_vary_poin
 {
     int y = source->y, age = y + 2 + point->count;
     g_autoptr(mc_names) names = mc_names_new();
-    g_autoptr(mc_bytecode) code = mc_bytecode_new(age + 1);
+    g_autoptr(mc_bytecode) code = mc_bytecode_new(age + 1 + source->derived.count);
     g_autofree int *longest_lag = g_new0(int, age);
     generator g = {source, numerics, names, code, age, longest_lag};
     if (!name_everything(&g, point, error))
@@ -183,6 +187,14 @@ mc_bytecode *mc_generator_compile(const mc_generated *source, const mc_vary_poin
         mc_bytecode_define(
             code, y,
             MC_OPERATION(code, MC_ADD, code->variable[y - 2].value, code->variable[y - 1].value));
+    for (int c = 0; c < source->derived.count; c++) {
+        const mc_derived_column *column = &source->derived.column[c];
+        mc_formula_scope scope = {bind_name, &(definition){&g, y + 1, column}};
+        mc_operand value;
+        if (!mc_formula_compile(column->formula, scope, code, &value, error))
+            return NULL;
+        mc_bytecode_define(code, age + 1 + c, value);
+    }
     if (!is_defined(&g, age))
         mc_bytecode_define(code, age, code->row);
     return g_steal_pointer(&code);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/formula/bytecode.h"
-#include "common/study/vary.h"
+#include "common/study/source.h"
 
 typedef struct {
     const char *name;
@@ -19,8 +19,9 @@ typedef struct {
     int variables, first_input, inputs;
     int mean, group; /* positions among them, or -1 */
     int y;           /* It is just past them where it is the sum of the mean and the noise. */
+    mc_derived_columns derived; /* once it is bound */
 } mc_generated;
 
-/* The bytecode's first variables are the source's, and y. */
+/* The bytecode's first variables are the source's, and y. Its last are the derived columns. */
 mc_bytecode *mc_generator_compile(const mc_generated *source, const mc_vary_point *point,
                                   int numerics, GError **error);

@@ -2,12 +2,14 @@
 #include "worker/external/program.h"
 
 #include "common/base/limits.h"
+#include "common/data/categories.h"
 #include "common/data/groups.h"
 #include "common/data/numeral.h"
 #include "common/formula/variable.h"
 #include "worker/sources/counts.h"
 #include "worker/sources/source_type.h"
 
+#include "worker/sources/derived.h"
 #include <math.h>
 #include <string.h>
 
@@ -26,6 +28,7 @@ static const mc_setting table[] = {
      .most = MC_MAX_ROWS},
     {"inputs", mc_read_node, offsetof(program_source, inputs), .required = true},
     {"group", mc_read_text, offsetof(program_source, group)},
+    MC_OBJECTIVE_SETTINGS,
     {.more = mc_program_settings},
 };
 
@@ -102,8 +105,39 @@ static bool read_column(const mc_delimited *file, const char *name, double *valu
     return column >= 0;
 }
 
-static bool read_rows(const program_source *own, GBytes *bytes, mc_sample *sample, GError **error)
+/* Under the logistic objective, y may be text. */
+static bool read_target(const mc_source *source, const mc_delimited *file, mc_sample *sample,
+                        GError **error)
 {
+    g_autoptr(mc_document) scratch = mc_document_new("");
+    mc_cells cells = {scratch,    file,           mc_delimited_find(file, "y", NULL),
+                      file->rows, sample->number, MC_DECIMAL_POINT};
+    if (source->stated.objective.kind != MC_LOGISTIC || cells.column < 0 ||
+        mc_numeral_read(mc_cells_text(&cells, 0), cells.decimal, &(double){0}))
+        return read_column(file, "y", sample->y, 1, error);
+    for (int row = 0; row < cells.rows; row++)
+        if (mc_cell_is_missing(&cells, row))
+            return mc_cells_refuse(&cells, row, error, "the class is missing");
+    sample->class_names = g_strdupv((char **)mc_classes_read(&cells, false, sample->y, error));
+    return sample->class_names;
+}
+
+static bool derive_columns(const mc_scenario *scenario, const mc_delimited *file, mc_sample *sample,
+                           GError **error)
+{
+    const program_source *own = scenario->source->settings;
+    if (scenario->derived.count == 0)
+        return true;
+    mc_file_variables variables = {file, MC_DECIMAL_POINT, "y", own->group, &scenario->point};
+    sample->derived =
+        mc_derive_from_file(variables, scenario->derived, sample->number, file->rows, error);
+    sample->derived_columns = sample->derived ? scenario->derived.count : 0;
+    return sample->derived;
+}
+
+static bool read_rows(const mc_scenario *scenario, GBytes *bytes, mc_sample *sample, GError **error)
+{
+    const program_source *own = scenario->source->settings;
     const mc_reading reading = {.decimal = MC_DECIMAL_POINT};
     g_autoptr(mc_delimited) file =
         mc_delimited_parse("the command's output", bytes, &reading, "y", MC_TO_TRAIN, error);
@@ -116,7 +150,8 @@ static bool read_rows(const program_source *own, GBytes *bytes, mc_sample *sampl
         if (!read_column(file, mc_names_list(own->names)[i], sample->x + i, (size_t)sample->inputs,
                          error))
             return false;
-    return read_column(file, "y", sample->y, 1, error) &&
+    return read_target(scenario->source, file, sample, error) &&
+           derive_columns(scenario, file, sample, error) &&
            (mc_delimited_find(file, "mean", NULL) < 0 ||
             read_column(file, "mean", sample->mean, 1, error)) &&
            (!own->group ||
@@ -139,7 +174,7 @@ static bool ask(mc_sample_request request, mc_context *context, mc_sample *sampl
         return false;
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(output));
     g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_DATA_BYTES, error);
-    return bytes && read_rows(own, bytes, sample, error);
+    return bytes && read_rows(request.scenario, bytes, sample, error);
 }
 
 static char *hash_of(const mc_sample *sample)

@@ -1,5 +1,10 @@
 #include "worker/sources/sample.h"
 
+#include "common/base/limits.h"
+#include "common/base/text.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
 #include <string.h>
 
 mc_sample *mc_sample_new(int train, int test, int inputs)
@@ -25,9 +30,47 @@ void mc_sample_free(mc_sample *sample)
     g_free(sample->mean);
     g_free(sample->number);
     g_free(sample->group);
+    g_free(sample->derived);
+    g_strfreev(sample->class_names);
     g_free(sample->hash);
     g_free(sample->problem);
     g_free(sample);
+}
+
+void mc_sample_number_classes(mc_sample *sample)
+{
+    int rows = sample->train + sample->test, classes = 0;
+    double value[MC_MAX_CLASSES + 1];
+    for (int row = 0; row < rows && !sample->problem; row++) {
+        int k = 0;
+        value[classes] = sample->y[row] + 0.0; /* not -0 */
+        while (value[k] != sample->y[row])
+            k++;
+        if (value[k] != floor(value[k]))
+            sample->problem = g_strdup_printf(
+                "y is %g in row %d, which is no class; write a `target` such as bernoulli(mean)",
+                value[k], row + 1);
+        else if (k == MC_MAX_CLASSES)
+            sample->problem = g_strdup_printf("y has more than %d classes", MC_MAX_CLASSES);
+        classes = MAX(classes, k + 1);
+    }
+    if (classes == 1 && !sample->problem)
+        sample->problem =
+            g_strdup_printf("y has only one class, %g; it needs at least two", value[0]);
+    if (sample->problem)
+        return;
+    gsl_sort(value, 1, (size_t)classes);
+    sample->class_names = g_new0(char *, classes + 1);
+    for (int k = 0; k < classes; k++)
+        sample->class_names[k] = g_strdup(mc_text_from_number(value[k]).text);
+    for (int row = 0; row < rows; row++) {
+        int k = 0;
+        while (value[k] != sample->y[row])
+            k++;
+        sample->y[row] = k;
+        sample->mean[row] =
+            classes == 2 ? (sample->mean[row] - value[0]) / (value[1] - value[0]) : NAN;
+    }
 }
 
 static void reorder(void *rows, size_t row_size, const int *place, int count)
@@ -62,5 +105,7 @@ int mc_sample_gather_groups(mc_sample *sample)
     reorder(sample->mean, sizeof(double), place, rows);
     reorder(sample->group, sizeof(double), place, rows);
     reorder(sample->number, sizeof(int), place, rows);
+    for (size_t c = 0; c < (size_t)sample->derived_columns; c++)
+        reorder(sample->derived + c * (sample->train + sample->test), sizeof(double), place, rows);
     return groups;
 }

@@ -9,9 +9,12 @@ typedef struct {
     double *x;        /* [row][input] */
     bool has_missing; /* whether an input may be NaN, for each fit to impute */
     double *y;
-    double *mean;                 /* NaN where the truth is unknown */
-    int *number;                  /* of each row, from 1, as /predictions gives it */
-    double *group;                /* a number that the rows of a group share; NULL without groups */
+    double *mean;  /* NaN where the truth is unknown */
+    int *number;   /* of each row, from 1, as /predictions gives it */
+    double *group; /* a number that the rows of a group share; NULL without groups */
+    int derived_columns;
+    double *derived;              /* [column][row], or NULL */
+    char **class_names;           /* up to a NULL, if `y` numbers classes from 0; or NULL */
     char *hash;                   /* of data that may not come out the same again, or NULL */
     char *problem;                /* why the data cannot be used, or NULL */
     const mc_node *problem_place; /* the part of the study that caused it, if any did */
@@ -21,6 +24,10 @@ typedef struct {
 mc_sample *mc_sample_new(int train, int test, int inputs);
 void mc_sample_free(mc_sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_sample, mc_sample_free)
+
+/* Makes a class of each value that the target takes, in rising order, or else sets a problem. The
+ * true mean of two classes becomes the probability of the second. */
+void mc_sample_number_classes(mc_sample *sample);
 
 /* Moves the training rows of each group together, so that folds can be cut between groups. Groups
  * keep the order of their first rows. Returns how many there are. */

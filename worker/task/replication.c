@@ -1,6 +1,8 @@
 /* The tasks of a replication: a trial on its own, and the final task that completes it. */
 #include "common/statistics/diebold_mariano.h"
 #include "worker/measures/measure.h"
+#include "worker/task/method_rows.h"
+#include "worker/task/predictions.h"
 #include "worker/task/task.h"
 
 #include <math.h>
@@ -56,7 +58,7 @@ void mc_task_trial(mc_running_task *running)
     mc_method_data data = mc_workspace_data(workspace, task->item, task->method);
     const mc_candidate_set *set = mc_workspace_candidates(workspace, task->item, task->method);
     mc_workspace_start_step(workspace, set->spec->folds);
-    mc_trial_row trial = mc_selection_try(set, data.usable ? &data.train : NULL, task->round,
+    mc_trial_row trial = mc_selection_try(set, data.problem ? NULL : &data.train, task->round,
                                           task->candidate, &workspace->context);
     running->report.is_partial = mc_is_cancelled(&workspace->context);
     if (!running->report.is_partial)
@@ -72,7 +74,7 @@ static mc_selection_state select_winner(mc_running_task *running, const mc_candi
         return mc_selection_finish(set, NULL, NULL, NULL, context);
     g_autoptr(GArray) made = g_array_new(FALSE, FALSE, sizeof(mc_trial_row));
     double start = mc_context_clock(context);
-    mc_selection_state state = mc_selection_finish(set, data->usable ? &data->train : NULL,
+    mc_selection_state state = mc_selection_finish(set, data->problem ? NULL : &data->train,
                                                    running->workspace->rows, made, context);
     running->report.trial_seconds += made->len ? mc_context_clock(context) - start : 0;
     running->report.trials += made->len;
@@ -85,11 +87,11 @@ static mc_fit fit_winner(mc_workspace *workspace, const mc_candidate_set *set,
                          const mc_candidate *winner, const mc_method_data *data)
 {
     mc_workspace_start_step(workspace, 1);
-    if (data->usable)
+    if (!data->problem)
         return mc_fit_and_predict(&winner->learner, data->train, data->test, MC_FINAL_FIT,
                                   mc_candidate_final_key(set, winner), &workspace->context);
     mc_fit fit = {.predictor = mc_predictor_new()};
-    mc_predictor_give_up(fit.predictor, MC_FIT_FAILED, "%s", workspace->sample->problem);
+    mc_predictor_give_up(fit.predictor, MC_FIT_FAILED, "%s", data->problem);
     return fit;
 }
 
@@ -118,18 +120,10 @@ static void emit_fit(mc_running_task *running, const char *method,
                        .train_mse = measure(&mc_measure_train_mse, measured),
                        .cv_mse = selection->cv_mse,
                        .cv_mae = selection->cv_mae,
+                       .cv_loss = selection->cv_loss,
                        .parameters = predictor->parameters,
                        .dead_units = predictor->dead_units,
                        .flops = selection->flops + mc_fit_flops(fit)});
-}
-
-static void emit_predictions(mc_running_task *running, mc_table table, const char *method,
-                             const double *predicted)
-{
-    const mc_sample *sample = running->workspace->sample;
-    for (int i = 0, row = sample->train; i < sample->test; i++, row++)
-        emit(running, table,
-             &(mc_prediction_row){method, sample->number[row], sample->y[row], predicted[i]});
 }
 
 /* Emits the measures and the predictions that the study asks for and the stored rows lack. Returns
@@ -144,7 +138,8 @@ static bool emit_details(mc_running_task *running, const mc_method *method,
                  &(mc_measure_row){method->name, *name, mc_measure_find(*name)->compute(fit)});
     bool wanted = running->task->item.replication <= workspace->study->predictions;
     if (wanted && !mc_rows_of(workspace->rows, MC_PREDICTIONS, method->name, NULL))
-        emit_predictions(running, MC_PREDICTIONS, method->name, fit->predicted);
+        mc_predictions_encode(running->output, MC_PREDICTIONS, method->name, workspace->sample,
+                              fit->predicted, fit->low);
     return wanted;
 }
 
@@ -161,17 +156,19 @@ static void emit_own_measures(mc_running_task *running, const mc_method *method,
     }
 }
 
-/* Returns a copy of a method's stored predictions, or NULL if there are none. */
-static double *stored_predictions(const mc_workspace *workspace, const char *method)
+static mc_measured_fit measured_fit(const mc_fit *fit, const mc_method_data *data,
+                                    const mc_sample *sample)
 {
-    int count = 0;
-    const mc_prediction_row *row = mc_rows_of(workspace->rows, MC_PREDICTIONS, method, &count);
-    if (!row)
-        row = mc_rows_of(workspace->rows, MC_KEPT_PREDICTIONS, method, &count);
-    double *predicted = count == workspace->sample->test ? g_new(double, count) : NULL;
-    for (int i = 0; predicted && i < count; i++)
-        predicted[i] = row[i].predicted;
-    return predicted;
+    size_t test = (size_t)sample->test;
+    bool has_intervals = fit->predicted && fit->predictor->interval;
+    return (mc_measured_fit){.train = data->train,
+                             .test = data->test,
+                             .fitted = {fit->fitted, (size_t)sample->train, data->scored_by},
+                             .predicted = {fit->predicted, test, data->scored_by},
+                             .low = has_intervals ? fit->predicted + test : NULL,
+                             .high = has_intervals ? fit->predicted + 2 * test : NULL,
+                             .true_mean = sample->mean + sample->train,
+                             .predictor = fit->predictor};
 }
 
 /* A stored fit is made again only for the rows that rest on it, and its status stands. If an
@@ -190,7 +187,8 @@ static outcome fit_method(mc_running_task *running, int m)
     if (!selection.winner || (stored && !mc_status_has_loss(stored->status)))
         return (outcome){.known = selection.winner};
     double *kept = stored && !mc_item_lacks_details(workspace->study, item, workspace->rows, method)
-                       ? stored_predictions(workspace, method->name)
+                       ? mc_predictions_recall(workspace->rows, method->name, workspace->sample,
+                                               data.scored_by)
                        : NULL;
     if (kept)
         return (outcome){true, kept, .is_stored = true};
@@ -198,12 +196,7 @@ static outcome fit_method(mc_running_task *running, int m)
     g_auto(mc_fit) fit = fit_winner(workspace, set, selection.winner, &data);
     if (mc_is_cancelled(&workspace->context))
         return (outcome){0};
-    mc_measured_fit measured = {data.train,
-                                data.test,
-                                fit.fitted,
-                                fit.predicted,
-                                workspace->sample->mean + data.train.rows,
-                                fit.predictor};
+    mc_measured_fit measured = measured_fit(&fit, &data, workspace->sample);
     if (!stored)
         emit_fit(running, method->name, &selection, &fit, &measured);
     if (fit.predicted && mc_status_has_loss(fit.predictor->status)) {
@@ -218,16 +211,15 @@ static outcome fit_method(mc_running_task *running, int m)
     return (outcome){.known = !stored};
 }
 
-static mc_test_result test_accuracy(const mc_comparison *comparison, const mc_sample *sample,
-                                    int lags, const double *by_method, const double *by_baseline)
+static mc_predictions predictions_of(outcome fit, const mc_sample *sample, mc_objective objective)
 {
-    if (!by_method || !by_baseline)
-        return (mc_test_result){NAN, NAN, NAN};
-    const double *actual =
-        (comparison->loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train;
-    return mc_test_predictions(
-        (mc_paired_predictions){actual, by_method, by_baseline, sample->test}, comparison->loss,
-        lags, comparison->small_sample);
+    return (mc_predictions){fit.predicted, (size_t)sample->test,
+                            mc_sample_objective(sample, objective)};
+}
+
+static double mean_loss(mc_loss loss, mc_predictions predictions, const mc_paired_predictions *pair)
+{
+    return predictions.value ? mc_mean_loss(loss, predictions, pair->actual, pair->rows) : NAN;
 }
 
 static void emit_test(mc_running_task *running, const mc_comparison *comparison,
@@ -238,8 +230,14 @@ static void emit_test(mc_running_task *running, const mc_comparison *comparison,
         return;
     int lags = comparison->lags == MC_LAGS_AUTO ? mc_newey_west_lags(sample->test)
                                                 : MIN(comparison->lags, sample->test - 1);
+    mc_paired_predictions pair = {
+        (comparison->loss == MC_LOSS_RISK ? sample->mean : sample->y) + sample->train,
+        predictions_of(method, sample, comparison->objective),
+        predictions_of(baseline, sample, comparison->objective), sample->test};
     mc_test_result test =
-        test_accuracy(comparison, sample, lags, method.predicted, baseline.predicted);
+        method.predicted && baseline.predicted
+            ? mc_test_predictions(pair, comparison->loss, lags, comparison->small_sample)
+            : (mc_test_result){NAN, NAN, NAN};
     const char *const *names = mc_names_list(running->workspace->study->methods);
     emit(running, MC_TESTS,
          &(mc_test_row){.comparison = comparison->name,
@@ -249,7 +247,9 @@ static void emit_test(mc_running_task *running, const mc_comparison *comparison,
                         .lags = lags,
                         .difference = test.difference,
                         .statistic = test.statistic,
-                        .p_value = test.p_value});
+                        .p_value = test.p_value,
+                        .method_loss = mean_loss(comparison->loss, pair.by_method, &pair),
+                        .baseline_loss = mean_loss(comparison->loss, pair.by_baseline, &pair)});
 }
 
 /* The tests that are still to come need these, and making them again may take longer than a run
@@ -258,12 +258,14 @@ static void keep_predictions(mc_running_task *running, const outcome *outcomes)
 {
     const mc_study *study = running->workspace->study;
     const mc_scenario *scenario = &study->scenario[running->task->item.index];
+    const mc_sample *sample = running->workspace->sample;
     if (2 * mc_scenario_stored_bytes(study, scenario, true) >= MC_MAX_RECORD_BYTES)
         return;
     for (int m = 0; m < mc_names_count(study->methods); m++)
         if (outcomes[m].predicted && !outcomes[m].is_stored)
-            emit_predictions(running, MC_KEPT_PREDICTIONS, scenario->method[m]->name,
-                             outcomes[m].predicted);
+            mc_predictions_encode(
+                running->output, MC_KEPT_PREDICTIONS, scenario->method[m]->name, sample,
+                predictions_of(outcomes[m], sample, scenario->method[m]->scored_by), NULL);
 }
 
 void mc_task_final(mc_running_task *running)

@@ -1,4 +1,5 @@
 #include "worker/task/workspace.h"
+#include "worker/task/method_rows.h"
 
 static void add_progress(double share, void *workspace)
 {
@@ -45,6 +46,7 @@ static void move_to(mc_workspace *workspace, mc_work_item item)
     for (int m = 0; m < mc_names_count(workspace->study->methods); m++)
         g_clear_pointer(&workspace->candidates[m], mc_candidate_set_free);
     mc_data_copy_clear(&workspace->columns);
+    g_clear_pointer(&workspace->columns_problem, g_free);
     workspace->columns_method = -1;
 }
 
@@ -85,6 +87,11 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
         return workspace->sample;
     mc_sample_request request = mc_workspace_request(workspace, item);
     mc_sample *sample = workspace->sample = mc_source_draw(request, &workspace->context);
+    const mc_stated_objective *stated = &request.scenario->source->stated;
+    if (stated->objective.kind == MC_LOGISTIC && !sample->class_names && !sample->problem) {
+        mc_sample_number_classes(sample);
+        sample->problem_place = sample->problem ? stated->place : NULL;
+    }
     if (sample->group && !sample->problem)
         gather_groups(request.study, request.scenario, sample);
     return sample;
@@ -93,24 +100,21 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
 mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int method)
 {
     const mc_sample *sample = mc_workspace_sample(workspace, item);
-    if (workspace->columns_method != method) {
-        const mc_scenario *scenario = &workspace->study->scenario[item.index];
-        const mc_method *own = scenario->method[method];
-        mc_data all = {sample->train + sample->test,
-                       sample->inputs,
-                       sample->x,
-                       sample->y,
-                       scenario->input_names,
-                       scenario->target_name,
-                       sample->has_missing,
-                       .group = sample->group};
+    const mc_scenario *scenario = &workspace->study->scenario[item.index];
+    const mc_method *own = scenario->method[method];
+    if (workspace->columns_method != method && !sample->problem) {
         mc_data_copy_clear(&workspace->columns);
-        workspace->columns = mc_data_pick_columns(all, own->column, own->inputs, own->input_names);
+        g_free(workspace->columns_problem);
+        workspace->columns = mc_method_rows(scenario, own, sample);
+        workspace->columns_problem = mc_method_rows_problem(own, sample, workspace->columns.data);
         workspace->columns_method = method;
     }
+    if (sample->problem)
+        return (mc_method_data){.problem = sample->problem};
     mc_data rows = workspace->columns.data;
-    return (mc_method_data){mc_data_slice(rows, 0, sample->train),
-                            mc_data_slice(rows, sample->train, sample->test), !sample->problem};
+    return (mc_method_data){
+        mc_data_slice(rows, 0, sample->train), mc_data_slice(rows, sample->train, sample->test),
+        mc_sample_objective(sample, own->scored_by), workspace->columns_problem};
 }
 
 static mc_candidate_set *list_candidates(mc_workspace *workspace, mc_work_item item, int m,

@@ -23,6 +23,7 @@ typedef struct {
     mc_candidate_set **candidates; /* for each method */
     mc_data_copy columns;          /* the sample as one method sees it */
     int columns_method;            /* that method, or -1 */
+    char *columns_problem;         /* why it cannot use them, or NULL */
     double counted_seconds;        /* the work of all its tasks so far */
 } mc_workspace;
 
@@ -45,7 +46,8 @@ const mc_candidate_set *mc_workspace_candidates(mc_workspace *workspace, mc_work
 /* The sample in the columns that a method sees. */
 typedef struct {
     mc_data train, test;
-    bool usable; /* false if the sample has a problem */
+    mc_objective scored_by; /* the method's, with the sample's classes */
+    const char *problem;    /* why the rows cannot be used, or NULL */
 } mc_method_data;
 
 /* The rows last until those of another method or work item are asked for. */

@@ -1,4 +1,5 @@
-/* What every learner must do. Each test runs once for each kind in the registry. */
+/* What every learner must do. Each test runs once for each kind in the registry, but for
+ * `formula`, which learns nothing. */
 #include "common/yaml/yaml.h"
 #include "tests/support/suite.h"
 #include "worker/catalogue.h"
@@ -27,7 +28,7 @@ static mc_document *document;
 static mc_learner_spec spec;
 static mc_context context;
 static double x[ROWS][INPUTS], y[ROWS];
-static const mc_data all = {ROWS, INPUTS, x[0], y};
+static mc_data all;
 static const mc_key key = {{1, 2}};
 
 /* The target is 3 + 2 x1 - x2 / 2 plus noise. Its variance is 1.4, of which the noise has 0.01. */
@@ -35,6 +36,7 @@ static void set_up(void)
 {
     document = mc_document_new("settings");
     context = (mc_context){.kernel = mc_kernel_choose(NULL), .cache = mc_cache_new()};
+    all = (mc_data){ROWS, INPUTS, x[0], y};
     mc_stream stream;
     mc_stream_open(&stream, mc_key_from_seed(3), 0);
     for (int row = 0; row < ROWS; row++) {
@@ -79,7 +81,7 @@ static double test_error(const mc_fit *fit)
 {
     ck_assert_msg(fit->predictor->status == MC_OK, "%s: %s", spec.learner->name,
                   fit->predictor->message);
-    return mc_mean_loss(MC_LOSS_SQUARED, fit->predicted, y + TRAIN, TEST);
+    return mc_mean_loss(MC_LOSS_SQUARED, (mc_predictions){fit->predicted}, y + TRAIN, TEST);
 }
 
 START_TEST(it_learns_a_plane_in_any_units)
@@ -144,8 +146,8 @@ START_TEST(cross_fitting_predicts_each_fold_from_the_other_targets_alone)
     g_auto(mc_cross_fit_result) after =
         mc_cross_fit(&learner, train, (mc_folds){.count = 3}, key, &context);
     ck_assert_mem_eq(after.predicted + 14, before.predicted + 14, sizeof(double[13]));
-    ck_assert_double_lt(mc_mean_loss(MC_LOSS_SQUARED, before.predicted, y, 14),
-                        mc_mean_loss(MC_LOSS_SQUARED, after.predicted, y, 14));
+    ck_assert_double_lt(mc_mean_loss(MC_LOSS_SQUARED, (mc_predictions){before.predicted}, y, 14),
+                        mc_mean_loss(MC_LOSS_SQUARED, (mc_predictions){after.predicted}, y, 14));
 }
 END_TEST
 
@@ -180,11 +182,64 @@ START_TEST(it_returns_when_cancelled_or_in_a_dry_run)
 }
 END_TEST
 
+/* Makes the target suit one of four objectives. */
+static void take_objective(int index)
+{
+    static const mc_objective objectives[] = {{MC_LOGISTIC, .classes = 2},
+                                              {MC_LOGISTIC, .classes = 3},
+                                              {MC_QUANTILE, .quantile = 0.25},
+                                              {MC_POISSON}};
+    all.objective = objectives[index];
+    mc_stream stream;
+    mc_stream_open(&stream, mc_key_from_seed(4), 0);
+    for (int row = 0; row < ROWS; row++) {
+        double noisy = y[row] + 0.6 * mc_stream_normal(&stream);
+        y[row] = all.objective.classes == 2         ? noisy > 3
+                 : all.objective.classes == 3       ? (noisy > 2.3) + (noisy > 3.7)
+                 : all.objective.kind == MC_POISSON ? floor(exp(noisy / 2))
+                                                    : noisy;
+    }
+}
+
+enum { OTHER_OBJECTIVES = 4 };
+
+START_TEST(under_its_other_objectives_it_beats_a_constant_with_the_same_bits_anywhere)
+{
+    mc_learner learner = learner_of_kind(_i / OTHER_OBJECTIVES);
+    take_objective(_i % OTHER_OBJECTIVES);
+    /* The external example fits by least squares, whatever it is asked for. */
+    if (!(spec.learner->objectives >> all.objective.kind & 1) ||
+        strcmp(spec.learner->name, "external") == 0)
+        return;
+    g_auto(mc_fit) fit = fit_on(&learner, TRAIN);
+    ck_assert_msg(fit.predictor->status == MC_OK, "%s: %s", spec.learner->name,
+                  fit.predictor->message);
+    int outputs = mc_objective_outputs(all.objective);
+    double start[3], constant[3 * TEST];
+    mc_objective_type_of(all.objective)->start(all.objective, y, TRAIN, start);
+    for (int i = 0; i < outputs * TEST; i++)
+        constant[i] = start[i / TEST];
+    ck_assert_double_lt(mc_mean_loss(mc_objective_loss(all.objective),
+                                     (mc_predictions){fit.predicted, TEST, all.objective},
+                                     y + TRAIN, TEST),
+                        0.9 * mc_mean_loss_of_links(all.objective, constant, y + TRAIN, TEST));
+    context.threads = mc_thread_pool_new(3);
+    for (const mc_kernel *const *kernel = mc_kernels; *kernel; kernel++) {
+        if (!(*kernel)->supported())
+            continue;
+        context.kernel = *kernel;
+        g_auto(mc_fit) again = fit_on(&learner, TRAIN);
+        ck_assert_mem_eq(again.predicted, fit.predicted, outputs * sizeof(double[TEST]));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     int kinds = 0;
-    while (mc_learner_types[kinds])
+    while (mc_learner_types[kinds + 1])
         kinds++;
+    g_assert(strcmp(mc_learner_types[kinds]->plugin.name, "formula") == 0);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, it_learns_a_plane_in_any_units, 0, kinds);
     tcase_add_loop_test(tests, its_bits_depend_on_no_kernel_thread_or_cache, 0, kinds);
@@ -193,4 +248,7 @@ void add_tests(TCase *tests)
                         kinds);
     tcase_add_loop_test(tests, it_copes_with_constant_columns_and_few_rows, 0, kinds);
     tcase_add_loop_test(tests, it_returns_when_cancelled_or_in_a_dry_run, 0, kinds);
+    tcase_add_loop_test(tests,
+                        under_its_other_objectives_it_beats_a_constant_with_the_same_bits_anywhere,
+                        0, kinds * OTHER_OBJECTIVES);
 }

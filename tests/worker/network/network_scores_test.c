@@ -7,7 +7,7 @@
 
 static mc_network *fixed_network(void)
 {
-    mc_network *network = mc_network_new(3, &(mc_widths){2, {5, 6}});
+    mc_network *network = mc_network_new(3, &(mc_widths){2, {5, 6}}, 1);
     double k = 0;
     for (int l = 0; l <= network->depth; l++)
         for (int unit = 0; unit < network->layer[l].units; unit++)
@@ -22,7 +22,7 @@ static mc_network *fixed_network(void)
 
 static mc_examples *fixed_rows(int count)
 {
-    mc_examples *examples = mc_examples_new(count, 3);
+    mc_examples *examples = mc_examples_new(count, 3, (mc_objective){0});
     for (int r = 0; r < count; r++)
         for (int i = 0; i < 3; i++)
             mc_examples_row(examples, r)[i] = (float)sin(1 + 7 * r + 3 * i * i + r * r * i);
@@ -42,7 +42,7 @@ END_TEST
 
 START_TEST(a_dead_network_scores_finitely)
 {
-    g_autoptr(mc_network) network = mc_network_new(3, &(mc_widths){2, {5, 6}});
+    g_autoptr(mc_network) network = mc_network_new(3, &(mc_widths){2, {5, 6}}, 1);
     g_autoptr(mc_examples) few = fixed_rows(5);
     ck_assert_double_eq(mc_network_ntk_condition(network, few), 1e15);
     /* All 11 units agree on all rows, which leaves one eigenvalue of 55. */

@@ -19,7 +19,17 @@ static const struct {
     {2, "10-11-6-15", 33, 1}, {9, "90-61", 81, 64},    {90, "70-26", 20, 1000},
 };
 
-enum { SHAPES = G_N_ELEMENTS(shapes) };
+static const mc_objective objectives[] = {
+    {MC_SQUARED},
+    {MC_LOGISTIC, .classes = 2},
+    {MC_LOGISTIC, .classes = 3},
+    {MC_LOGISTIC, .classes = 9},
+    {MC_QUANTILE, .quantile = 0.2},
+    {MC_POISSON},
+};
+
+/* A problem is a shape under an objective. */
+enum { SHAPES = G_N_ELEMENTS(shapes), PROBLEMS = SHAPES * G_N_ELEMENTS(objectives) };
 
 typedef struct {
     mc_network *network;
@@ -36,30 +46,44 @@ static void setup_clear(setup *s)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(setup, setup_clear)
 
+static float draw_target(mc_objective objective, mc_stream *stream)
+{
+    if (objective.kind == MC_LOGISTIC)
+        return (float)gsl_rng_uniform_int(&stream->gsl, (unsigned long)objective.classes);
+    double z = mc_stream_normal(stream);
+    return (float)(objective.kind == MC_POISSON ? floor(2 * fabs(z)) : z);
+}
+
 static setup prepare(const mc_kernel *kernel, int inputs, const char *layers, int rows,
-                     const mc_training *training)
+                     mc_objective objective, const mc_training *training)
 {
     mc_widths widths;
     ck_assert(mc_widths_from_text(layers, &widths));
     mc_key key = mc_key_from_seed(7);
-    setup s = {mc_network_new(inputs, &widths), mc_examples_new(rows, inputs), NULL};
+    setup s = {mc_network_new(inputs, &widths, mc_objective_outputs(objective)),
+               mc_examples_new(rows, inputs, objective), NULL};
     mc_network_initialise(s.network, training->init, key);
     mc_stream stream;
     mc_stream_open(&stream, key, 0);
     for (int l = 0; l <= widths.depth; l++) /* off zero, where a dead layer would sit on a kink */
         for (int unit = 0; unit < s.network->layer[l].units; unit++)
             *mc_network_bias(s.network, l, unit) = (float)(0.3 + 0.1 * mc_stream_normal(&stream));
-    for (int row = 0; row < rows; row++)
-        for (int column = 0; column <= inputs; column++)
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < inputs; column++)
             mc_examples_row(s.examples, row)[column] = (float)mc_stream_normal(&stream);
+        mc_examples_row(s.examples, row)[inputs] = draw_target(objective, &stream);
+        for (int k = 0; k < mc_examples_offset_count(objective); k++)
+            mc_examples_offsets(s.examples, row)[k] = (float)(mc_stream_normal(&stream) / 2 - 1);
+    }
     s.trainer = mc_trainer_new(kernel, s.network, s.examples, training, key);
     return s;
 }
 
-static setup prepare_shape(const mc_kernel *kernel, int shape, const mc_training *training)
+static setup prepare_shape(const mc_kernel *kernel, int problem, const mc_training *training)
 {
+    int shape = problem % SHAPES;
     return prepare(kernel, shapes[shape].inputs, shapes[shape].widths, shapes[shape].rows,
-                   training);
+                   objectives[problem / SHAPES], training);
 }
 
 static const mc_kernel *supported_kernel(int index)
@@ -98,7 +122,7 @@ END_TEST
 
 START_TEST(steps_match_the_reference)
 {
-    int shape = _i / OPTIMIZERS, rows = shapes[shape].rows,
+    int shape = _i / OPTIMIZERS % SHAPES, rows = shapes[shape].rows,
         batch = shapes[shape].batch ? shapes[shape].batch : rows;
     mc_training training = {.optimizer = _i % OPTIMIZERS,
                             .learning_rate = 0.002,
@@ -108,7 +132,7 @@ START_TEST(steps_match_the_reference)
                             .epochs = 3,
                             .batch = shapes[shape].batch};
     for (int k = 0; supported_kernel(k); k++) {
-        g_auto(setup) s = prepare_shape(supported_kernel(k), shape, &training);
+        g_auto(setup) s = prepare_shape(supported_kernel(k), _i / OPTIMIZERS, &training);
         g_autofree reference_network *expected = reference_copy(s.network);
         g_autofree double *gradient = g_new(double, expected->count);
         for (int epoch = 0; epoch < training.epochs; epoch++) {
@@ -124,19 +148,20 @@ START_TEST(steps_match_the_reference)
         for (int i = 0; i < expected->count; i++)
             ck_assert_double_eq_tol(trained->parameter[i], expected->parameter[i], 1e-5);
 
-        g_autofree float *predictions = g_new(float, rows);
+        int values = rows * mc_network_outputs(s.network);
+        g_autofree float *predictions = g_new(float, values);
         mc_network_predict(supported_kernel(k), s.network, s.examples, predictions, NULL);
-        for (int row = 0; row < rows; row++)
-            ck_assert_double_eq_tol(predictions[row],
-                                    reference_predict(trained, mc_examples_row(s.examples, row)),
-                                    1e-5);
+        for (int i = 0; i < values; i++)
+            ck_assert_double_eq_tol(
+                predictions[i],
+                reference_predict(trained, mc_examples_row(s.examples, i % rows), i / rows), 1e-5);
     }
 }
 END_TEST
 
 START_TEST(kernels_give_the_same_bits)
 {
-    int shape = _i / OPTIMIZERS;
+    int shape = _i / OPTIMIZERS % SHAPES;
     mc_training training = {.optimizer = _i % OPTIMIZERS,
                             .learning_rate = 0.003,
                             .weight_decay = 0.03,
@@ -147,7 +172,7 @@ START_TEST(kernels_give_the_same_bits)
                             .input_dropout = 0.05 * (_i % 4)};
     g_autoptr(GBytes) first = NULL;
     for (int k = 0; supported_kernel(k); k++) {
-        g_auto(setup) s = prepare_shape(supported_kernel(k), shape, &training);
+        g_auto(setup) s = prepare_shape(supported_kernel(k), _i / OPTIMIZERS, &training);
         for (int epoch = 0; epoch < training.epochs; epoch++)
             mc_trainer_epoch(s.trainer, epoch);
         ck_assert(mc_trainer_is_finite(s.trainer));
@@ -168,7 +193,7 @@ START_TEST(dropout_drops_its_share_and_rescales_the_rest)
     training.dropout = 0.25;
     training.input_dropout = 0.5;
     training.init = (mc_init){MC_INIT_NORMAL, 0.001, 0}; /* every unit is active */
-    g_auto(setup) s = prepare(supported_kernel(0), INPUTS, "80", 1, &training);
+    g_auto(setup) s = prepare(supported_kernel(0), INPUTS, "80", 1, objectives[0], &training);
     g_autofree float *start = g_memdup2(s.network->parameters, s.network->length * sizeof(float));
     g_autofree reference_network *before = reference_copy(s.network);
     g_autofree double *gradient = g_new(double, before->count);
@@ -203,7 +228,7 @@ START_TEST(shuffles_are_uniform)
 {
     enum { ROWS = 5, EPOCHS = 20000 };
     mc_training training = {.optimizer = SGD, .epochs = 1, .batch = 4};
-    g_auto(setup) s = prepare(supported_kernel(0), 1, "1", ROWS, &training);
+    g_auto(setup) s = prepare(supported_kernel(0), 1, "1", ROWS, objectives[0], &training);
     int moves[ROWS][ROWS] = {{0}}, position_before[ROWS] = {0, 1, 2, 3, 4};
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
         mc_trainer_epoch(s.trainer, 0);
@@ -232,7 +257,7 @@ START_TEST(initialisers_have_their_moments)
         {{MC_INIT_NORMAL, 0.5, 0.02}, 0.5, 0.87962566 * 0.02, 0.04},
     };
     enum { INPUTS = 200, UNITS = 100, COUNT = INPUTS * UNITS };
-    g_autoptr(mc_network) network = mc_network_new(INPUTS, &(mc_widths){1, {UNITS}});
+    g_autoptr(mc_network) network = mc_network_new(INPUTS, &(mc_widths){1, {UNITS}}, 1);
     mc_network_initialise(network, cases[_i].init, mc_key_from_seed(1));
     g_autofree double *weights = g_new(double, COUNT);
     for (int i = 0; i < COUNT; i++) {
@@ -247,7 +272,7 @@ END_TEST
 
 START_TEST(dead_units_are_counted_and_denormals_return)
 {
-    g_auto(setup) s = prepare(supported_kernel(0), 3, "9", 45, &plain_step);
+    g_auto(setup) s = prepare(supported_kernel(0), 3, "9", 45, objectives[0], &plain_step);
     *mc_network_bias(s.network, 0, 2) = *mc_network_bias(s.network, 0, 8) = -100;
     float predictions[45];
     int dead = 0;
@@ -261,9 +286,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, gradients_match_finite_differences, 0, SHAPES);
-    tcase_add_loop_test(tests, steps_match_the_reference, 0, SHAPES * OPTIMIZERS);
-    tcase_add_loop_test(tests, kernels_give_the_same_bits, 0, SHAPES * OPTIMIZERS);
+    tcase_add_loop_test(tests, gradients_match_finite_differences, 0, PROBLEMS);
+    tcase_add_loop_test(tests, steps_match_the_reference, 0, PROBLEMS * OPTIMIZERS);
+    tcase_add_loop_test(tests, kernels_give_the_same_bits, 0, PROBLEMS * OPTIMIZERS);
     tcase_add_test(tests, dropout_drops_its_share_and_rescales_the_rest);
     tcase_add_test(tests, shuffles_are_uniform);
     tcase_add_loop_test(tests, initialisers_have_their_moments, 0, 3);

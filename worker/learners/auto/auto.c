@@ -91,7 +91,7 @@ static double expected_error(const mc_regularisation *found, const mc_transforms
     for (guint k = 0; k < members->len; k++)
         if (mc_training_job_at(members, k)->status != MC_DIVERGED)
             least = fmin(least, mc_transforms_error(transforms, mc_training_job_at(members, k)));
-    return fmax(least, found->mse);
+    return fmax(least, found->loss);
 }
 
 /* Returns the flops. */
@@ -128,10 +128,14 @@ static mc_pairs *describe_choices(const mc_regularisation *found, const mc_model
 {
     const int *at = found->members;
     char share[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(share, sizeof share, "%.3g", model->networks->len ? found->network_share : 0);
+    g_ascii_formatd(share, sizeof share, "%.3g",
+                    model->networks->len ? found->blend.network_share : 0);
     mc_pairs *chosen = mc_pairs_new();
     mc_pairs_add(chosen, "members", "[%d, %d, %d, %d, %d]", at[0], at[1], at[2], at[3], at[4]);
     mc_pairs_add(chosen, "network_share", "%s", share);
+    g_ascii_formatd(share, sizeof share, "%.3g", found->blend.confidence);
+    if (model->objective.kind == MC_LOGISTIC)
+        mc_pairs_add(chosen, "confidence", "%s", share);
     return chosen;
 }
 
@@ -148,21 +152,23 @@ static void fit(const mc_learner *learner, mc_data train, mc_key key, mc_context
                         .omitted = s->omitted,
                         .key = key};
     mc_regularisation found = mc_search_regularisation(&recipe, train, context);
-    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(&recipe, train, context->kernel);
+    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(&recipe, train, context);
     g_autoptr(GArray) members = mc_training_jobs_new();
     double flops = found.flops + mc_transforms_flops(transforms);
-    if (found.network_share > 0) {
+    if (found.blend.network_share > 0) {
         flops += train_members(&recipe, &found, transforms, members, context);
         judge_members(&found, transforms, members, predictor);
     }
     mc_model *model = mc_transforms_combine(transforms, (mc_training_job *)(void *)members->data,
-                                            (int)members->len, found.network_share);
+                                            (int)members->len, found.blend);
     mc_predictor_set_model(predictor, model);
     predictor->fit_flops = flops;
+    predictor->may_be_constant = train.objective.kind != MC_SQUARED && model->networks->len == 0;
     predictor->chosen = describe_choices(&found, model);
 }
 
-const mc_learner_type mc_learner_auto = {.plugin = {"auto", table, sizeof(settings)},
-                                         .propose = propose,
-                                         .fit = fit,
-                                         .own_bytes = own_bytes};
+const mc_learner_type mc_learner_auto = {
+    .plugin = {"auto", table, sizeof(settings), .objectives = MC_ALL_OBJECTIVES},
+    .propose = propose,
+    .fit = fit,
+    .own_bytes = own_bytes};

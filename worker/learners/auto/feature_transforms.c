@@ -1,13 +1,15 @@
 #include "worker/learners/auto/feature_transforms.h"
 
 #include "common/base/gsl.h"
-#include "worker/model/least_squares.h"
+#include "worker/learners/learner.h"
+
+#include <string.h>
 
 /* Added to the correlations' diagonal, so that no direction is stretched more than 4.5 times. */
 static const double whitening_ridge = 0.05;
 
 struct mc_transforms {
-    mc_model *linear;
+    mc_model *constant, *linear; /* which have the same scales */
     mc_examples *plain, *adjusted;
     bool residuals;
     double residual_spread; /* of the adjusted target, in the standardised one's units */
@@ -27,6 +29,17 @@ static void take_residuals(mc_transforms *transforms, mc_data train, const mc_ke
     for (int row = 0; row < train.rows; row++)
         mc_examples_row(transforms->adjusted, row)[train.inputs] =
             (float)mc_scale_apply(scale, left[row]);
+}
+
+static void take_offsets(mc_transforms *transforms, mc_data train, const mc_kernel *kernel)
+{
+    size_t outputs = (size_t)mc_model_outputs(transforms->linear);
+    g_autofree double *link = g_new(double, outputs *train.rows);
+    mc_model_links(transforms->linear, kernel, train, link);
+    for (int row = 0; row < train.rows; row++)
+        for (size_t k = 0; k < outputs; k++)
+            mc_examples_offsets(transforms->adjusted, row)[k] = (float)mc_scale_apply(
+                transforms->linear->scale[train.inputs], link[k * train.rows + row]);
 }
 
 /* Whitening divides the inputs by the Cholesky factor of their correlations. */
@@ -69,22 +82,37 @@ static void unwhiten(const gsl_matrix *root, mc_network *network)
         }
 }
 
-mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening,
-                                 const mc_kernel *kernel)
+/* Classes often separate, so the objectives with a link get a ridge penalty. */
+static void fit_linear_part(mc_transforms *transforms, mc_data train, mc_context *context)
 {
-    mc_model *linear = mc_least_squares(train, kernel->vectors, &(int){0});
-    /* Those scales may differ in the last bit from the ones that networks have always had. */
-    g_free(linear->scale);
-    linear->scale = mc_scales_of(train);
+    mc_learner learner = {mc_objective_has_link(train.objective) ? &mc_learner_ridge
+                                                                 : &mc_learner_glm};
+    g_autoptr(mc_predictor) predictor = mc_predictor_new();
+    learner.type->fit(&learner, train, (mc_key){0}, context, predictor);
+    transforms->flops = (double)predictor->fit_flops;
+    transforms->linear = mc_model_for(train, MC_STANDARDIZE_BOTH);
+    /* The scales of least squares may differ in the last bit from those that networks have. */
+    const mc_model *fitted = mc_predictor_model(predictor);
+    if (!fitted)
+        return;
+    size_t outputs = (size_t)mc_model_outputs(fitted);
+    memcpy(transforms->linear->intercepts, fitted->intercepts, outputs * sizeof(double));
+    memcpy(transforms->linear->slopes, fitted->slopes, outputs * train.inputs * sizeof(double));
+}
+
+mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening, mc_context *context)
+{
+    mc_model *constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
     mc_transforms *transforms = g_new(mc_transforms, 1);
-    *transforms = (mc_transforms){.linear = linear,
-                                  .plain = mc_standardised_examples(linear->scale, train),
-                                  .adjusted = mc_standardised_examples(linear->scale, train),
+    *transforms = (mc_transforms){.constant = constant,
+                                  .plain = mc_model_examples(constant, train),
+                                  .adjusted = mc_model_examples(constant, train),
                                   .residuals = residuals,
-                                  .residual_spread = 1,
-                                  .flops = mc_least_squares_flops(train)};
+                                  .residual_spread = 1};
+    fit_linear_part(transforms, train, context);
     if (residuals)
-        take_residuals(transforms, train, kernel);
+        (train.objective.kind == MC_SQUARED ? take_residuals : take_offsets)(transforms, train,
+                                                                             context->kernel);
     if (whitening)
         whiten(transforms);
     return transforms;
@@ -94,6 +122,7 @@ void mc_transforms_free(mc_transforms *transforms)
 {
     if (!transforms)
         return;
+    mc_model_free(transforms->constant);
     mc_model_free(transforms->linear);
     mc_examples_free(transforms->plain);
     mc_examples_free(transforms->adjusted);
@@ -120,30 +149,34 @@ double mc_transforms_error(const mc_transforms *transforms, const mc_training_jo
 {
     double spread =
         spread_of(transforms, job) * transforms->linear->scale[transforms->linear->inputs].spread;
-    return job->mse * spread * spread;
+    return job->loss * spread * (transforms->linear->objective.kind == MC_SQUARED ? spread : 1);
 }
 
 mc_model *mc_transforms_combine(const mc_transforms *transforms, mc_training_job *jobs, int count,
-                                double network_share)
+                                mc_blend blend)
 {
-    int inputs = transforms->linear->inputs, sound = 0;
-    mc_model *model =
-        mc_model_new(inputs, g_memdup2(transforms->linear->scale, (inputs + 1) * sizeof(mc_scale)));
+    const mc_model *linear = transforms->linear;
+    int inputs = linear->inputs, sound = 0;
+    mc_model *model = mc_model_new(inputs, linear->objective,
+                                   g_memdup2(linear->scale, (inputs + 1) * sizeof(mc_scale)));
     for (int k = 0; k < count; k++)
         sound += jobs[k].status == MC_OK;
-    double linear_share = sound ? 1 - network_share : 1;
+    double linear_share = sound ? blend.confidence * (1 - blend.network_share) : 1;
     for (int k = 0; k < count; k++) {
         mc_training_job *job = &jobs[k];
         if (job->status != MC_OK)
             continue;
         bool adjusted = job->examples == transforms->adjusted;
-        double share = network_share / sound;
+        double share = blend.confidence * blend.network_share / sound;
         if (adjusted && transforms->root)
             unwhiten(transforms->root, job->network);
         linear_share += adjusted && transforms->residuals ? share : 0;
         mc_model_add(model, g_steal_pointer(&job->network), share * spread_of(transforms, job));
     }
-    for (int i = 0; i < inputs; i++)
-        model->slopes[i] = linear_share * transforms->linear->slopes[i];
+    for (int i = 0; i < inputs * mc_model_outputs(model); i++)
+        model->slopes[i] = linear_share * linear->slopes[i];
+    for (int k = 0; k < mc_model_outputs(model); k++)
+        model->intercepts[k] = linear_share * linear->intercepts[k] +
+                               (1 - linear_share) * transforms->constant->intercepts[k];
     return model;
 }

@@ -14,10 +14,10 @@ static const double learning_rate = 0.016, usual_width = 48;
 
 static const double warmup = 0.05;
 
-mc_transforms *mc_recipe_transforms(const mc_recipe *recipe, mc_data train, const mc_kernel *kernel)
+mc_transforms *mc_recipe_transforms(const mc_recipe *recipe, mc_data train, mc_context *context)
 {
     return mc_transforms_new(train, mc_recipe_has(recipe, MC_RESIDUALS),
-                             mc_recipe_has(recipe, MC_WHITENING), kernel);
+                             mc_recipe_has(recipe, MC_WHITENING), context);
 }
 
 mc_training_job mc_recipe_job(const mc_recipe *recipe, const mc_transforms *transforms, int level,

@@ -1,7 +1,7 @@
 /* The recipe behind `kind: auto`. docs/auto.md has the measurements that chose its constants.
  *
  * Short trainings at five levels of regularisation are scored on held-out rows. The levels then
- * share the members of an ensemble by their scores, and that is blended with least squares. */
+ * share the members of an ensemble by their scores, and that is blended with a linear fit. */
 #pragma once
 
 #include "worker/learners/auto/feature_transforms.h"
@@ -33,8 +33,7 @@ static inline bool mc_recipe_has(const mc_recipe *recipe, mc_ingredient ingredie
 }
 
 /* The caller frees the result. */
-mc_transforms *mc_recipe_transforms(const mc_recipe *recipe, mc_data train,
-                                    const mc_kernel *kernel);
+mc_transforms *mc_recipe_transforms(const mc_recipe *recipe, mc_data train, mc_context *context);
 
 /* The job that trains a network at one level, for a fraction of the epochs. Networks with odd
  * numbers get the adjusted examples. The job borrows from both arguments. */
@@ -44,8 +43,8 @@ mc_training_job mc_recipe_job(const mc_recipe *recipe, const mc_transforms *tran
 /* What the search of the held-out rows found. */
 typedef struct {
     int members[MC_LEVELS]; /* how many networks to train at each level */
-    double network_share;   /* their weight in the blend with least squares */
-    double mse;             /* of the networks, on the held-out rows */
+    mc_blend blend;
+    double loss; /* of the networks, on the held-out rows */
     double flops;
     double share_of_fit; /* The share of the fit's total cost that the search used. */
 } mc_regularisation;

@@ -4,53 +4,38 @@
 #include "worker/learners/cross_fit.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { FOLDS = 5, NETWORKS_A_LEVEL = 2, LINEAR = MC_LEVELS, USUAL_LEVEL = 1 };
+enum { FOLDS = 5, NETWORKS_A_LEVEL = 2, LINEAR = MC_LEVELS, CONSTANT, USUAL_LEVEL = 1 };
 
 static const double epoch_share = 0.4;
 
-/* A level's claim to members is its error to minus this power: 6% more error, half the claim. The
- * error is the absolute one, which a few outlying rows sway less. */
+/* A level's claim to members is its error to minus this power: 6% more error, half the claim. In
+ * place of the squared error stands the absolute one, which a few outlying rows sway less. */
 static const double sharpness = 12;
 
 /* Nearer than this to none or all, a share is more likely noise than a reason to blend. */
 static const double least_blend = 0.15;
 
-/* The last rows, with what each level, and then least squares, predicted for them. */
+/* The last rows, with the links that each level, the linear fit and the best constant gave them. */
 typedef struct {
     mc_data rows;
-    const double *predicted[MC_LEVELS + 1];
+    size_t values; /* in each [output][row] */
+    const double *link[CONSTANT + 1];
 } holdout;
 
 /* The search is a learner of its own. Its predictor has a model and an output for each level, and
- * one more for least squares. */
+ * one more for the linear fit. */
 typedef struct {
     const mc_recipe *recipe;
     double share_of_fit; /* of one fold */
 } search_settings;
 
-static bool predict_levels(const void *state, mc_data rows, mc_context *context, double *predicted,
-                           G_GNUC_UNUSED GError **error)
-{
-    const GPtrArray *models = state;
-    for (size_t level = 0; level < models->len; level++)
-        mc_model_predict(models->pdata[level], context->kernel, rows,
-                         predicted + level * rows.rows);
-    return true;
-}
-
-static void free_levels(void *models)
-{
-    g_ptr_array_unref(models);
-}
-
-static const mc_predictor_type levels_type = {predict_levels, free_levels, MC_TRAINING_ROWS_NEVER};
-
 static void fit_levels(const mc_learner *learner, mc_data train, G_GNUC_UNUSED mc_key key,
                        mc_context *context, mc_predictor *predictor)
 {
     const search_settings *s = learner->settings;
-    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(s->recipe, train, context->kernel);
+    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(s->recipe, train, context);
     g_autoptr(GArray) jobs = mc_training_jobs_new();
     for (int number = 0; number < MC_LEVELS * NETWORKS_A_LEVEL; number++) {
         mc_training_job job =
@@ -63,19 +48,17 @@ static void fit_levels(const mc_learner *learner, mc_data train, G_GNUC_UNUSED m
     predictor->fit_flops =
         mc_transforms_flops(transforms) + mc_training_jobs_run(jobs, context, s->share_of_fit);
 
-    GPtrArray *models = g_ptr_array_new_with_free_func((GDestroyNotify)mc_model_free);
+    GPtrArray *models = mc_models_new();
     for (guint level = 0; level < MC_LEVELS; level++)
         g_ptr_array_add(models, mc_transforms_combine(
                                     transforms, mc_training_job_at(jobs, level * NETWORKS_A_LEVEL),
-                                    NETWORKS_A_LEVEL, 1));
-    g_ptr_array_add(models, mc_transforms_combine(transforms, NULL, 0, 0));
-    for (guint level = 0; level < models->len; level++)
-        predictor->flops_a_row += mc_model_flops_to_predict(models->pdata[level]);
-    predictor->type = &levels_type;
-    predictor->state = models;
+                                    NETWORKS_A_LEVEL, (mc_blend){1, 1}));
+    g_ptr_array_add(models, mc_transforms_combine(transforms, NULL, 0, (mc_blend){0, 1}));
+    mc_predictor_set_links_of(predictor, models);
 }
 
-static const mc_learner_type search_type = {.fit = fit_levels, .further_outputs = MC_LEVELS};
+static const mc_learner_type search_type = {
+    .fit = fit_levels, .further_outputs = MC_LEVELS, .allows_absent_classes = true};
 
 static int count_folds(const mc_recipe *recipe)
 {
@@ -86,13 +69,46 @@ static int count_folds(const mc_recipe *recipe)
     return folds;
 }
 
+static double loss_of_blend(const holdout *held, const double *networks, mc_blend blend)
+{
+    g_autofree double *link = g_new(double, held->values);
+    for (size_t i = 0; i < held->values; i++) {
+        double linear = held->link[LINEAR][i], constant = held->link[CONSTANT][i];
+        link[i] = constant + blend.confidence *
+                                 (linear + blend.network_share * (networks[i] - linear) - constant);
+    }
+    return mc_mean_loss_of_links(held->rows.objective, link, held->rows.y, held->rows.rows);
+}
+
+/* Networks that classify their training rows well are too sure of other rows. This finds how far
+ * to trust them, and returns the loss with that. */
+static double calibrate(const holdout *held, const double *networks, mc_blend *blend)
+{
+    double least = INFINITY;
+    bool is_free = held->rows.objective.kind == MC_LOGISTIC;
+    for (int step = is_free ? -12 : 0; step <= (is_free ? 2 : 0); step++) {
+        mc_blend tried = {blend->network_share, exp2(step / 6.0)};
+        double loss = loss_of_blend(held, networks, tried);
+        *blend = loss < least ? tried : *blend;
+        least = fmin(least, loss);
+    }
+    return least;
+}
+
+static double error_of_level(const holdout *held, int level)
+{
+    if (held->rows.objective.kind != MC_SQUARED)
+        return calibrate(held, held->link[level], &(mc_blend){1, 1});
+    return mc_mean_loss(MC_LOSS_ABSOLUTE, (mc_predictions){held->link[level]}, held->rows.y,
+                        held->rows.rows);
+}
+
 /* The members go to the levels by Sainte-Lague's rule, as seats go to parties. */
 static void allot_members(const holdout *held, int members, mc_regularisation *found)
 {
     double strength[MC_LEVELS];
     for (int level = 0; level < MC_LEVELS; level++)
-        strength[level] = -sharpness * log(mc_mean_loss(MC_LOSS_ABSOLUTE, held->predicted[level],
-                                                        held->rows.y, held->rows.rows));
+        strength[level] = -sharpness * log(error_of_level(held, level));
     while (members-- > 0) {
         int next = 0;
         double highest = -INFINITY;
@@ -106,21 +122,56 @@ static void allot_members(const holdout *held, int members, mc_regularisation *f
 }
 
 /* The least-squares weight of the networks against the linear fit. */
-static void weigh_networks(const holdout *held, int members, mc_regularisation *found)
+static void blend_by_least_squares(const holdout *held, const double *networks,
+                                   mc_regularisation *found)
 {
     double cross_products = 0, squares = 0;
     for (int row = 0; row < held->rows.rows; row++) {
-        double networks = 0, linear = held->predicted[LINEAR][row], y = held->rows.y[row];
-        for (int level = 0; level < MC_LEVELS; level++)
-            networks += found->members[level]
-                            ? held->predicted[level][row] * found->members[level] / members
-                            : 0;
-        cross_products += (networks - linear) * (y - linear);
-        squares += (networks - linear) * (networks - linear);
-        found->mse += (networks - y) * (networks - y) / held->rows.rows;
+        double linear = held->link[LINEAR][row], y = held->rows.y[row];
+        cross_products += (networks[row] - linear) * (y - linear);
+        squares += (networks[row] - linear) * (networks[row] - linear);
+        found->loss += (networks[row] - y) * (networks[row] - y) / held->rows.rows;
     }
     double share = cross_products / squares; /* NaN if they agree, or if the networks overflow */
-    found->network_share = share > 1 - least_blend ? 1 : share >= least_blend ? share : 0;
+    found->blend.network_share = share > 1 - least_blend ? 1 : share >= least_blend ? share : 0;
+}
+
+static void blend_by_search(const holdout *held, const double *networks, mc_regularisation *found)
+{
+    enum { STEPS = 5 };
+    double least = loss_of_blend(held, networks, found->blend);
+    for (int step = 1; step <= STEPS; step++) {
+        mc_blend tried = {(double)step / STEPS, 1};
+        found->loss = calibrate(held, networks, &tried);
+        found->blend = found->loss < least ? tried : found->blend;
+        least = fmin(least, found->loss);
+    }
+}
+
+static void weigh_networks(const holdout *held, int members, mc_regularisation *found)
+{
+    g_autofree double *networks = g_new0(double, held->values);
+    for (int level = 0; level < MC_LEVELS; level++)
+        for (size_t i = 0; found->members[level] && i < held->values; i++)
+            networks[i] += held->link[level][i] * found->members[level] / members;
+    (held->rows.objective.kind == MC_SQUARED ? blend_by_least_squares
+                                             : blend_by_search)(held, networks, found);
+}
+
+/* Copies the held-out rows' links from those of all rows. The caller frees the copy. */
+static double *gather_links(holdout *held, mc_data train, const double *all,
+                            const mc_kernel *kernel)
+{
+    size_t rows = (size_t)held->rows.rows, outputs = (size_t)mc_objective_outputs(train.objective);
+    held->values = rows * outputs;
+    double *links = g_new(double, (CONSTANT + 1) * held->values);
+    for (size_t k = 0; k < CONSTANT * outputs; k++)
+        memcpy(links + k * rows, all + (k + 1) * train.rows - rows, rows * sizeof *links);
+    g_autoptr(mc_model) constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
+    mc_model_links(constant, kernel, held->rows, links + CONSTANT * held->values);
+    for (size_t i = 0; i <= CONSTANT; i++)
+        held->link[i] = links + i * held->values;
+    return links;
 }
 
 mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data train,
@@ -128,7 +179,7 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
 {
     int folds = count_folds(recipe);
     double work = folds * MC_LEVELS * NETWORKS_A_LEVEL * epoch_share * (FOLDS - 1) / FOLDS;
-    mc_regularisation found = {.share_of_fit = work / (work + recipe->members)};
+    mc_regularisation found = {.blend = {0, 1}, .share_of_fit = work / (work + recipe->members)};
     if (train.rows < 2 * FOLDS)
         return found;
 
@@ -139,8 +190,7 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
         found.flops = found.flops + crossed.fold[f].fit_flops + crossed.fold[f].predict_flops;
     int first = crossed.fold[0].rows.first;
     holdout held = {mc_data_slice(train, first, train.rows - first)};
-    for (size_t level = 0; level <= LINEAR; level++)
-        held.predicted[level] = crossed.predicted + level * train.rows + first;
+    g_autofree double *links = gather_links(&held, train, crossed.predicted, context->kernel);
 
     if (mc_recipe_has(recipe, MC_CHOICE))
         allot_members(&held, recipe->members, &found);
@@ -149,6 +199,6 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
     weigh_networks(&held, recipe->members, &found);
     /* A dry run's predictions mean nothing, so it takes the dearer course. */
     if (!mc_recipe_has(recipe, MC_BLEND) || context->dry_run)
-        found.network_share = 1;
+        found.blend.network_share = 1;
     return found;
 }

@@ -7,12 +7,13 @@
 #include "worker/network/kernel/peak.h"
 #include "worker/network/kernel/products.h"
 #include "worker/network/kernel/smoothing.h"
+#include "worker/network/objectives/registry.h"
 
 /* One chunk of a batch. */
 typedef struct {
     const int *order;
     int rows;
-    float loss_scale; /* the derivative of the batch's mean squared error, for an error of 1 */
+    float loss_scale; /* the weight of one row in the batch's loss */
     bool first, last;
     coefficients shared;
 } chunk;
@@ -42,14 +43,27 @@ static void output_deltas(const mc_training_state *state, const chunk *part)
     const float *output = state->activations + chunks(network->layer[network->depth].unit_at);
     const float *target = state->inputs + chunks(state->examples->inputs);
     deltas to = deltas_of(state, network->depth, !part->first);
-    vec chain = to.accumulate ? vec_load(to.bias_chains) : vec_splat(0);
-    for (int row = 0; row < padded_rows(part->rows); row += LANES) {
-        vec error = (vec_load(output + row) - vec_load(target + row)) * part->loss_scale;
-        vec group[QUADS] = {vec_where(*(const ivec *)(row_numbers + row) < part->rows, error)};
-        vec_store(to.plain + row, group[0]);
-        chain = store_regrouped(&to, 0, row, group, chain);
+    int outputs = mc_network_outputs(network), rows = padded_rows(part->rows);
+    for (int row = 0; row < rows; row += LANES)
+        loss_slopes(state->examples->objective, output + row, target + row, to.plain + row);
+    for (int first = 0; first < outputs; first += QUADS) {
+        vec chain = to.accumulate ? vec_load(bias_chain(&to, first)) : vec_splat(0);
+        for (int row = 0; row < rows; row += LANES) {
+            ivec is_real = *(const ivec *)(row_numbers + row) < part->rows;
+            vec group[QUADS];
+            UNROLLED
+            for (int u = 0; u < QUADS; u++) {
+                group[u] = vec_splat(0);
+                if (first + u >= outputs)
+                    continue;
+                float *slope = to.plain + chunks(first + u) + row;
+                group[u] = vec_where(is_real, vec_load(slope) * part->loss_scale);
+                vec_store(slope, group[u]);
+            }
+            chain = store_regrouped(&to, first, row, group, chain);
+        }
+        vec_store(bias_chain(&to, first), chain);
     }
-    vec_store(to.bias_chains, chain);
 }
 
 static __attribute__((noinline)) void descend_weights(const mc_training_state *state, int l,
@@ -93,7 +107,7 @@ static void descend_chunk(mc_training_state *state, const chunk *part)
 static void descend_batch(mc_training_state *state, const int *order, int rows)
 {
     mc_step *step = &state->step;
-    chunk part = {.loss_scale = 2.0F / (float)rows,
+    chunk part = {.loss_scale = state->examples->loss_weight / (float)rows,
                   .shared = optimizers[state->optimizer].begin(step)};
     part.shared.kept = (float)(1 - step->learning_rate * step->weight_decay);
     for (int row = 0; row < rows; row += MC_CHUNK) {
@@ -128,8 +142,9 @@ static void predict(const mc_network *network, const mc_examples *examples, floa
             forward(network, l, from, to, MC_CHUNK);
             from = to;
         }
-        for (int row = 0; row < MC_CHUNK; row++)
-            predictions[order[row]] = from[row];
+        for (int k = 0; k < mc_network_outputs(network); k++)
+            for (int row = 0; row < MC_CHUNK; row++)
+                predictions[(size_t)k * examples->count + order[row]] = from[chunks(k) + row];
         for (int unit = 0; activity && unit < mc_network_padded_units(network); unit++)
             for (int row = 0; row < MC_CHUNK && activity[unit] <= 0; row++)
                 activity[unit] = activations[chunks(unit) + row];

@@ -51,8 +51,8 @@ typedef struct {
     const mc_vector_kernel *vectors; /* the loops over doubles, for the same instruction set */
     /* Shuffles the rows, and takes one step for each batch. */
     void (*epoch)(mc_training_state *state);
-    /* Predicts every example. `activity`, if given, turns positive for each unit that is
-     * ever active. */
+    /* Computes the outputs, as [output][example]. `activity`, if given, turns positive for each
+     * unit that is ever active. */
     void (*predict)(const mc_network *network, const mc_examples *examples, float *inputs,
                     float *activations, float *predictions, float *activity);
     /* For each asked row, the mean of the known targets, weighted by 2^(-sharpness * distance^2).

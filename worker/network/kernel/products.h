@@ -183,10 +183,11 @@ static __attribute__((noinline)) void forward(const mc_network *network, int l, 
                  .panel = layer->panel,
                  .units = layer->units,
                  .terms = layer->inputs};
-    if (l == network->depth)
-        product_rows(&p, OUTPUT, 0, 1, rows);
-    else
+    if (l < network->depth)
         multiply(&p, HIDDEN, rows);
+    else
+        for (int unit = 0; unit < p.units; unit++)
+            product_rows(&p, OUTPUT, unit, 1, rows);
 }
 
 /* From layer l's deltas to those of the layer before. */

@@ -4,25 +4,10 @@
 
 #include "worker/network/kernel/batch.h"
 
+#include "worker/network/kernel/exponential.h"
 #include <float.h>
 
 enum { NEIGHBOURS = 8, BLOCK_OF_NEIGHBOURS = 64 };
-
-/* 2^x for x <= 0, to 2e-7; the same bits everywhere, unlike libm's. Below 2^-120 it stays there. */
-INLINE vec vec_exp2(vec x)
-{
-    static const float round_to_integer = 0x1.8p23F;
-    /* Taylor's coefficients, ln(2)^k / k!, from k = 6 down. */
-    static const float taylor[] = {
-        1.540353e-4F, 1.3333558e-3F, 9.618129e-3F, 5.550411e-2F, 0.2402265F, 0.6931472F, 1};
-    x = vec_select(x > -120, x, vec_splat(-120));
-    vec shifted = x + round_to_integer, fraction = x - (shifted - round_to_integer);
-    vec power = vec_splat(taylor[0]);
-    UNROLLED
-    for (int k = 1; k < (int)G_N_ELEMENTS(taylor); k++)
-        power = vec_fma(power, fraction, vec_splat(taylor[k]));
-    return (vec)((uvec)power + ((uvec)shifted << 23));
-}
 
 /* Squared distances to `count` rows from `first` on. Returns the least of them and `nearest`. */
 INLINE vec measure_distances(const mc_examples *known, int first, int count, const float *points,

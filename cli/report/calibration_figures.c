@@ -1,0 +1,142 @@
+/* Figures of predicted probabilities, and of prediction intervals. */
+#include "cli/report/figures.h"
+#include "cli/report/scenario_rows.h"
+#include "common/statistics/roc.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+enum { MOST_ROWS = 100000, MOST_POINTS = 300, MOST_BINS = 10, FEWEST_IN_A_BIN = 20 };
+
+/* Draws one method's curve from probabilities in rising order, and their outcomes. */
+typedef void curve_drawer(mc_plot *plot, const double *probability, const double *outcome,
+                          int rows);
+
+static void draw_calibration(mc_plot *plot, const double *probability, const double *outcome,
+                             int rows)
+{
+    int bins = CLAMP(rows / FEWEST_IN_A_BIN, 2, MOST_BINS);
+    for (int bin = 1, first = 0, end = 0; first < rows; bin++, first = end) {
+        end = MAX(first + 1, (int)((gint64)rows * MIN(bin, bins) / bins));
+        while (end < rows && probability[end] == probability[end - 1])
+            end++;
+        mc_plot_point(plot, mc_estimate_mean(probability + first, end - first).mean,
+                      mc_estimate_mean(outcome + first, end - first).mean);
+    }
+}
+
+static void draw_roc(mc_plot *plot, const double *probability, const double *outcome, int rows)
+{
+    g_autoptr(GArray) curve = mc_roc_curve(probability, outcome, rows);
+    for (guint i = 0; i < curve->len; i++) {
+        mc_roc_point point = g_array_index(curve, mc_roc_point, i);
+        if (i % (curve->len / MOST_POINTS + 1) == 0 || i + 1 == curve->len)
+            mc_plot_point(plot, point.false_positive_rate, point.true_positive_rate);
+    }
+}
+
+static void add_curve(mc_plot *plot, const mc_results *results, int s, int m, mc_mark mark,
+                      curve_drawer *draw)
+{
+    const char *method = mc_names_list(results->study->methods)[m];
+    g_autofree double *probability = g_new(double, MOST_ROWS);
+    g_autofree double *outcome = g_new(double, MOST_ROWS);
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    int pooled = 0, last = MIN(results->study->predictions, mc_results_last_replication(results));
+    for (int r = 1; r <= last && pooled < MOST_ROWS; r++) {
+        mc_results_read(results, (mc_work_item){s, r}, rows);
+        int count = 0;
+        const mc_prediction_row *row = mc_rows_of(rows, MC_PREDICTIONS, method, &count);
+        for (int i = 0; i < count && pooled < MOST_ROWS; i++, pooled++) {
+            probability[pooled] = row[i].predicted;
+            outcome[pooled] = row[i].observed;
+        }
+    }
+    if (pooled == 0)
+        return;
+    gsl_sort2(probability, 1, outcome, 1, (size_t)pooled);
+    mc_plot_series(plot, mark, m, method);
+    draw(plot, probability, outcome, pooled);
+}
+
+typedef struct {
+    const char *kind, *title, *caption, *x_label, *y_label;
+    mc_mark mark;
+    curve_drawer *draw;
+} class_figure;
+
+static void add_class_figures(const mc_tables *tables, GPtrArray *plots, class_figure figure)
+{
+    const mc_study *study = tables->results->study;
+    for (int s = 0, drawn = 0; s < study->scenarios && drawn < MC_MOST_FIGURES_OF_A_KIND / 2; s++) {
+        mc_plot *plot =
+            mc_plot_add(plots, figure.kind, "%s: %s", figure.title, study->scenario[s].label);
+        plot->caption = g_strconcat(figure.caption,
+                                    " It pools the stored predictions; of more than two "
+                                    "classes, each counts against the rest.",
+                                    NULL);
+        plot->x_label = figure.x_label;
+        plot->y_label = figure.y_label;
+        mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+        mc_plot_segment(plot, 0, 0, 1, 1);
+        for (int m = 0; m < MIN(mc_names_count(study->methods), MC_MOST_FIGURES_OF_A_KIND); m++)
+            if (study->scenario[s].method[m] &&
+                study->scenario[s].method[m]->scored_by.kind == MC_LOGISTIC)
+                add_curve(plot, tables->results, s, m, figure.mark, figure.draw);
+        if (mc_plot_has_data(plot))
+            drawn++;
+        else
+            g_ptr_array_remove_index(plots, plots->len - 1);
+    }
+}
+
+void mc_figure_calibration(const mc_tables *tables, GPtrArray *plots)
+{
+    add_class_figures(
+        tables, plots,
+        (class_figure){
+            "calibration", "Calibration",
+            "Each point is a bin of test rows with similar predictions. Probabilities that "
+            "can be taken at their word lie on the dashed line.",
+            "predicted probability", "observed share", MC_JOINED_POINTS, draw_calibration});
+}
+
+void mc_figure_roc(const mc_tables *tables, GPtrArray *plots)
+{
+    add_class_figures(
+        tables, plots,
+        (class_figure){"roc", "ROC curve",
+                       "Each threshold on the probability gives a point. Upper left is better, and "
+                       "guessing lies on the dashed line.",
+                       "false positive rate", "true positive rate", MC_LINE, draw_roc});
+}
+
+void mc_figure_coverage(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = tables->results->study;
+    int methods = mc_names_count(study->methods);
+    mc_plot *plot = mc_plot_add(plots, "coverage", "Coverage of the prediction intervals");
+    plot->caption =
+        g_strdup("The share of test targets inside their intervals: its mean over the "
+                 "replications, with a 95% interval. The dashed lines are the stated levels.");
+    plot->x_label = "coverage";
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_SUMMARY, NULL);
+    for (int m = 0; m < methods; m++) {
+        g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+        for (guint row = 0; row < scenarios->len; row++) {
+            int s = g_array_index(scenarios, int, row);
+            const mc_method *method = study->scenario[s].method[m];
+            if (!method || method->spec.interval == 0)
+                continue;
+            mc_location covered = mc_tables_measure(tables, s, method->name, "interval_coverage");
+            double y = mc_plot_within_row(row, m, methods), level = method->spec.interval;
+            mc_plot_estimate estimate = {covered.mean, covered.mean - 1.96 * covered.mcse,
+                                         covered.mean + 1.96 * covered.mcse, y};
+            g_array_append_val(estimates, estimate);
+            mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+            mc_plot_segment(plot, level, row - 0.5, level, row + 0.5);
+            plot->row_height = MAX(plot->row_height, 6 + 9 * methods);
+        }
+        mc_plot_estimates(plot, estimates, m, mc_names_list(study->methods)[m]);
+    }
+}

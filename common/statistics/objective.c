@@ -1,0 +1,77 @@
+#include "common/statistics/objective.h"
+
+#include "common/statistics/loss.h"
+
+#include <glib.h>
+#include <gsl/gsl_statistics_double.h>
+
+/* Half a row keeps the start finite where a class is absent, or every count is 0. */
+static const double least_count = 0.5;
+
+static void start_logistic(mc_objective objective, const double *y, int rows, double *link)
+{
+    g_autofree double *count = g_new0(double, objective.classes);
+    for (int row = 0; row < rows; row++)
+        count[(int)y[row]]++;
+    int outputs = mc_objective_outputs(objective), skipped = objective.classes - outputs;
+    for (int k = 0; k < outputs; k++)
+        link[k] = log(fmax(count[skipped + k], least_count) / fmax(count[0], least_count));
+}
+
+static void start_quantile(mc_objective objective, const double *y, int rows, double *link)
+{
+    g_autofree double *values = g_memdup2(y, rows * sizeof *y);
+    int rank = CLAMP((int)ceil(objective.quantile * rows), 1, rows);
+    *link = gsl_stats_select(values, 1, (size_t)rows, (size_t)rank - 1);
+}
+
+static void start_poisson(G_GNUC_UNUSED mc_objective objective, const double *y, int rows,
+                          double *link)
+{
+    double sum = 0;
+    for (int row = 0; row < rows; row++)
+        sum += y[row];
+    *link = log((sum > 0 ? sum : least_count) / rows);
+}
+
+static void softmax(double *values, size_t classes, size_t stride)
+{
+    double most = values[0], sum = 0;
+    for (size_t k = 1; k < classes; k++)
+        most = MAX(most, values[k * stride]);
+    for (size_t k = 0; k < classes; k++)
+        sum += values[k * stride] = exp(values[k * stride] - most);
+    for (size_t k = 0; k < classes; k++)
+        values[k * stride] /= sum;
+}
+
+static void undo_logit(mc_objective objective, double *values, size_t rows)
+{
+    for (size_t row = 0; row < rows; row++)
+        if (objective.classes > 2)
+            softmax(values + row, (size_t)objective.classes, rows);
+        else
+            values[row] = 1 / (1 + exp(-values[row]));
+}
+
+static void undo_log(G_GNUC_UNUSED mc_objective objective, double *values, size_t rows)
+{
+    for (size_t row = 0; row < rows; row++)
+        values[row] = exp(values[row]);
+}
+
+#define MEASURES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+const mc_objective_type mc_objective_types[MC_OBJECTIVES] = {
+    [MC_SQUARED] = {"squared", MC_LOSS_SQUARED, MEASURES("mse")},
+    [MC_LOGISTIC] = {"logistic", MC_LOSS_LOG, MEASURES("log_loss", "brier", "error_rate", "auc"),
+                     start_logistic, undo_logit},
+    [MC_QUANTILE] = {"quantile", MC_LOSS_PINBALL, MEASURES("pinball", "share_below"),
+                     start_quantile},
+    [MC_POISSON] = {"poisson", MC_LOSS_DEVIANCE, MEASURES("deviance"), start_poisson, undo_log},
+};
+
+const char *mc_objective_name_at(int index)
+{
+    return index < MC_OBJECTIVES ? mc_objective_types[index].name : NULL;
+}

@@ -1,0 +1,174 @@
+#include "worker/model_file/model_arrays.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One dataset: a layer's weights as [network][input][unit], or its biases as [network][1][unit]. */
+typedef struct {
+    int layer;
+    bool biases;
+    char name[20];
+    mc_extent extent;
+} layer_array;
+
+/* Lists the weights and the biases of each layer. There are none without networks. */
+static GArray *list_arrays(size_t networks, const mc_model *model, const mc_widths *widths)
+{
+    GArray *arrays = g_array_new(FALSE, FALSE, sizeof(layer_array));
+    for (int l = 0; networks > 0 && l <= widths->depth; l++) {
+        hsize_t from = l ? widths->width[l - 1] : model->inputs,
+                units = l < widths->depth ? widths->width[l] : mc_model_outputs(model);
+        layer_array weights = {l, false, .extent = {3, {networks, from, units}}};
+        layer_array biases = {l, true, .extent = {3, {networks, 1, units}}};
+        g_snprintf(weights.name, sizeof weights.name, "weights%d", l + 1);
+        g_snprintf(biases.name, sizeof biases.name, "biases%d", l + 1);
+        g_array_append_val(arrays, weights);
+        g_array_append_val(arrays, biases);
+    }
+    return arrays;
+}
+
+/* Where the model keeps the value that has this position in the dataset. */
+static float *parameter_at(const mc_model *model, const layer_array *array, size_t position)
+{
+    size_t inputs = array->extent.length[1], units = array->extent.length[2];
+    const mc_network *network = model->networks->pdata[position / (inputs * units)];
+    int input = (int)(position / units % inputs), unit = (int)(position % units);
+    return array->biases ? mc_network_bias(network, array->layer, unit)
+                         : mc_network_weight(network, array->layer, unit, input);
+}
+
+static bool write_networks(mc_handle group, const mc_model *model)
+{
+    const mc_network *first = model->networks->len ? model->networks->pdata[0] : NULL;
+    mc_widths widths = {first ? first->depth : 0};
+    for (int l = 0; l < widths.depth; l++)
+        widths.width[l] = first->layer[l].units;
+    g_autoptr(GArray) arrays = list_arrays(model->networks->len, model, &widths);
+    for (guint a = 0; first && a < arrays->len; a++) {
+        const layer_array *array = &g_array_index(arrays, layer_array, a);
+        g_autofree float *values = g_new(float, mc_extent_count(array->extent));
+        for (size_t i = 0; i < mc_extent_count(array->extent); i++)
+            values[i] = *parameter_at(model, array, i);
+        if (!mc_array_write(group, array->name, H5T_NATIVE_FLOAT, array->extent, values))
+            return false;
+    }
+    return mc_array_write(group, "widths", H5T_NATIVE_INT, (mc_extent){1, {(hsize_t)widths.depth}},
+                          widths.width) &&
+           mc_array_write(group, "shares", H5T_NATIVE_DOUBLE, (mc_extent){1, {model->shares->len}},
+                          model->shares->data);
+}
+
+static mc_extent outputs_of(mc_objective objective)
+{
+    return (mc_extent){1, {(hsize_t)mc_objective_outputs(objective)}};
+}
+
+static mc_extent slopes_of(mc_objective objective, size_t inputs)
+{
+    hsize_t outputs = (hsize_t)mc_objective_outputs(objective);
+    return outputs > 1 ? (mc_extent){2, {outputs, inputs}} : (mc_extent){1, {inputs}};
+}
+
+/* A constant input gets an infinite spread, and a constant target none, so that plain arithmetic
+ * treats them as the model does. */
+static bool write_linear_part(mc_handle group, const mc_model *model)
+{
+    size_t inputs = (size_t)model->inputs;
+    g_autofree double *center = g_new(double, inputs + 1);
+    g_autofree double *spread = g_new(double, inputs + 1);
+    for (size_t i = 0; i <= inputs; i++) {
+        center[i] = model->scale[i].center;
+        spread[i] = !model->scale[i].constant ? model->scale[i].spread : i < inputs ? INFINITY : 0;
+    }
+    return mc_array_write(group, "center", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}},
+                          center) &&
+           mc_array_write(group, "spread", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}},
+                          spread) &&
+           mc_array_write(group, "slopes", H5T_NATIVE_DOUBLE, slopes_of(model->objective, inputs),
+                          model->slopes) &&
+           mc_array_write(group, "intercepts", H5T_NATIVE_DOUBLE, outputs_of(model->objective),
+                          model->intercepts);
+}
+
+static mc_model *read_linear_part(mc_handle group, size_t inputs, mc_objective objective)
+{
+    g_autofree double *center =
+        mc_array_read(group, "center", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}});
+    g_autofree double *spread =
+        mc_array_read(group, "spread", H5T_NATIVE_DOUBLE, (mc_extent){1, {inputs + 1}});
+    g_autofree double *slopes =
+        mc_array_read(group, "slopes", H5T_NATIVE_DOUBLE, slopes_of(objective, inputs));
+    if (!center || !spread || !slopes)
+        return NULL;
+    mc_model *model = mc_model_new((int)inputs, objective, g_new(mc_scale, inputs + 1));
+    memcpy(model->slopes, slopes, inputs * mc_model_outputs(model) * sizeof *slopes);
+    for (size_t i = 0; i <= inputs; i++) {
+        bool constant = isinf(spread[i]) || spread[i] == 0;
+        model->scale[i] = (mc_scale){center[i], constant ? 1 : spread[i], constant};
+    }
+    return model;
+}
+
+static bool read_widths(mc_handle group, mc_widths *widths)
+{
+    size_t depth = mc_array_extent(group, "widths").length[0];
+    g_autofree int *stored =
+        mc_array_read(group, "widths", H5T_NATIVE_INT, (mc_extent){1, {depth}});
+    if (!stored || depth > MC_MAX_DEPTH)
+        return false;
+    for (widths->depth = 0; widths->depth < (int)depth; widths->depth++) {
+        if (stored[widths->depth] < 1 || stored[widths->depth] > MC_MAX_SIZE)
+            return false;
+        widths->width[widths->depth] = stored[widths->depth];
+    }
+    return true;
+}
+
+static bool read_networks(mc_handle group, mc_model *model)
+{
+    size_t count = mc_array_extent(group, "shares").length[0];
+    g_autofree double *shares =
+        mc_array_read(group, "shares", H5T_NATIVE_DOUBLE, (mc_extent){1, {count}});
+    mc_widths widths;
+    if (!shares || count > MC_MAX_ENSEMBLE || !read_widths(group, &widths) ||
+        (count == 0) != (widths.depth == 0))
+        return false;
+    /* All layers are read first, so that no claim of the file's takes more memory than it backs. */
+    g_autoptr(GArray) arrays = list_arrays(count, model, &widths);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    for (guint a = 0; a < arrays->len; a++) {
+        const layer_array *array = &g_array_index(arrays, layer_array, a);
+        g_ptr_array_add(values, mc_array_read(group, array->name, H5T_NATIVE_FLOAT, array->extent));
+        if (!values->pdata[a])
+            return false;
+    }
+    for (size_t k = 0; k < count; k++)
+        mc_model_add(model, mc_network_new(model->inputs, &widths, mc_model_outputs(model)),
+                     shares[k]);
+    for (guint a = 0; a < arrays->len; a++) {
+        const layer_array *array = &g_array_index(arrays, layer_array, a);
+        for (size_t i = 0; i < mc_extent_count(array->extent); i++)
+            *parameter_at(model, array, i) = ((const float *)values->pdata[a])[i];
+    }
+    return true;
+}
+
+bool mc_model_arrays_write(mc_handle group, const mc_model *model)
+{
+    return write_linear_part(group, model) && write_networks(group, model);
+}
+
+mc_model *mc_model_arrays_read(mc_handle group, int inputs, mc_objective objective,
+                               bool has_intercepts)
+{
+    g_autoptr(mc_model) model = read_linear_part(group, (size_t)inputs, objective);
+    if (!model || !read_networks(group, model))
+        return NULL;
+    if (has_intercepts) {
+        g_free(model->intercepts);
+        model->intercepts =
+            mc_array_read(group, "intercepts", H5T_NATIVE_DOUBLE, outputs_of(objective));
+    }
+    return model->intercepts ? g_steal_pointer(&model) : NULL;
+}

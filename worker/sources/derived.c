@@ -1,0 +1,100 @@
+#include "worker/sources/derived.h"
+
+#include "common/base/limits.h"
+#include "common/data/numeral.h"
+#include "common/formula/evaluator.h"
+#include "common/formula/formula.h"
+#include "common/formula/variable.h"
+
+#include <string.h>
+
+typedef struct {
+    mc_file_variables variables;
+    const mc_derived_column *column;
+    mc_bytecode *code;
+    GHashTable *values; /* an array of doubles for each name that has been read */
+} binder;
+
+bool mc_derived_check_name(const mc_derived_column *column, const char *name, const char *target,
+                           GError **error)
+{
+    return column->purpose != MC_FOR_PREDICTION || strcmp(name, target) != 0 ||
+           mc_refuse(error, "%s is the target itself; %s_lag1 is its value in the row before", name,
+                     name);
+}
+
+static double *read_lagged(mc_file_variables from, const char *name, gint64 lag, GError **error)
+{
+    const mc_delimited *file = from.file;
+    int column = mc_delimited_find(file, name, error);
+    int group = from.group ? mc_delimited_find(file, from.group, NULL) : -1;
+    g_autofree double *values = g_new(double, file->rows + 1);
+    for (int row = 0, start = 0; column >= 0 && row < file->rows; row++) {
+        if (group >= 0 &&
+            strcmp(mc_delimited_cell(file, row, group), mc_delimited_cell(file, start, group)) != 0)
+            start = row;
+        values[row] = NAN;
+        if (row - lag < start || mc_delimited_is_missing(file, (int)(row - lag), column))
+            continue;
+        const char *cell = mc_delimited_cell(file, (int)(row - lag), column);
+        if (!mc_numeral_read(cell, from.decimal, &values[row])) {
+            mc_delimited_refuse(file, (int)(row - lag), column, error,
+                                "a formula needs a number, and this is \"%.60s\"", cell);
+            return NULL;
+        }
+    }
+    return column >= 0 ? g_steal_pointer(&values) : NULL;
+}
+
+/* A column's own name hides every other meaning. */
+static bool bind_name(const char *name, void *data, mc_operand *value, GError **error)
+{
+    binder *b = data;
+    bool is_column = g_strv_contains((const char *const *)b->variables.file->name, name);
+    int v = mc_vary_find(b->variables.point, name);
+    if (!is_column && (v >= 0 || strcmp(name, "row") == 0)) {
+        *value = v >= 0 ? mc_constant(mc_vary_point_number(b->variables.point, v)) : b->code->row;
+        return true;
+    }
+    gint64 lag = 0;
+    size_t stem = is_column ? 0 : mc_name_lag(name, &lag);
+    if (stem && (lag < 1 || lag > MC_MAX_LAG))
+        return mc_refuse(error, "a lag runs from 1 to %d", MC_MAX_LAG);
+    if (!mc_derived_check_name(b->column, name, b->variables.target, error))
+        return false;
+    double *values = g_hash_table_lookup(b->values, name);
+    if (!values) {
+        g_autofree char *column = g_strndup(name, stem ? stem : strlen(name));
+        values = read_lagged(b->variables, column, lag, error);
+        if (!values)
+            return false;
+        g_hash_table_insert(b->values, g_strdup(name), values);
+    }
+    *value = mc_bytecode_add(
+        b->code, (mc_instruction){MC_READ_COLUMN, .varies = true, .values = values}, NULL, 0);
+    return true;
+}
+
+double *mc_derive_from_file(mc_file_variables variables, mc_derived_columns derived,
+                            const int *number, int rows, GError **error)
+{
+    g_autoptr(mc_bytecode) code = mc_bytecode_new(derived.count);
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (int c = 0; c < derived.count; c++) {
+        mc_formula_scope scope = {bind_name,
+                                  &(binder){variables, &derived.column[c], code, values}};
+        mc_operand value;
+        if (!mc_formula_compile(derived.column[c].formula, scope, code, &value, error))
+            return NULL;
+        mc_bytecode_define(code, c, value);
+    }
+    g_autoptr(mc_evaluator) evaluator = mc_evaluator_new(g_steal_pointer(&code), NULL);
+    mc_evaluator_restart(evaluator, variables.file->rows, (mc_key){0}, (mc_key){0});
+    double *result = g_new(double, (size_t)derived.count *rows);
+    for (int first = 0, row = 0, count = 0; (count = mc_evaluator_next(evaluator)); first += count)
+        for (; row < rows && number[row] <= first + count; row++)
+            for (int c = 0; c < derived.count; c++)
+                result[(size_t)c * rows + row] =
+                    mc_evaluator_column(evaluator, c)[number[row] - 1 - first];
+    return result;
+}

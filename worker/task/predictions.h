@@ -1,0 +1,14 @@
+/* A fit's predictions of the test rows, to and from the rows of /predictions. */
+#pragma once
+
+#include "common/table/rows.h"
+#include "worker/sources/sample.h"
+
+/* Appends the rows of one method. `ends` has the low and then the high ends of intervals, or is
+ * NULL. */
+void mc_predictions_encode(GByteArray *bytes, mc_table table, const char *method,
+                           const mc_sample *sample, mc_predictions predictions, const double *ends);
+
+/* Returns a method's stored predictions as [output][row], for the caller to free, or NULL. */
+double *mc_predictions_recall(const mc_rows *rows, const char *method, const mc_sample *sample,
+                              mc_objective objective);
