@@ -1,4 +1,4 @@
-"""Evaluates a model from `netcarlo fit` with NumPy alone.
+"""Evaluates a model from `netcarlo fit` with NumPy and SciPy.
 
     python3 evaluate_model.py model.h5 data.csv
 """
@@ -7,6 +7,7 @@ import sys
 import h5py
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 
 def predict(model: h5py.File, x: np.ndarray) -> np.ndarray:
@@ -15,14 +16,17 @@ def predict(model: h5py.File, x: np.ndarray) -> np.ndarray:
     if "fill" in model:
         x = np.where(np.isnan(x), model["fill"][:], x)
     z = (x - center[:-1]) / spread[:-1]
-    y = z @ model["slopes"][:]
+    y = z @ np.atleast_2d(model["slopes"]).T + np.array(model.get("intercepts", 0))
     for k, share in enumerate(model["shares"]):
         h = z
         for layer in range(1, depth + 2):
             h = h @ model[f"weights{layer}"][k] + model[f"biases{layer}"][k]
             h = np.maximum(h, 0) if layer <= depth else h
-        y += share * h[:, 0]
-    return center[-1] + spread[-1] * y
+        y += share * h
+    y = center[-1] + spread[-1] * y
+    if "classes" in model:  # With two classes, the one output is the logit of the second.
+        return softmax(y if y.shape[1] > 1 else np.hstack([0 * y, y]), axis=1)
+    return np.exp(y) if model.attrs.get("objective") == "poisson" else y
 
 
 if __name__ == "__main__":
@@ -35,4 +39,4 @@ if __name__ == "__main__":
             known = column in numeric or cells.isin(levels[columns == column]).all()
             assert known, f"spell {column} as in fit"
             data[f"{column}={level}"] = cells == level
-        print(*predict(file, data[file["inputs"].asstr()[:]].to_numpy(float)), sep="\n")
+        np.savetxt(sys.stdout, predict(file, data[file["inputs"].asstr()[:]].to_numpy(float)))

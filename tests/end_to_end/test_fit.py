@@ -143,7 +143,7 @@ def test_the_columns_used_are_chosen_and_shown(houses):
 
 @pytest.mark.parametrize("options, message", [
     (["--epochs", 5], "--epochs is not a setting of auto; add --kind network"),
-    (["--kind", "forest"], "choose auto, network or ols"),
+    (["--kind", "forest"], "choose auto, network, ols, glm"),
     (["--size", 3], "use a size of at least 6"),
     (["--folds", 61], "60 usable rows, and a fit with 61 folds needs 61"),
     (["--folds", 1], "--folds must be at least 2"),

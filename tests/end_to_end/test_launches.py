@@ -92,7 +92,7 @@ def test_pandas_reads_a_table_in_one_line():
     fits = pd.DataFrame(h5py.File(run(SMALL))["fits"][:])
     assert list(fits.columns) == (
         "data z replication method status message widths settings mse mae risk train_mse cv_mse "
-        "cv_mae parameters dead_units flops").split()
+        "cv_mae parameters dead_units flops cv_loss").split()
     assert (fits.z.dtype, fits.replication.dtype) == ("float64", "int32")
     assert list(zip(fits.z, fits.replication, fits.method)) == [
         (z, r, m) for z in (8, 12) for r in (1, 2, 3, 4) for m in (b"optimal", b"cv", b"ols")]
