@@ -15,8 +15,10 @@ _netcarlo() {
     else
         case $before in
         --format) choices="text csv markdown latex" ;;
-        --table) choices="fits trials tests predictions architectures scenarios summary comparisons rates" ;;
-        --kind) choices="auto network ols" ;;
+        --table) choices="fits trials tests predictions measures measure_summary architectures
+                          scenarios summary comparisons rates" ;;
+        --kind) choices="auto network ols glm lasso ridge" ;;
+        --objective) choices="squared logistic quantile poisson" ;;
         *) return ;; # a file
         esac
     fi
