@@ -75,11 +75,34 @@ static void print_structures(const mc_study *study)
     }
 }
 
-static void warn_of_failure(G_GNUC_UNUSED mc_work_item item, const void *row, void *warned)
+typedef struct {
+    const mc_study *study;
+    mc_names *methods; /* that have been warned of */
+} pilot_warnings;
+
+static void warn_once(const pilot_warnings *warnings, const char *method, const char *message)
+{
+    if (mc_names_add(warnings->methods, method))
+        mc_note("warning: %s failed in the pilot: %s", method, message);
+}
+
+static void warn_of_failed_fit(G_GNUC_UNUSED mc_work_item item, const void *row, void *warnings)
 {
     const mc_fit_row *fit = row;
-    if (fit->status == MC_FIT_FAILED && mc_names_add(warned, fit->method))
-        mc_note("warning: %s failed in the pilot: %s", fit->method, fit->message);
+    if (fit->status == MC_FIT_FAILED)
+        warn_once(warnings, fit->method, fit->message);
+}
+
+/* A pilot's networks are untrained, so a procedure's failure means something only without learners.
+ */
+static void warn_of_failed_estimate(mc_work_item item, const void *data, void *context)
+{
+    const mc_estimate_row *row = data;
+    const pilot_warnings *warnings = context;
+    int m = mc_names_find(warnings->study->methods, row->method);
+    if (row->status == MC_FIT_FAILED &&
+        warnings->study->scenario[item.index].procedure[m]->spec.parts == 0)
+        warn_once(warnings, row->method, row->message);
 }
 
 static bool plan(const mc_command *command, char **arguments, GError **error)
@@ -104,7 +127,9 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
     g_auto(mc_cost_estimate) estimate = mc_cost_estimate_make(results, kernel);
     g_autoptr(mc_tables) pilot = mc_tables_new(results);
     g_autoptr(mc_names) warned = mc_names_new();
-    mc_tables_visit_rows(pilot, MC_FITS, warn_of_failure, warned);
+    mc_tables_visit_rows(pilot, MC_FITS, warn_of_failed_fit, &(pilot_warnings){study, warned});
+    mc_tables_visit_rows(pilot, MC_ESTIMATES, warn_of_failed_estimate,
+                         &(pilot_warnings){study, warned});
     printf("%s: ", study->name);
     if (study->searches)
         printf("%d search%s%s", study->searches, study->searches == 1 ? "" : "es",

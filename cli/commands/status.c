@@ -16,14 +16,20 @@ static void print_scenarios(const mc_tables *tables)
         mc_writer_number_column(writer, titles[i]);
     for (int s = 0; s < study->scenarios; s++) {
         int methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
-        int counts[] = {tables->replications_done[s],
-                        methods ? study->replications - tables->replications_done[s] : 0, 0, 0, 0};
+        int estimands = mc_rows_count(tables->aggregates[s], MC_PERFORMANCE);
+        int counts[] = {
+            tables->replications_done[s],
+            methods + estimands ? study->replications - tables->replications_done[s] : 0, 0, 0, 0};
         for (int m = 0; m < methods; m++) {
             const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
             counts[2] += row->collapsed;
             counts[3] += row->diverged;
             counts[4] += row->failed;
         }
+        for (int e = 0; e < estimands; e++)
+            counts[4] +=
+                ((const mc_performance_row *)mc_rows_at(tables->aggregates[s], MC_PERFORMANCE, e))
+                    ->failed;
         mc_writer_scenario(writer, &study->scenario[s]);
         for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
             mc_writer_printf(writer, "%d", counts[i]);
@@ -53,6 +59,8 @@ static bool status(const mc_command *command, char **arguments, GError **error)
         printf("some rows are only in the journal, and not yet in %s; `netcarlo run` writes them "
                "there\n",
                operands[0]);
+    if (mc_study_has_procedures(results->study))
+        printf("%" G_GINT64_FORMAT " estimates, ", tables->rows[MC_ESTIMATES]);
     printf("%" G_GINT64_FORMAT " fits, %" G_GINT64_FORMAT " trials and %" G_GINT64_FORMAT
            " tests are stored\n",
            tables->rows[MC_FITS], tables->rows[MC_TRIALS], tables->rows[MC_TESTS]);

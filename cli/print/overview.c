@@ -3,6 +3,8 @@
 #include "cli/print/accuracy.h"
 #include "cli/print/comparisons.h"
 #include "cli/print/failures.h"
+#include "cli/print/inference.h"
+#include "cli/print/performance.h"
 #include "common/base/text.h"
 
 #include <math.h>
@@ -93,16 +95,22 @@ static void print_architectures(const mc_tables *tables, mc_output out)
         mc_print_paragraph(out, more);
 }
 
+static mc_table table_for_csv(const mc_study *study, mc_table table)
+{
+    bool any_performance = false;
+    for (int s = 0; s < study->scenarios; s++)
+        any_performance = any_performance || mc_scenario_shows_performance(study, s);
+    return table == MC_PERFORMANCE && !any_performance ? MC_ESTIMATES : table;
+}
+
 int mc_print_overview(const mc_tables *tables, mc_output out)
 {
     static const struct {
         mc_table table;
         void (*print)(const mc_tables *, mc_output); /* or NULL, for one that only CSV needs */
-    } sections[] = {{MC_ARCHITECTURES, print_architectures},
-                    {MC_SUMMARY, mc_print_accuracy},
-                    {MC_MEASURE_SUMMARY},
-                    {MC_COMPARISONS, mc_print_comparisons},
-                    {MC_RATES, print_rates}};
+    } sections[] = {{MC_ARCHITECTURES, print_architectures}, {MC_PERFORMANCE, mc_print_inference},
+                    {MC_SUMMARY, mc_print_accuracy},         {MC_MEASURE_SUMMARY},
+                    {MC_COMPARISONS, mc_print_comparisons},  {MC_RATES, print_rates}};
     bool shows_measures =
         out.format == MC_FORMAT_CSV && !mc_accuracy_is_squared(tables->results->study);
     int printed = 0;
@@ -111,7 +119,7 @@ int mc_print_overview(const mc_tables *tables, mc_output out)
             continue;
         fputs(printed++ ? "\n" : "", out.file);
         if (out.format == MC_FORMAT_CSV)
-            mc_print_table(tables, sections[i].table, out);
+            mc_print_table(tables, table_for_csv(tables->results->study, sections[i].table), out);
         else
             sections[i].print(tables, out);
     }

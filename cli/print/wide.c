@@ -1,5 +1,6 @@
 #include "cli/print/wide.h"
 
+#include "cli/print/inference.h"
 #include "common/base/limits.h"
 #include "coordinator/aggregate/verdict.h"
 
@@ -99,8 +100,8 @@ static void put_aggregates(mc_table_writer *writer, const mc_tables *tables, int
 {
     const mc_study *study = tables->results->study;
     const mc_rows *rows = tables->aggregates[s];
-    for (int m = 0; m < mc_names_count(study->methods); m++) {
-        const mc_method *method = study->scenario[s].method[m];
+    for (const char *const *name = mc_names_list(study->predictors); *name; name++) {
+        const mc_method *method = study->scenario[s].method[mc_names_find(study->methods, *name)];
         if (!method) {
             put_blanks(writer, 2 + csv);
             continue;
@@ -127,8 +128,8 @@ static void put_aggregates(mc_table_writer *writer, const mc_tables *tables, int
 static void put_replication(mc_table_writer *writer, const mc_study *study, int s,
                             const mc_rows *rows, bool csv)
 {
-    for (int m = 0; m < mc_names_count(study->methods); m++) {
-        const mc_method *method = study->scenario[s].method[m];
+    for (const char *const *name = mc_names_list(study->predictors); *name; name++) {
+        const mc_method *method = study->scenario[s].method[mc_names_find(study->methods, *name)];
         const mc_fit_row *fit = method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
         double loss = fit ? mc_rows_measure(rows, method->name, mc_headline_measure(method)) : NAN;
         if (fit && (csv || !isnan(loss)))
@@ -167,7 +168,7 @@ static void print_errors(const mc_tables *tables, int replication, mc_output out
                                              {" mean", " mcse", " median"}};
     static const char *const test[] = {": T", ": p", NULL};
     static const char *const verdict[] = {": ratio", ": verdict", NULL};
-    add_columns(writer, study->methods, replication ? name_alone : across[csv]);
+    add_columns(writer, study->predictors, replication ? name_alone : across[csv]);
     add_columns(writer, study->comparisons, replication ? test : verdict);
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int s = 0; s < study->scenarios; s++) {
@@ -249,10 +250,13 @@ int mc_print_wide(const mc_tables *tables, int replication, mc_output out)
     const mc_study *study = tables->results->study;
     if (study->searches)
         print_searches(tables, out);
-    if (study->searches && study->scenarios)
-        fputc('\n', out.file);
     int printed = study->searches > 0;
-    if (study->scenarios) {
+    if (mc_study_has_procedures(study)) {
+        fputs(printed++ ? "\n" : "", out.file);
+        mc_print_inference_wide(tables, replication, out);
+    }
+    if (mc_names_count(study->predictors) > 0) {
+        fputs(printed ? "\n" : "", out.file);
         print_errors(tables, replication, out);
         printed += 1 + print_widths(tables, replication, out);
     }

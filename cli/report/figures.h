@@ -7,6 +7,12 @@
 
 typedef void mc_figure(const mc_tables *tables, GPtrArray *plots);
 
+/* performance_figures.c */
+mc_figure mc_figure_performance, mc_figure_power;
+
+/* estimate_figures.c */
+mc_figure mc_figure_distributions, mc_figure_zips, mc_figure_estimates;
+
 /* accuracy_figures.c */
 mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost, mc_figure_rates,
     mc_figure_predictions;

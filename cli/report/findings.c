@@ -1,5 +1,6 @@
 #include "cli/report/findings.h"
 
+#include "cli/print/inference_findings.h"
 #include "cli/print/results.h"
 #include "common/base/text.h"
 #include "common/statistics/monte_carlo.h"
@@ -258,6 +259,8 @@ GPtrArray *mc_findings(const mc_tables *tables)
             findings,
             g_strdup_printf("This study is not finished: it has %s. All below may still change.",
                             mc_tables_count_done(tables).text));
+    mc_add_performance_findings(findings, tables);
+    mc_add_estimate_findings(findings, tables);
     for (const char *const *name = mc_names_list(study->comparisons); *name; name++)
         add_comparison(findings, tables, *name);
     if (tables->rows[MC_COMPARISONS] >= 20)

@@ -27,10 +27,11 @@ static const char style[] =
 GPtrArray *mc_page_plots(const mc_tables *tables)
 {
     static mc_figure *const figures[] = {
-        mc_figure_rates,       mc_figure_ratios,      mc_figure_losses,   mc_figure_rejections,
-        mc_figure_calibration, mc_figure_roc,         mc_figure_coverage, mc_figure_cost,
-        mc_figure_candidates,  mc_figure_predictions, mc_figure_depths,   mc_figure_widths,
-        mc_figure_network};
+        mc_figure_estimates,  mc_figure_performance, mc_figure_power,       mc_figure_distributions,
+        mc_figure_zips,       mc_figure_rates,       mc_figure_ratios,      mc_figure_losses,
+        mc_figure_rejections, mc_figure_calibration, mc_figure_roc,         mc_figure_coverage,
+        mc_figure_cost,       mc_figure_candidates,  mc_figure_predictions, mc_figure_depths,
+        mc_figure_widths,     mc_figure_network};
     GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)mc_plot_free);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         figures[i](tables, plots);
@@ -50,6 +51,12 @@ static G_GNUC_PRINTF(2, 3) void print_markup(FILE *file, const char *format, ...
     fprintf(file, "%s\n", markup);
 }
 
+static void print_tables(FILE *file, const mc_tables *tables)
+{
+    fputs("<h2>Tables</h2>\n", file);
+    mc_print_overview(tables, (mc_output){file, MC_FORMAT_HTML});
+}
+
 void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
                    const GPtrArray *pictures)
 {
@@ -63,7 +70,11 @@ void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
     g_autoptr(GPtrArray) findings = mc_findings(tables);
     for (guint i = 0; i < findings->len; i++)
         print_markup(file, "<li>%s</li>", (const char *)findings->pdata[i]);
-    fputs(plots->len ? "</ul>\n<h2>Figures</h2>\n" : "</ul>\n", file);
+    fputs("</ul>\n", file);
+    /* The table is the main result of a study of estimators, and so comes before its figures. */
+    if (mc_study_has_procedures(study))
+        print_tables(file, tables);
+    fputs(plots->len ? "<h2>Figures</h2>\n" : "", file);
     for (guint i = 0; i < plots->len; i++) {
         const mc_plot *plot = plots->pdata[i];
         g_autofree char *picture = g_base64_encode(g_bytes_get_data(pictures->pdata[i], NULL),
@@ -74,11 +85,10 @@ void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
             "<figcaption>%s</figcaption></figure>",
             plot->name, plot->title, plot->title, picture, plot->caption);
     }
-    mc_output out = {file, MC_FORMAT_HTML};
-    fputs("<h2>Tables</h2>\n", file);
-    mc_print_overview(tables, out);
+    if (!mc_study_has_procedures(study))
+        print_tables(file, tables);
     fputs("<h2>Provenance</h2>\n", file);
-    mc_print_table(tables, MC_RUNS, out);
+    mc_print_table(tables, MC_RUNS, (mc_output){file, MC_FORMAT_HTML});
     g_autofree char *text = mc_study_text(study);
     print_markup(
         file,

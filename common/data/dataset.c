@@ -45,10 +45,12 @@ void mc_data_copy_clear(mc_data_copy *copy)
 mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows)
 {
     size_t inputs = (size_t)data.inputs;
-    mc_data_copy copy = {data, g_new(double, inputs *rows), g_new(double, rows)};
+    mc_data_copy copy = {data, g_new(double, inputs *rows + 1),
+                         data.y ? g_new(double, rows) : NULL};
     for (int i = 0; i < rows; i++) {
         memcpy(copy.x + i * inputs, data.x + row[i] * inputs, inputs * sizeof(double));
-        copy.y[i] = data.y[row[i]];
+        if (data.y)
+            copy.y[i] = data.y[row[i]];
     }
     copy.data.group = copy.group = data.group ? g_new(double, rows) : NULL;
     for (int i = 0; data.group && i < rows; i++)
@@ -57,15 +59,6 @@ mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows)
     copy.data.x = copy.x;
     copy.data.y = copy.y;
     return copy;
-}
-
-mc_data_copy mc_data_without_fold(mc_data data, mc_fold fold)
-{
-    int held_out = fold.end - fold.first, kept = data.rows - held_out;
-    g_autofree int *row = g_new(int, kept);
-    for (int i = 0; i < kept; i++)
-        row[i] = i < fold.first ? i : i + held_out;
-    return mc_data_pick_rows(data, row, kept);
 }
 
 mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,

@@ -50,7 +50,6 @@ void mc_data_copy_clear(mc_data_copy *copy);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_data_copy, mc_data_copy_clear)
 
 /* Each result may still borrow from `data`, and keeps its names. */
-mc_data_copy mc_data_without_fold(mc_data data, mc_fold fold);
 mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows);
 
 /* The columns are listed in rising order, and `names` has theirs. */

@@ -8,6 +8,7 @@
 typedef enum {
     MC_TASK_SEARCH, /* one part of a search, or the whole, or the joining of its parts */
     MC_TASK_TRIAL,  /* scores one candidate */
+    MC_TASK_PART,   /* makes one of the fits of a procedure */
     MC_TASK_FINAL,  /* completes a replication of a scenario */
 } mc_task_kind;
 
@@ -18,16 +19,16 @@ typedef struct {
     guint64 id; /* counts from 1 in each run */
     mc_task_kind kind;
     mc_work_item item;
-    int method, round, candidate; /* of a trial */
-    int part;                     /* of a search: from 1, or MC_WHOLE_SEARCH */
+    int method, round, candidate; /* of a trial. A part has a method too. */
+    int part;                     /* of a procedure or a search: from 1, or MC_WHOLE_SEARCH */
     guint32 stored_bytes;
 } mc_task;
 
 /* A task's result starts with this report of its cost. Its record follows. */
 typedef struct {
     guint64 id;
-    double seconds, trial_seconds; /* of processor time; the first includes the second */
-    gint64 trials;
+    double seconds, piece_seconds; /* of processor time; the first includes the second */
+    gint64 pieces;                 /* the trials and the parts that a final task made itself */
     gint64 is_partial; /* It was cancelled, and has only the rows that were finished by then. */
 } mc_task_report;
 

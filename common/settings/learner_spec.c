@@ -98,22 +98,6 @@ static const mc_node *join_parts(const mc_learner_spec *spec, const mc_node *tun
     return joined;
 }
 
-/* A program with an absolute path belongs to the system, like one on the PATH. */
-static void note_files(mc_learner_spec *spec, const mc_node *overrides)
-{
-    for (const mc_setting *s = mc_setting_first(spec->learner->settings); s;
-         s = mc_setting_first(s + 1)) {
-        const mc_node *words = mc_setting_value(s, spec->node, overrides);
-        if (!s->names_files || !words)
-            continue;
-        if (!spec->possible_files)
-            spec->possible_files = mc_node_at(words, MC_LIST);
-        for (int i = 0; i < words->count; i++)
-            if (i > 0 || !g_path_is_absolute(words->item[i]->text))
-                mc_node_append(spec->possible_files, NULL, words->item[i]);
-    }
-}
-
 static void note_formulas(mc_learner_spec *spec, const mc_node *overrides)
 {
     for (const mc_setting *s = mc_setting_first(spec->learner->settings); s;
@@ -156,7 +140,7 @@ static bool read_variant(mc_learner_spec *spec, const mc_node *tuned, mc_variant
     if (!mc_settings_check_keys(learner->settings, overrides, "`tune`", error) ||
         !mc_settings_read(learner->settings, spec->node, overrides, settings, fingerprint, error))
         return false;
-    note_files(spec, overrides);
+    mc_settings_list_files(learner->settings, spec->node, overrides, &spec->possible_files);
     note_formulas(spec, overrides);
     const char *seed = mc_document_adopt(document, mc_pairs_text(fingerprint), g_free);
     mc_settings_add_types(learner->settings, spec->node, overrides, fingerprint);

@@ -27,9 +27,3 @@ mc_short_text mc_objective_text(mc_objective objective)
                mc_objective_name_at((int)objective.kind), objective.quantile);
     return text;
 }
-
-bool mc_read_elsewhere(G_GNUC_UNUSED const mc_setting *setting, G_GNUC_UNUSED const mc_node *value,
-                       G_GNUC_UNUSED void *field, G_GNUC_UNUSED GError **error)
-{
-    return true;
-}

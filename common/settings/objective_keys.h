@@ -22,5 +22,3 @@ mc_short_text mc_objective_text(mc_objective objective);
     {"objective", mc_read_elsewhere, .changes_no_result = true}, \
     {"quantile", mc_read_elsewhere, .changes_no_result = true}
 // clang-format on
-
-mc_setting_reader mc_read_elsewhere;

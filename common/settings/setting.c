@@ -108,6 +108,12 @@ bool mc_read_text_node(const mc_setting *setting, const mc_node *value, void *fi
            mc_read_node(setting, value, field, error);
 }
 
+bool mc_read_elsewhere(G_GNUC_UNUSED const mc_setting *setting, G_GNUC_UNUSED const mc_node *value,
+                       G_GNUC_UNUSED void *field, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+
 char *mc_spell_formula(const void *field)
 {
     return mc_text_without_spaces((*(const mc_node *const *)field)->text);
@@ -198,5 +204,19 @@ void mc_settings_add_types(const mc_setting *table, const mc_node *map, const mc
         if (value && strcmp(mc_node_typed_json(value), mc_node_json(value)) != 0)
             mc_pairs_add(fingerprint, mc_document_printf(value->document, "%s with types", s->key),
                          "%s", mc_node_typed_json(value));
+    }
+}
+
+void mc_settings_list_files(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                            mc_node **list)
+{
+    for (const mc_setting *s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) {
+        const mc_node *words = s->names_files ? mc_setting_value(s, map, overrides) : NULL;
+        if (words && !*list)
+            *list = mc_node_at(words, MC_LIST);
+        /* A program with an absolute path belongs to the system, like one on the PATH. */
+        for (int i = 0; words && i < words->count; i++)
+            if (i > 0 || !g_path_is_absolute(words->item[i]->text))
+                mc_node_append(*list, NULL, words->item[i]);
     }
 }

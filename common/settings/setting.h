@@ -41,6 +41,7 @@ mc_setting_reader mc_read_choice;    /* int: the index of the choice */
 mc_setting_reader mc_read_name;      /* const char *: the choice itself */
 mc_setting_reader mc_read_node;      /* const mc_node *, for the caller to look into */
 mc_setting_reader mc_read_text_node; /* const mc_node *, which has text */
+mc_setting_reader mc_read_elsewhere; /* nothing: the key is only allowed */
 
 /* This serves as `canonical` for a field that holds a formula's node. */
 char *mc_spell_formula(const void *field);
@@ -72,3 +73,7 @@ bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node
  * setting that goes to a program, where that is different. */
 void mc_settings_add_types(const mc_setting *table, const mc_node *map, const mc_node *overrides,
                            mc_pairs *fingerprint);
+
+/* Appends the words that may name files to a list, which it makes if `*list` is NULL. */
+void mc_settings_list_files(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                            mc_node **list);

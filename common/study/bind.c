@@ -25,27 +25,12 @@ static bool mark_columns(const mc_scenario *scenario, const mc_node *name, bool 
     return range;
 }
 
-/* Returns the column's position. */
-static int derive(mc_scenario *scenario, mc_derived_column wanted)
+static void gather_derived(const mc_study *study, mc_scenario *scenario)
 {
-    mc_derived_columns *derived = &scenario->derived;
-    for (int i = 0; i < derived->count; i++)
-        if (derived->column[i].purpose == wanted.purpose &&
-            mc_node_is(derived->column[i].formula, wanted.formula->text))
-            return i;
-    derived->column[derived->count] = wanted;
-    return derived->count++;
-}
-
-static void gather_formulas(const mc_study *study, mc_scenario *scenario)
-{
-    size_t most = 0;
-    for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (scenario->method[m] && scenario->method[m]->spec.formulas)
-            most += (size_t)scenario->method[m]->spec.formulas->count;
-    scenario->derived = (mc_derived_columns){
-        0, mc_document_alloc(study->document, most, sizeof(mc_derived_column))};
+    scenario->derived = (mc_derived_columns){0};
     for (int m = 0; m < mc_names_count(study->methods); m++) {
+        if (scenario->procedure[m])
+            mc_procedure_derive(scenario->procedure[m], &scenario->derived);
         mc_method *method = scenario->method[m];
         const mc_node *formulas = method ? method->spec.formulas : NULL;
         if (!formulas)
@@ -56,7 +41,8 @@ static void gather_formulas(const mc_study *study, mc_scenario *scenario)
         method->input_names =
             mc_document_alloc(study->document, (size_t)formulas->count + 1, sizeof(char *));
         for (int i = 0; i < formulas->count; i++) {
-            column[i] = derive(scenario, (mc_derived_column){formulas->item[i], MC_FOR_PREDICTION});
+            column[i] = mc_derived_add(&scenario->derived,
+                                       (mc_derived_column){formulas->item[i], MC_FOR_PREDICTION});
             method->input_names[i] = formulas->item[i]->text;
         }
     }
@@ -88,6 +74,10 @@ static bool bind_inputs(const mc_scenario *scenario, mc_method *method, GError *
 static bool bind_method(const mc_scenario *scenario, mc_method *method, GError **error)
 {
     const mc_shape *shape = &scenario->shape;
+    if (shape->test == 0)
+        return mc_node_refuse(scenario->source->node, error,
+                              "%s predicts, and so this source needs at least 1 test row",
+                              method->name);
     if (method->spec.formulas && method->listed_inputs)
         return mc_node_refuse(method->listed_inputs, error,
                               "a formula names its own variables, and takes no `inputs`");
@@ -118,6 +108,15 @@ static bool check_comparison(const mc_scenario *scenario, const mc_comparison *c
     return true;
 }
 
+static double procedure_bytes(const mc_procedure *procedure, int rows, bool with_predictions)
+{
+    enum { ESTIMATE_BYTES = 75, NUISANCE_BYTES = 40 };
+    double name = (double)strlen(procedure->name);
+    return procedure->estimands * (ESTIMATE_BYTES + name) +
+           (with_predictions ? (NUISANCE_BYTES + name) * rows * procedure->spec.nuisances_a_row
+                             : 0);
+}
+
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool with_predictions)
 {
@@ -135,6 +134,9 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
         bytes += scenario->comparison[c] ? TEST_BYTES : 0;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         const mc_method *method = scenario->method[m];
+        if (scenario->procedure[m])
+            bytes +=
+                procedure_bytes(scenario->procedure[m], scenario->shape.train, with_predictions);
         if (!method)
             continue;
         double name = (double)strlen(method->name);
@@ -151,11 +153,15 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
     return bytes;
 }
 
-/* The rows of one replication travel as one record. */
+bool mc_scenario_fits_a_record(const mc_study *study, const mc_scenario *scenario,
+                               bool with_predictions)
+{
+    return 2 * mc_scenario_stored_bytes(study, scenario, with_predictions) < MC_MAX_RECORD_BYTES;
+}
+
 static bool check_record_size(const mc_study *study, const mc_scenario *scenario, GError **error)
 {
-    double bytes = mc_scenario_stored_bytes(study, scenario, study->predictions > 0);
-    return 2 * bytes < MC_MAX_RECORD_BYTES ||
+    return mc_scenario_fits_a_record(study, scenario, study->predictions > 0) ||
            mc_node_refuse(mc_node_get(study->root, "predictions"), error,
                           "one replication would store more than %d MiB; set `predictions: 0`, or "
                           "use fewer test rows or candidates",
@@ -186,7 +192,7 @@ static bool bind_scenario(mc_study *study, int s, GError **error)
 {
     mc_scenario *scenario = &study->scenario[s];
     const mc_scenario *first = scenario - s % (study->scenarios / mc_names_count(study->sources));
-    gather_formulas(study, scenario);
+    gather_derived(study, scenario);
     if (!study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error) ||
         !infer_objective(study, first, scenario, error) ||
         !mc_scenario_settle(study, scenario, error))
@@ -195,6 +201,10 @@ static bool bind_scenario(mc_study *study, int s, GError **error)
         mc_method *method = scenario->method[m];
         if (method && !(bind_method(scenario, method, error) &&
                         mc_study_note_command(study, method->spec.possible_files, error)))
+            return false;
+        mc_procedure *procedure = scenario->procedure[m];
+        if (procedure && !(mc_procedure_bind(procedure, scenario, error) &&
+                           mc_study_note_command(study, procedure->spec.possible_files, error)))
             return false;
     }
     for (int c = 0; c < mc_names_count(study->comparisons); c++)

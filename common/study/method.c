@@ -3,6 +3,7 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "common/formula/variable.h"
+#include "common/settings/procedure_spec.h"
 #include "common/table/schema.h"
 
 #include <string.h>
@@ -11,8 +12,12 @@ bool mc_method_complete(const mc_catalogue *catalogue, const mc_node *name, mc_n
                         const mc_node *training, GError **error)
 {
     static const char *const keys[] = {"only", "inputs", "measures", NULL};
-    return mc_node_check_label(name, error) &&
-           mc_learner_spec_complete(catalogue, node, keys, training, error);
+    if (!mc_node_check_label(name, error))
+        return false;
+    return mc_node_is_procedure(catalogue, node)
+               ? mc_procedure_spec_complete(catalogue, node, (const char *[]){"only", NULL},
+                                            training, error)
+               : mc_learner_spec_complete(catalogue, node, keys, training, error);
 }
 
 bool mc_method_runs_in(const mc_node *node, const mc_names *sources, int source,

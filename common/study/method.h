@@ -1,4 +1,5 @@
-/* A method of a study: a named learner, with the columns that it sees and the measures to take. */
+/* A method of a study that predicts: a named learner, with the columns that it sees and the
+ * measures to take. */
 #pragma once
 
 #include "common/settings/learner_spec.h"
@@ -20,7 +21,8 @@ typedef struct {
     const char **input_names;
 } mc_method;
 
-/* Checks the keys, and writes in the defaults and those of `training`, which may be NULL. */
+/* These two serve procedures as well. The first checks the keys, and writes in the defaults and
+ * those of `training`, which may be NULL. */
 bool mc_method_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,
                         const mc_node *training, GError **error);
 

@@ -68,7 +68,7 @@ static bool settle_comparison(const mc_study *study, mc_scenario *scenario, int 
     if (agree)
         return mc_node_refuse(stated, error, "the loss %s needs `objective: %s`",
                               mc_loss_names[comparison->loss], mc_objective_name_at((int)needed));
-    if (!mc_comparisons_are_default(mc_node_get(study->root, "compare"), study->methods))
+    if (!mc_comparisons_are_default(mc_node_get(study->root, "compare"), study->predictors))
         return mc_node_refuse(comparison->node, error,
                               "%s and %s predict different things, %s and %s, so neither's loss "
                               "suits both; compare others, or choose `loss: absolute`",

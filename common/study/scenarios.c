@@ -45,6 +45,14 @@ int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario)
     return trials;
 }
 
+int mc_scenario_parts(const mc_study *study, const mc_scenario *scenario)
+{
+    int parts = 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        parts += scenario->procedure[m] ? scenario->procedure[m]->spec.parts : 0;
+    return parts;
+}
+
 static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, int *definitions,
                            GError **error)
 {
@@ -76,6 +84,28 @@ static mc_setting_scope scope_of(const mc_study *study, const mc_scenario *scena
     return (mc_setting_scope){scenario->source->structure, study->varies, name, value};
 }
 
+static bool resolve_method(mc_study *study, mc_scenario *scenario, int m, mc_setting_scope scope,
+                           int *definitions, GError **error)
+{
+    const mc_node *methods = mc_node_get(study->root, "methods");
+    const mc_node *node = mc_vary_substitute(&scenario->point, methods->item[m], error);
+    const char *name = methods->key[m]->text;
+    if (!node)
+        return false;
+    if (mc_names_find(study->predictors, name) >= 0) {
+        const mc_method *method = scenario->method[m] =
+            mc_method_read(study->catalogue, name, node, scope, error);
+        *definitions += method ? method->spec.variants : 0;
+        return method;
+    }
+    const mc_procedure *procedure = scenario->procedure[m] =
+        mc_procedure_read(study->catalogue, name, node, scenario->source, scope, error);
+    for (mc_role role = 0; procedure && role < MC_ROLES; role++)
+        *definitions += procedure->spec.learner[role].spec.variants;
+    *definitions += procedure ? procedure->estimands : 0;
+    return procedure;
+}
+
 static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, int *definitions,
                             GError **error)
 {
@@ -83,20 +113,15 @@ static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, 
     mc_setting_scope scope = scope_of(study, scenario);
     scenario->method =
         mc_document_alloc(study->document, (size_t)methods->count, sizeof(mc_method *));
+    scenario->procedure =
+        mc_document_alloc(study->document, (size_t)methods->count, sizeof(mc_procedure *));
     for (int m = 0; m < methods->count && *definitions <= MC_MAX_DEFINITIONS; m++) {
         bool runs = false;
         if (!mc_method_runs_in(methods->item[m], study->sources, source, &scenario->point, &runs,
                                error))
             return false;
-        if (!runs)
-            continue;
-        const mc_node *node = mc_vary_substitute(&scenario->point, methods->item[m], error);
-        if (node)
-            scenario->method[m] =
-                mc_method_read(study->catalogue, methods->key[m]->text, node, scope, error);
-        if (!scenario->method[m])
+        if (runs && !resolve_method(study, scenario, m, scope, definitions, error))
             return false;
-        *definitions += scenario->method[m]->spec.variants;
     }
     return true;
 }
@@ -130,7 +155,7 @@ static void write_out_folds(const mc_study *study)
         for (int s = 0; s < study->scenarios; s++)
             if (study->scenario[s].method[m])
                 folds = MIN(folds, study->scenario[s].method[m]->spec.folds);
-        if (folds > 0 && !mc_node_get(methods->item[m], "folds"))
+        if (folds > 0 && folds < G_MAXINT && !mc_node_get(methods->item[m], "folds"))
             mc_node_set(
                 methods->item[m], "folds",
                 mc_node_scalar(methods->item[m], mc_document_printf(study->document, "%d", folds)));

@@ -9,10 +9,23 @@ static int kind_of(const mc_catalogue *catalogue, const mc_node *node)
 }
 
 bool mc_source_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,
-                        GError **error)
+                        bool has_predictors, GError **error)
 {
     return mc_node_check_label(name, error) &&
-           catalogue->source_at(kind_of(catalogue, node))->complete(node, error);
+           catalogue->source_at(kind_of(catalogue, node))->complete(node, has_predictors, error);
+}
+
+static bool read_estimands(mc_source *source, GError **error)
+{
+    const mc_node *map = source->estimands = mc_node_get(source->node, "estimands");
+    if (map && !mc_node_check_map(map, "`estimands`", NULL, error))
+        return false;
+    for (int i = 0; map && i < map->count; i++)
+        if (!*map->item[i]->text)
+            return mc_node_refuse(map->item[i], error,
+                                  "an estimand's true value is a number or a formula, not %s",
+                                  mc_node_describe(map->item[i]));
+    return true;
 }
 
 const mc_source *mc_source_read(const mc_catalogue *catalogue, const char *name,
@@ -27,7 +40,27 @@ const mc_source *mc_source_read(const mc_catalogue *catalogue, const char *name,
                           .settings = mc_document_alloc(node->document, 1, reader->settings_size),
                           .fingerprint = mc_document_pairs(node->document),
                           .files = mc_node_at(node, MC_MAP)};
-    return mc_objective_read(node, &source->stated, error) && reader->read(source, point, error)
+    return mc_objective_read(node, &source->stated, error) && read_estimands(source, error) &&
+                   reader->read(source, point, error)
                ? source
                : NULL;
+}
+
+int mc_derived_add(mc_derived_columns *derived, mc_derived_column wanted)
+{
+    int count = derived->count;
+    for (const mc_derived_column *c = derived->column; count > 0 && c < derived->column + count;
+         c++)
+        if (c->purpose == wanted.purpose && mc_node_is(c->formula, wanted.formula->text) &&
+            g_strcmp0(c->intervention, wanted.intervention) == 0 && c->set_to == wanted.set_to)
+            return (int)(c - derived->column);
+    if ((count & (count - 1)) == 0) { /* The room doubles at each power of two. */
+        mc_derived_column *larger =
+            mc_document_alloc(wanted.formula->document, 2 * (size_t)count + 1, sizeof *larger);
+        for (int i = 0; i < count; i++)
+            larger[i] = derived->column[i];
+        derived->column = larger;
+    }
+    derived->column[count] = wanted;
+    return derived->count++;
 }

@@ -18,6 +18,7 @@ typedef struct {
     mc_pairs *fingerprint; /* all that decides the data, but for the contents of files */
     mc_node *files;        /* maps a key, such as `file`, to the path that it names */
     mc_stated_objective stated;
+    const mc_node *estimands; /* maps names to the formulas of their true values, or is NULL */
     mc_structure structure;
     bool has_truth;         /* whether the true mean is known */
     bool has_listed_splits; /* which limit the replications */
@@ -29,7 +30,14 @@ typedef struct {
     const mc_node *formula;
     enum {
         MC_FOR_PREDICTION, /* It must not use the target of its own row. */
+        MC_FOR_TRUTH,
+        /* For these two, the formula is only the name of a variable or a column. */
+        MC_FOR_LABELS,     /* Equal values mark rows that belong together, and may be text. */
+        MC_FOR_INSTRUMENT, /* It need not be computed if it is among the inputs. */
     } purpose;
+    /* If this names a variable, the formula gets the value that it would have if that were set. */
+    const char *intervention;
+    double set_to;
 } mc_derived_column;
 
 typedef struct {
@@ -37,14 +45,17 @@ typedef struct {
     mc_derived_column *column;
 } mc_derived_columns;
 
+/* Returns the column's position, which is that of an equal one if there is one already. */
+int mc_derived_add(mc_derived_columns *derived, mc_derived_column wanted);
+
 /* What the study loader needs of a kind of source. */
 typedef struct mc_source_reader {
     size_t settings_size;
     /* Whether a source's keys are those of this kind. The last kind takes all the rest, and so has
      * no such function. */
     bool (*recognises)(const mc_node *node);
-    /* Checks the keys, and writes the defaults in. */
-    bool (*complete)(mc_node *node, GError **error);
+    /* Checks the keys, and writes the defaults in. Only predictors need test rows. */
+    bool (*complete)(mc_node *node, bool has_predictors, GError **error);
     /* Fills the source from its node, without reading any file. */
     bool (*read)(mc_source *source, const mc_vary_point *point, GError **error);
     /* Reads its files, sets the scenario's shape and the names of its columns, and checks the
@@ -54,6 +65,6 @@ typedef struct mc_source_reader {
 
 /* These call the function of the same name for the node's kind. */
 bool mc_source_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,
-                        GError **error);
+                        bool has_predictors, GError **error);
 const mc_source *mc_source_read(const mc_catalogue *catalogue, const char *name,
                                 const mc_node *node, const mc_vary_point *point, GError **error);

@@ -87,12 +87,32 @@ static bool read_vary(mc_study *study, GError **error)
     return true;
 }
 
+/* The methods have not been checked yet, and their mistakes are found later. */
+static bool has_predictors(const mc_study *study, const char *source)
+{
+    const mc_node *methods = section(study, "methods");
+    for (int m = 0; m < methods->count; m++) {
+        const mc_node *method = methods->item[m];
+        if (mc_node_is_procedure(study->catalogue, method))
+            continue;
+        const mc_node *only = method->kind == MC_MAP ? mc_node_get(method, "only") : NULL;
+        mc_node *listed = only && only->kind == MC_MAP ? mc_node_get(only, "data") : NULL;
+        for (int i = 0; listed && i < mc_node_length(listed); i++)
+            if (mc_node_is(mc_node_element(listed, i), source))
+                return true;
+        if (!listed)
+            return true;
+    }
+    return false;
+}
+
 static bool complete_sources(mc_study *study, const mc_node *data, GError **error)
 {
     if (!mc_node_check_map(data, "`data`", NULL, error))
         return false;
     for (int i = 0; i < data->count; i++) {
-        if (!mc_source_complete(study->catalogue, data->key[i], data->item[i], error))
+        if (!mc_source_complete(study->catalogue, data->key[i], data->item[i],
+                                has_predictors(study, data->key[i]->text), error))
             return false;
         mc_names_add(study->sources, data->key[i]->text);
     }
@@ -114,20 +134,35 @@ static bool complete_methods(mc_study *study, const mc_node *methods, GError **e
                                 error))
             return false;
         mc_names_add(study->methods, methods->key[m]->text);
+        if (!mc_node_is_procedure(study->catalogue, methods->item[m]))
+            mc_names_add(study->predictors, methods->key[m]->text);
     }
     return true;
+}
+
+static bool check_predicts(const mc_study *study, const mc_node *comparison, const char *key,
+                           GError **error)
+{
+    const mc_node *name = mc_node_get(comparison, key);
+    return mc_names_find(study->predictors, name->text) >= 0 ||
+           mc_node_refuse(name, error,
+                          "%s makes estimates, and a comparison is of predictions; the table "
+                          "`performance` compares procedures",
+                          name->text);
 }
 
 static bool complete_comparisons(mc_study *study, GError **error)
 {
     if (!section(study, "compare"))
-        mc_node_set(study->root, "compare", mc_comparisons_default(study->root, study->methods));
+        mc_node_set(study->root, "compare", mc_comparisons_default(study->root, study->predictors));
     mc_node *compare = section(study, "compare");
     if (mc_node_length(compare) > MC_MAX_METHODS)
         return mc_node_refuse(compare, error, "a study has at most %d comparisons", MC_MAX_METHODS);
     for (int c = 0; c < mc_node_length(compare); c++)
         if (!mc_comparison_complete(mc_node_element(compare, c), study->methods, study->comparisons,
-                                    error))
+                                    error) ||
+            !check_predicts(study, mc_node_element(compare, c), "method", error) ||
+            !check_predicts(study, mc_node_element(compare, c), "baseline", error))
             return false;
     return true;
 }
@@ -195,6 +230,7 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
                                                        (GDestroyNotify)g_bytes_unref),
                         .sources = mc_names_new(),
                         .methods = mc_names_new(),
+                        .predictors = mc_names_new(),
                         .comparisons = mc_names_new(),
                         .search_labels = mc_names_new()};
     study->scenario = mc_document_alloc(study->document, 0, sizeof(mc_scenario)); /* never NULL */
@@ -224,6 +260,7 @@ void mc_study_free(mc_study *study)
     g_hash_table_unref(study->files);
     mc_names_free(study->sources);
     mc_names_free(study->methods);
+    mc_names_free(study->predictors);
     mc_names_free(study->comparisons);
     mc_names_free(study->search_labels);
     mc_document_free(study->document);

@@ -4,7 +4,7 @@
 #include "common/settings/search.h"
 #include "common/study/comparison.h"
 #include "common/study/method.h"
-#include "common/study/source.h"
+#include "common/study/procedure.h"
 #include "common/table/schema.h"
 
 typedef struct {
@@ -24,8 +24,10 @@ struct mc_scenario {
     const mc_source *source;
     mc_vary_point point;
     bool rows_vary; /* whether the study's `rows_vary` sets its training rows */
-    /* In the study's order; NULL where one does not run. */
+    /* In the study's order; NULL where one does not run. A method that predicts has its place in
+     * the first array, and one that estimates has it in the second. */
     mc_method **method;
+    mc_procedure **procedure;
     mc_comparison **comparison;
     mc_shape shape; /* from mc_study_bind, or from a results file */
     /* mc_study_bind sets the names. A dummy's origin is the column of text that it comes from. */
@@ -50,6 +52,7 @@ struct mc_study {
     mc_vary *vary;
     int rows_vary; /* the first vary name that sets a source's `train`, or -1 */
     mc_names *sources, *methods, *comparisons;
+    mc_names *predictors; /* the methods that are not procedures */
     int scenarios;
     mc_scenario *scenario;
     mc_names *search_labels;
@@ -72,12 +75,24 @@ bool mc_study_set_replications(mc_study *study, const char *count, GError **erro
  * and the columns that each method sees. */
 bool mc_study_bind(mc_study *study, GError **error);
 
+static inline bool mc_study_has_procedures(const mc_study *study)
+{
+    return mc_names_count(study->predictors) < mc_names_count(study->methods);
+}
+
+/* Counts the parts of all procedures in one replication. */
+int mc_scenario_parts(const mc_study *study, const mc_scenario *scenario);
+
 /* Counts the trials in the first round of one replication. */
 int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario);
 
 /* Estimates the bytes that one replication stores. The study must be bound. */
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool with_predictions);
+
+/* The rows of one replication travel as one record, whose size has a limit. */
+bool mc_scenario_fits_a_record(const mc_study *study, const mc_scenario *scenario,
+                               bool with_predictions);
 
 /* Returns the study as a file with every default written out, for the caller to free. */
 char *mc_study_text(const mc_study *study);

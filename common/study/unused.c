@@ -29,15 +29,22 @@ static bool is_used(const mc_study *study, int v)
     return false;
 }
 
-static bool takes_training(const mc_study *study)
+static bool trains(const mc_study *study, const mc_learner_spec *spec)
 {
     const mc_setting *key = study->catalogue->training;
+    return spec->learner && mc_setting_find(spec->learner->settings, key->key) == key;
+}
+
+static bool takes_training(const mc_study *study)
+{
+    bool found = false;
     for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
-        for (int m = 0; m < mc_names_count(study->methods); m++)
-            if (s->method[m] &&
-                mc_setting_find(s->method[m]->spec.learner->settings, key->key) == key)
-                return true;
-    return false;
+        for (int m = 0; m < mc_names_count(study->methods); m++) {
+            found = found || (s->method[m] && trains(study, &s->method[m]->spec));
+            for (mc_role role = 0; s->procedure[m] && role < MC_ROLES; role++)
+                found = found || trains(study, &s->procedure[m]->spec.learner[role].spec);
+        }
+    return found;
 }
 
 void mc_study_warn_of_unused(const mc_study *study, const mc_log *log)

@@ -41,12 +41,46 @@ bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *
     return false;
 }
 
+const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
+                                        const char *estimand)
+{
+    int count = 0;
+    const mc_estimate_row *row = mc_rows_of(rows, MC_ESTIMATES, method, &count);
+    for (int i = 0; i < count; i++)
+        if (strcmp(row[i].estimand, estimand) == 0)
+            return &row[i];
+    return NULL;
+}
+
+bool *mc_rows_kept_parts(const mc_rows *rows, const mc_procedure *procedure)
+{
+    int count = 0, parts = procedure->spec.parts;
+    const mc_nuisance_row *row = mc_rows_of(rows, MC_KEPT_NUISANCES, procedure->name, &count);
+    bool *is_kept = g_new0(bool, parts + 1);
+    for (int i = 0; i < count; i++)
+        is_kept[row[i].part >= 1 && row[i].part <= parts ? row[i].part : 0] = true;
+    return is_kept;
+}
+
+bool mc_item_needs_estimates(const mc_study *study, mc_work_item item, const mc_rows *rows, int m)
+{
+    const mc_procedure *procedure = study->scenario[item.index].procedure[m];
+    const mc_estimate_row *row = NULL;
+    for (int e = 0; procedure && e < procedure->estimands; e++)
+        if (!(row = mc_rows_estimate(rows, procedure->name, procedure->estimand[e].name)))
+            return true;
+    return row && row->status == MC_OK && procedure->spec.parts > 0 &&
+           item.replication <= study->predictions &&
+           !mc_rows_of(rows, MC_NUISANCES, procedure->name, NULL);
+}
+
 bool mc_item_is_complete(const mc_study *study, mc_work_item item, const mc_rows *rows)
 {
     if (item.replication == MC_SEARCH_ITEM)
         return mc_rows_count(rows, MC_ARCHITECTURES) > 0;
     for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (mc_item_needs_fit(study, item, rows, m))
+        if (mc_item_needs_fit(study, item, rows, m) ||
+            mc_item_needs_estimates(study, item, rows, m))
             return false;
     return true;
 }

@@ -23,6 +23,8 @@ static inline bool mc_study_has_table(const mc_study *study, mc_table table)
     mc_scope scope = mc_schemas[table].scope;
     if (table == MC_RATES)
         return study->rows_vary >= 0;
+    if (table == MC_ESTIMATES || table == MC_PERFORMANCE)
+        return mc_study_has_procedures(study);
     return scope == MC_PER_RUN || (scope == MC_PER_SEARCH ? study->searches : study->scenarios) > 0;
 }
 
@@ -41,6 +43,17 @@ bool mc_item_lacks_details(const mc_study *study, mc_work_item item, const mc_ro
 
 /* Whether method number `m` must be fitted to make a row that the item's ordered rows lack. */
 bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *rows, int m);
+
+/* Returns NULL if the ordered rows lack this estimate. */
+const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
+                                        const char *estimand);
+
+/* Returns whether each of a procedure's parts, by its number from 1, is among the ordered rows. The
+ * caller frees the result. */
+bool *mc_rows_kept_parts(const mc_rows *rows, const mc_procedure *procedure);
+
+/* Whether method number `m` is a procedure that must run to make a row that they lack. */
+bool mc_item_needs_estimates(const mc_study *study, mc_work_item item, const mc_rows *rows, int m);
 
 bool mc_item_is_complete(const mc_study *study, mc_work_item item, const mc_rows *rows);
 

@@ -90,6 +90,27 @@ static const mc_column predictions[] = {
 };
 #undef ROW
 
+#define ROW mc_estimate_row
+static const mc_column estimates[] = {
+    KEY(method),
+    KEY(estimand),
+    CHOICE(status, mc_status_names),
+    COLUMN(message),
+    NAMED("truth", value.truth),
+    NAMED("estimate", value.estimate),
+    NAMED("se", value.se),
+    NAMED("low", value.low),
+    NAMED("high", value.high),
+    NAMED("statistic", value.statistic),
+    NAMED("p_value", value.p_value),
+};
+#undef ROW
+
+#define ROW mc_nuisance_row
+static const mc_column nuisances[] = {KEY(method),  KEY(part), COLUMN(repeat),   COLUMN(nuisance),
+                                      COLUMN(fold), KEY(row),  COLUMN(predicted)};
+#undef ROW
+
 #define ROW mc_architecture_row
 static const mc_column architectures[] = {
     COLUMN(inputs),        COLUMN(size),      COLUMN(depth),      COLUMN(bound),
@@ -181,6 +202,34 @@ static const mc_column rates[] = {COLUMN(method), COLUMN(slope),           COLUM
                                   COLUMN(theory), COLUMN(theory_with_log), COLUMN(classical)};
 #undef ROW
 
+#define ROW mc_performance_row
+static const mc_column performance[] = {
+    COLUMN(method),
+    COLUMN(estimand),
+    COLUMN(replications),
+    COLUMN(failed),
+    NAMED("truth", figures.truth),
+    NAMED("mean", figures.mean.mean),
+    NAMED("mean_mcse", figures.mean.mcse),
+    NAMED("median_bias", figures.median_bias.mean),
+    NAMED("median_bias_mcse", figures.median_bias.mcse),
+    NAMED("bias", figures.bias.mean),
+    NAMED("bias_mcse", figures.bias.mcse),
+    NAMED("empirical_se", figures.empirical_se.mean),
+    NAMED("empirical_se_mcse", figures.empirical_se.mcse),
+    NAMED("model_se", figures.model_se.mean),
+    NAMED("model_se_mcse", figures.model_se.mcse),
+    NAMED("rmse", figures.rmse.mean),
+    NAMED("rmse_mcse", figures.rmse.mcse),
+    NAMED("coverage", figures.coverage.rate),
+    NAMED("coverage_mcse", figures.coverage.mcse),
+    NAMED("length", figures.length.mean),
+    NAMED("length_mcse", figures.length.mcse),
+    NAMED("rejection", figures.rejection.rate),
+    NAMED("rejection_mcse", figures.rejection.mcse),
+};
+#undef ROW
+
 #define ROWS(type, columns) sizeof(type), columns, G_N_ELEMENTS(columns)
 
 const mc_schema mc_schemas[MC_TABLES] = {
@@ -197,6 +246,12 @@ const mc_schema mc_schemas[MC_TABLES] = {
                              .optional = true},
     [MC_SAMPLES] = {"samples", MC_PER_REPLICATION, ROWS(mc_sample_row, samples), .since = 2,
                     .optional = true},
+    [MC_ESTIMATES] = {"estimates", MC_PER_REPLICATION, ROWS(mc_estimate_row, estimates),
+                      .since = 2},
+    [MC_NUISANCES] = {"nuisances", MC_PER_REPLICATION, ROWS(mc_nuisance_row, nuisances), .since = 2,
+                      .optional = true},
+    [MC_KEPT_NUISANCES] = {"kept_nuisances", MC_PER_REPLICATION, ROWS(mc_nuisance_row, nuisances),
+                           .since = 2, .temporary = true, .optional = true},
     [MC_RUNS] = {"provenance/runs", MC_PER_RUN, ROWS(mc_run_row, runs)},
     [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
     [MC_SUMMARY] = {"summary", MC_PER_SCENARIO, ROWS(mc_summary_row, summary)},
@@ -204,6 +259,8 @@ const mc_schema mc_schemas[MC_TABLES] = {
                             ROWS(mc_measure_summary_row, measure_summary), .since = 2},
     [MC_COMPARISONS] = {"comparisons", MC_PER_SCENARIO, ROWS(mc_comparison_row, comparisons)},
     [MC_RATES] = {"rates", MC_PER_SCENARIO, ROWS(mc_rate_row, rates)},
+    [MC_PERFORMANCE] = {"performance", MC_PER_SCENARIO, ROWS(mc_performance_row, performance),
+                        .since = 2},
 };
 
 mc_value mc_column_get(const mc_column *column, const void *row)

@@ -6,7 +6,7 @@
 
 #include "common/base/status.h"
 #include "common/statistics/loss.h"
-#include "common/statistics/monte_carlo.h"
+#include "common/statistics/performance.h"
 
 typedef enum {
     /* Workers compute these: */
@@ -19,6 +19,9 @@ typedef enum {
     MC_MEASURES,
     MC_KEPT_PREDICTIONS, /* of the finished fits of a stopped replication, for its tests */
     MC_SAMPLES,
+    MC_ESTIMATES,
+    MC_NUISANCES,
+    MC_KEPT_NUISANCES, /* of the finished parts of a procedure, for its estimates */
     /* The coordinator writes these, and reads them back: */
     MC_RUNS,
     MC_SCENARIOS,
@@ -27,6 +30,7 @@ typedef enum {
     MC_MEASURE_SUMMARY,
     MC_COMPARISONS,
     MC_RATES,
+    MC_PERFORMANCE,
     MC_TABLES,
     MC_COMPUTED_TABLES = MC_RUNS,
     MC_STORED_TABLES = MC_SUMMARY,
@@ -93,7 +97,7 @@ typedef enum { MC_FRESH_SAMPLES, MC_FRESH_SPLITS, MC_FIXED_SPLIT } mc_sampling;
 typedef enum { MC_BETTER, MC_WORSE, MC_UNDECIDED, MC_VERDICTS } mc_verdict;
 
 /* What a verdict rests on: the ratio of two losses, or their difference. */
-typedef enum { MC_BY_RATIO, MC_BY_MEAN_DIFFERENCE, MC_BY_MEDIAN_DIFFERENCE } mc_basis;
+typedef enum { MC_BY_RATIO, MC_BY_MEAN_DIFFERENCE, MC_BY_MEDIAN_DIFFERENCE } mc_verdict_basis;
 
 extern const char *const mc_verdict_names[];
 
@@ -147,6 +151,27 @@ typedef struct {
     const char *sha256;
 } mc_sample_row;
 
+/* The prediction of one row by a fit that has not seen its fold. All numbers count from 1. */
+typedef struct {
+    const char *method;
+    int part, row, repeat, fold;
+    const char *nuisance;
+    double predicted;
+} mc_nuisance_row;
+
+typedef struct {
+    const char *method, *estimand;
+    mc_status status;
+    const char *message;
+    mc_estimate value;
+} mc_estimate_row;
+
+typedef struct {
+    const char *method, *estimand;
+    int replications, failed; /* The first includes the second. */
+    mc_performance figures;
+} mc_performance_row;
+
 /* This is also the row of /search_parts, where `number` is that of the part. */
 typedef struct {
     int inputs, size, depth;
@@ -193,7 +218,7 @@ typedef struct {
     double ratio; /* the estimate that the interval is for */
     double p_value_median;
     int failed_pairs; /* which are not among the pairs */
-    mc_basis basis;
+    mc_verdict_basis basis;
     double difference, difference_low, difference_high; /* only where they are the basis */
 } mc_comparison_row;
 

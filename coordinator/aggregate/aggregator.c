@@ -10,6 +10,7 @@ typedef struct {
     GArray *loss[MC_FIT_LOSSES];
     bool unknowable[MC_FIT_LOSSES]; /* A sound fit lacks it, as one of many classes lacks an MSE. */
     double flops;
+    GPtrArray *estimates;      /* of a procedure: an array of mc_estimate_row for each estimand */
     mc_names *measures;        /* in the order in which they first came */
     GPtrArray *measure_values; /* an array of doubles for each */
 } method_totals;
@@ -50,6 +51,12 @@ mc_aggregator *mc_aggregator_new(const mc_study *study, int scenario)
             aggregator->method[m].loss[loss] = new_doubles(aggregator);
         aggregator->method[m].measures = mc_names_new();
         aggregator->method[m].measure_values = g_ptr_array_new();
+        aggregator->method[m].estimates =
+            g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+        const mc_procedure *procedure = aggregator->scenario->procedure[m];
+        for (int e = 0; procedure && e < procedure->estimands; e++)
+            g_ptr_array_add(aggregator->method[m].estimates,
+                            g_array_new(FALSE, FALSE, sizeof(mc_estimate_row)));
     }
     for (int c = 0; c < comparisons; c++)
         aggregator->comparison[c] =
@@ -65,6 +72,7 @@ void mc_aggregator_free(mc_aggregator *aggregator)
     for (int m = 0; m < aggregator->methods; m++) {
         mc_names_free(aggregator->method[m].measures);
         g_ptr_array_unref(aggregator->method[m].measure_values);
+        g_ptr_array_unref(aggregator->method[m].estimates);
     }
     g_ptr_array_unref(aggregator->arrays);
     g_free(aggregator->method);
@@ -104,15 +112,29 @@ static void add_measures(mc_aggregator *aggregator, method_totals *method,
     }
 }
 
+static void add_estimates(method_totals *totals, const mc_procedure *procedure, const mc_rows *rows)
+{
+    for (int e = 0; e < procedure->estimands; e++) {
+        const mc_estimate_row *row =
+            mc_rows_estimate(rows, procedure->name, procedure->estimand[e].name);
+        g_array_append_vals(totals->estimates->pdata[e], row, row != NULL);
+    }
+}
+
 void mc_aggregator_add(mc_aggregator *aggregator, const mc_rows *rows)
 {
     for (int m = 0; m < aggregator->methods; m++) {
         const mc_fit_row *fit = fit_of(aggregator, rows, m);
-        if (!fit)
+        const mc_procedure *procedure = aggregator->scenario->procedure[m];
+        if (fit)
+            add_fit(&aggregator->method[m], fit);
+        else if (procedure)
+            add_estimates(&aggregator->method[m], procedure, rows);
+        else
             continue;
-        add_fit(&aggregator->method[m], fit);
         int count = 0;
-        const mc_measure_row *measures = mc_rows_of(rows, MC_MEASURES, fit->method, &count);
+        const mc_measure_row *measures =
+            mc_rows_of(rows, MC_MEASURES, fit ? fit->method : procedure->name, &count);
         add_measures(aggregator, &aggregator->method[m], measures, count);
     }
     for (int c = 0; c < aggregator->comparisons; c++) {
@@ -161,6 +183,24 @@ static void summarise_measures(const char *method, const method_totals *totals, 
     }
 }
 
+static void summarise_procedure(const mc_procedure *procedure, const method_totals *totals,
+                                mc_rows *rows)
+{
+    for (int e = 0; e < procedure->estimands; e++) {
+        const GArray *all = totals->estimates->pdata[e];
+        g_autofree mc_estimate *sound = g_new(mc_estimate, all->len + 1);
+        int count = 0;
+        for (guint i = 0; i < all->len; i++)
+            if (g_array_index(all, mc_estimate_row, i).status == MC_OK)
+                sound[count++] = g_array_index(all, mc_estimate_row, i).value;
+        mc_rows_add(rows, MC_PERFORMANCE,
+                    &(mc_performance_row){procedure->name, procedure->estimand[e].name,
+                                          (int)all->len, (int)all->len - count,
+                                          mc_performance_of(sound, count, procedure->spec.level)});
+    }
+    summarise_measures(procedure->name, totals, rows);
+}
+
 mc_rows *mc_aggregator_finish(mc_aggregator *aggregator)
 {
     const mc_scenario *scenario = aggregator->scenario;
@@ -173,6 +213,8 @@ mc_rows *mc_aggregator_finish(mc_aggregator *aggregator)
             mc_summary_row row = summarise_method(scenario, m, &aggregator->method[m]);
             mc_rows_add(rows, MC_SUMMARY, &row);
             summarise_measures(row.method, &aggregator->method[m], rows);
+        } else if (scenario->procedure[m]) {
+            summarise_procedure(scenario->procedure[m], &aggregator->method[m], rows);
         }
     for (int c = 0; c < aggregator->comparisons; c++)
         if (scenario->comparison[c]) {

@@ -13,6 +13,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_aggregator, mc_aggregator_free)
  * replications in order, because their order decides the rounding. */
 void mc_aggregator_add(mc_aggregator *aggregator, const mc_rows *rows);
 
-/* Returns the rows of /scenarios, /summary, /measure_summary and /comparisons, for the caller to
- * free. Afterwards the aggregator is only fit to be freed. */
+/* Returns the rows of /scenarios, /summary, /measure_summary, /comparisons and /performance, for
+ * the caller to free. Afterwards the aggregator is only fit to be freed. */
 mc_rows *mc_aggregator_finish(mc_aggregator *aggregator);

@@ -23,13 +23,17 @@ static void count_rows(mc_tables *tables, const mc_rows *rows)
 
 /* The measures that are columns of /fits are stored only there. This puts them before each method's
  * other rows of /measures, unless they are NaN. */
-static void show_measures_of_fits(mc_rows *rows)
+static void show_measures_of_fits(const mc_names *methods, mc_rows *rows)
 {
     const mc_schema *schema = &mc_schemas[MC_FITS];
     GArray *measures = rows->table[MC_MEASURES];
     guint next = 0;
     for (int i = 0; i < mc_rows_count(rows, MC_FITS); i++) {
         const mc_fit_row *fit = mc_rows_at(rows, MC_FITS, i);
+        while (next < measures->len &&
+               mc_names_find(methods, g_array_index(measures, mc_measure_row, next).method) <
+                   mc_names_find(methods, fit->method))
+            next++;
         for (const mc_column *column = schema->column; column < schema->column + schema->columns;
              column++) {
             mc_measure_row row = {fit->method, column->name,
@@ -37,9 +41,6 @@ static void show_measures_of_fits(mc_rows *rows)
             if (!isnan(row.value))
                 g_array_insert_val(measures, next++, row);
         }
-        while (next < measures->len &&
-               strcmp(g_array_index(measures, mc_measure_row, next).method, fit->method) == 0)
-            next++;
     }
 }
 
@@ -47,7 +48,7 @@ static void show_measures_of_fits(mc_rows *rows)
 static bool survey_item(mc_tables *tables, mc_work_item item, mc_rows *rows)
 {
     mc_results_read(tables->results, item, rows);
-    show_measures_of_fits(rows);
+    show_measures_of_fits(tables->results->study->methods, rows);
     count_rows(tables, rows);
     return mc_item_is_complete(tables->results->study, item, rows);
 }
@@ -70,7 +71,12 @@ static void survey_scenario(mc_tables *tables, int s, mc_rows *rows)
         tables->unsound_fits += row->collapsed + row->diverged + row->failed;
         tables->failed_fits += row->failed;
     }
-    if (methods > 0) {
+    int estimands = mc_rows_count(tables->aggregates[s], MC_PERFORMANCE);
+    for (int e = 0; e < estimands; e++)
+        tables->failed_estimates +=
+            ((const mc_performance_row *)mc_rows_at(tables->aggregates[s], MC_PERFORMANCE, e))
+                ->failed;
+    if (methods + estimands > 0) {
         tables->items += study->replications;
         tables->items_done += tables->replications_done[s];
     }
@@ -149,7 +155,7 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
     int count = scope == MC_PER_SEARCH ? results->study->searches : results->study->scenarios;
     int first = scope == MC_PER_SEARCH ? MC_SEARCH_ITEM : 1;
     int last = scope == MC_PER_SEARCH ? MC_SEARCH_ITEM : mc_results_last_replication(results);
-    if (table == MC_PREDICTIONS)
+    if (table == MC_PREDICTIONS || table == MC_NUISANCES)
         last = MIN(last, results->study->predictions);
     for (int index = 0; index < count; index++) {
         if (scope == MC_PER_SCENARIO)
@@ -158,7 +164,7 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
              scope != MC_PER_SCENARIO && item.replication <= last; item.replication++) {
             mc_results_read(results, item, rows);
             if (table == MC_MEASURES)
-                show_measures_of_fits(rows);
+                show_measures_of_fits(results->study->methods, rows);
             visit_all(rows, table, item, visit, context);
         }
     }

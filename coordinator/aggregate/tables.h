@@ -12,7 +12,8 @@ typedef struct {
     gint64 items, items_done; /* those that have anything to compute */
     gint64 rows[MC_TABLES];
     gint64 unsound_fits, failed_fits; /* the first includes the second */
-    size_t *longest_text[MC_TABLES];  /* for each of the schema's columns */
+    gint64 failed_estimates;
+    size_t *longest_text[MC_TABLES]; /* for each of the schema's columns */
 } mc_tables;
 
 mc_tables *mc_tables_new(const mc_results *results);

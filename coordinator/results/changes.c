@@ -156,6 +156,35 @@ bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_m
                      now->spec.folds);
 }
 
+bool mc_changes_check_procedure(const mc_procedure *stored, const mc_procedure *now,
+                                const mc_source *source, GError **error)
+{
+    if (!now)
+        return mc_refuse(
+            error, "methods.%s is gone, no longer estimates, or its `only` leaves out a scenario",
+            stored->name);
+    if (!check_fingerprint("methods", now->name, stored->spec.fingerprint, now->spec.fingerprint,
+                           error) ||
+        !check_objective("methods", now->name, mc_procedure_objective(stored, source),
+                         mc_procedure_objective(now, source), error))
+        return false;
+    for (const mc_estimand *was = stored->estimand; was < stored->estimand + stored->estimands;
+         was++) {
+        const mc_estimand *is = now->estimand;
+        while (is < now->estimand + now->estimands && strcmp(is->name, was->name) != 0)
+            is++;
+        if (is == now->estimand + now->estimands || !mc_node_is(is->column, was->column->text))
+            return mc_refuse(error, "methods.%s.estimate no longer has %s as it was", now->name,
+                             was->name);
+        g_autofree char *before = was->truth ? mc_spell_formula(&was->truth) : g_strdup("absent");
+        g_autofree char *after = is->truth ? mc_spell_formula(&is->truth) : g_strdup("absent");
+        if (strcmp(before, after) != 0)
+            return mc_refuse(error, "data.%s.estimands.%s was %s, and is now %s", source->name,
+                             was->name, before, after);
+    }
+    return true;
+}
+
 bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
                                  GError **error)
 {
@@ -167,14 +196,13 @@ bool mc_changes_check_comparison(const mc_comparison *stored, const mc_compariso
     return check_fingerprint("compare", now->name, stored->fingerprint, now->fingerprint, error);
 }
 
-bool mc_changes_check_commands(const mc_study *stored, const mc_method *method, const mc_study *now,
-                               GError **error)
+bool mc_changes_check_commands(const mc_study *stored, const char *method, const mc_node *words,
+                               const mc_study *now, GError **error)
 {
-    for (int i = 0; method->spec.possible_files && i < method->spec.possible_files->count; i++) {
-        const mc_node *word = method->spec.possible_files->item[i];
-        if (*mc_study_checksum(stored, word) &&
-            !check_file(stored, word, now, word, "methods", method->name, "command", error))
+    for (int i = 0; words && i < words->count; i++)
+        if (*mc_study_checksum(stored, words->item[i]) &&
+            !check_file(stored, words->item[i], now, words->item[i], "methods", method, "command",
+                        error))
             return false;
-    }
     return true;
 }

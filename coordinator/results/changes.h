@@ -18,9 +18,13 @@ typedef struct {
 bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
                              GError **error);
 
-/* Checks the files that a stored method's commands name. */
-bool mc_changes_check_commands(const mc_study *stored, const mc_method *method, const mc_study *now,
-                               GError **error);
+/* A procedure may gain estimands, and nothing else. `now` may be NULL, as above. */
+bool mc_changes_check_procedure(const mc_procedure *stored, const mc_procedure *now,
+                                const mc_source *source, GError **error);
+
+/* Checks the files among the words of a stored method's commands, which may be NULL. */
+bool mc_changes_check_commands(const mc_study *stored, const char *method, const mc_node *words,
+                               const mc_study *now, GError **error);
 
 bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
                                  GError **error);

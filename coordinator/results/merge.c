@@ -15,7 +15,8 @@ typedef struct {
     const mc_scenario *stored, *now;
     /* By the stored study's methods: */
     mc_method_match *match;
-    bool *superseded; /* in the item at hand */
+    bool *is_unchanged; /* for a procedure that has been checked */
+    bool *superseded;   /* in the item at hand */
 } merger;
 
 static bool refuse_unknown_rows(const char *name, GError **error)
@@ -36,10 +37,31 @@ static int match_method(merger *c, const char *name, bool retried, GError **erro
     if (!retried && !c->match[was].stored &&
         !(mc_changes_match_method(c->stored->method[was], is < 0 ? NULL : c->now->method[is],
                                   &c->match[was], error) &&
-          mc_changes_check_commands(c->part->study, c->stored->method[was], c->whole->study,
+          mc_changes_check_commands(c->part->study, name,
+                                    c->stored->method[was]->spec.possible_files, c->whole->study,
                                     error)))
         return -1;
     return was;
+}
+
+/* The same for a procedure. */
+static int match_procedure(merger *c, const char *name, bool retried, GError **error)
+{
+    int was = mc_names_find(c->part->study->methods, name),
+        is = mc_names_find(c->whole->study->methods, name);
+    const mc_procedure *stored = was < 0 ? NULL : c->stored->procedure[was];
+    if (!stored) {
+        refuse_unknown_rows(name, error);
+        return -1;
+    }
+    if (retried || c->is_unchanged[was])
+        return was;
+    c->is_unchanged[was] =
+        mc_changes_check_procedure(stored, is < 0 ? NULL : c->now->procedure[is], c->now->source,
+                                   error) &&
+        mc_changes_check_commands(c->part->study, name, stored->spec.possible_files,
+                                  c->whole->study, error);
+    return c->is_unchanged[was] ? was : -1;
 }
 
 static bool to_retry(const merger *c, mc_status status)
@@ -130,33 +152,69 @@ static bool keep_fits(merger *c, GError **error)
     return true;
 }
 
+static bool keep_estimates(merger *c, GError **error)
+{
+    for (int i = 0; i < mc_rows_count(c->rows, MC_ESTIMATES); i++) {
+        const mc_estimate_row *row = mc_rows_at(c->rows, MC_ESTIMATES, i);
+        int m = match_procedure(c, row->method, to_retry(c, row->status), error);
+        if (m < 0)
+            return false;
+        if (!mc_node_get(c->stored->procedure[m]->spec.estimate, row->estimand))
+            return refuse_unknown_rows(row->estimand, error);
+        c->superseded[m] = c->superseded[m] || to_retry(c, row->status);
+        if (!to_retry(c, row->status))
+            mc_row_encode(c->kept, MC_ESTIMATES, row);
+    }
+    return true;
+}
+
+static bool check_predictions_are_kept(const merger *c, int replication, GError **error)
+{
+    return replication <= c->whole->study->predictions ||
+           mc_rows_count(c->rows, MC_PREDICTIONS) + mc_rows_count(c->rows, MC_NUISANCES) == 0 ||
+           mc_refuse(error, "predictions is now %d, and replication %d has its own stored",
+                     c->whole->study->predictions, replication);
+}
+
+static bool keep_nuisances(merger *c, mc_table table, GError **error)
+{
+    for (int i = 0; i < mc_rows_count(c->rows, table); i++) {
+        const mc_nuisance_row *row = mc_rows_at(c->rows, table, i);
+        int m = mc_names_find(c->part->study->methods, row->method);
+        if (m >= 0 && c->superseded[m] && table == MC_KEPT_NUISANCES)
+            continue;
+        if (match_procedure(c, row->method, false, error) < 0)
+            return false;
+        mc_row_encode(c->kept, table, row);
+    }
+    return true;
+}
+
 static bool keep_measures(merger *c, GError **error)
 {
     for (int i = 0; i < mc_rows_count(c->rows, MC_MEASURES); i++) {
         const mc_measure_row *row = mc_rows_at(c->rows, MC_MEASURES, i);
-        int m = match_method(c, row->method, false, error);
+        bool predicts = mc_names_find(c->part->study->predictors, row->method) >= 0;
+        int m = (predicts ? match_method : match_procedure)(c, row->method, false, error);
         if (m < 0)
             return false;
-        if (g_strv_contains(c->match[m].stored->measures, row->measure) &&
+        if (predicts && g_strv_contains(c->match[m].stored->measures, row->measure) &&
             !g_strv_contains(c->match[m].now->measures, row->measure))
             return mc_refuse(error, "methods.%s.measures no longer has %s", row->method,
                              row->measure);
-        if (!c->superseded[m])
+        if (!predicts || !c->superseded[m])
             mc_row_encode(c->kept, MC_MEASURES, row);
     }
     return true;
 }
 
-static bool keep_predictions(merger *c, mc_table table, int replication, GError **error)
+static bool keep_predictions(merger *c, mc_table table, GError **error)
 {
     for (int i = 0; i < mc_rows_count(c->rows, table); i++) {
         const mc_prediction_row *prediction = mc_rows_at(c->rows, table, i);
         int m = match_method(c, prediction->method, false, error);
         if (m < 0)
             return false;
-        if (table == MC_PREDICTIONS && replication > c->whole->study->predictions)
-            return mc_refuse(error, "predictions is now %d, and replication %d has its own stored",
-                             c->whole->study->predictions, replication);
         if (!c->superseded[m])
             mc_row_encode(c->kept, table, prediction);
     }
@@ -206,9 +264,12 @@ static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GErr
     const char *table = mc_results_read(c->part, from, c->rows);
     if (mc_rows_count(c->rows, MC_SAMPLES) > 0)
         mc_row_encode(c->kept, MC_SAMPLES, mc_rows_at(c->rows, MC_SAMPLES, 0));
-    if (!keep_trials(c, error) || !keep_fits(c, error) || !keep_measures(c, error) ||
-        !keep_predictions(c, MC_PREDICTIONS, to.replication, error) ||
-        !keep_predictions(c, MC_KEPT_PREDICTIONS, to.replication, error) || !keep_tests(c, error))
+    if (!keep_trials(c, error) || !keep_fits(c, error) || !keep_estimates(c, error) ||
+        !keep_measures(c, error) || !check_predictions_are_kept(c, to.replication, error) ||
+        !keep_predictions(c, MC_PREDICTIONS, error) ||
+        !keep_predictions(c, MC_KEPT_PREDICTIONS, error) ||
+        !keep_nuisances(c, MC_NUISANCES, error) || !keep_nuisances(c, MC_KEPT_NUISANCES, error) ||
+        !keep_tests(c, error))
         return false;
     if (!table)
         table = move_kept_rows(c, from, to);
@@ -261,7 +322,7 @@ static void keep_run(mc_rows *runs, const mc_run_row *run)
 static bool compares_by_default(const mc_study *study)
 {
     return study->scenarios > 0 &&
-           mc_comparisons_are_default(mc_node_get(study->root, "compare"), study->methods);
+           mc_comparisons_are_default(mc_node_get(study->root, "compare"), study->predictors);
 }
 
 bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how, GError **error)
@@ -281,7 +342,15 @@ bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how,
     g_autoptr(GByteArray) kept = g_byte_array_new();
     g_autofree mc_method_match *match = g_new0(mc_method_match, methods + 1);
     g_autofree bool *superseded = g_new0(bool, methods + 1);
-    merger c = {whole, part, how, rows, kept, .match = match, .superseded = superseded};
+    g_autofree bool *is_unchanged = g_new0(bool, methods + 1);
+    merger c = {whole,
+                part,
+                how,
+                rows,
+                kept,
+                .match = match,
+                .is_unchanged = is_unchanged,
+                .superseded = superseded};
     c.by_default = compares_by_default(part->study) && compares_by_default(whole->study);
     bool merged = true;
     for (int i = 0; i < part->study->searches && merged; i++)
@@ -291,12 +360,13 @@ bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how,
         for (int m = 0; m < methods; m++) {
             g_free(match[m].variant);
             match[m] = (mc_method_match){0};
+            is_unchanged[m] = false;
         }
     }
     if (merged && c.dropped_tests > 0)
         mc_note("the default comparisons are now those of %s, the first method, and replace the "
                 "earlier "
                 "ones; list them under `compare` to have both",
-                mc_names_list(whole->study->methods)[0]);
+                mc_names_list(whole->study->predictors)[0]);
     return merged;
 }

@@ -23,7 +23,8 @@ static double most_tasks(const mc_study *study)
 {
     double tasks = 0;
     for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
-        tasks += fmax(mc_scenario_trials(study, s), 1) * study->replications;
+        tasks += fmax(mc_scenario_trials(study, s) + mc_scenario_parts(study, s), 1) *
+                 study->replications;
     return tasks;
 }
 

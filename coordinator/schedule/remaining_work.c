@@ -53,8 +53,9 @@ static void count_replications(mc_remaining_work *remaining, const mc_results *r
     workload *scenario = &remaining->workloads[s];
     bool any_method = false;
     for (int m = 0; m < mc_names_count(study->methods); m++)
-        any_method = any_method || study->scenario[s].method[m];
-    scenario->pieces_an_item = mc_scenario_trials(study, &study->scenario[s]);
+        any_method = any_method || study->scenario[s].method[m] || study->scenario[s].procedure[m];
+    scenario->pieces_an_item = mc_scenario_trials(study, &study->scenario[s]) +
+                               mc_scenario_parts(study, &study->scenario[s]);
     if (!any_method || shard.index > study->replications)
         return;
     scenario->items_left = (study->replications - shard.index) / shard.count + 1;
@@ -105,13 +106,13 @@ void mc_remaining_work_learn(mc_remaining_work *remaining, mc_work_item item,
     workload *work = workload_of(remaining, item);
     include(&remaining->any_task, report->seconds, 1);
     if (closed) {
-        include(&work->piece, report->trial_seconds, report->trials);
-        include(&work->closing, report->seconds - report->trial_seconds, 1);
+        include(&work->piece, report->piece_seconds, report->pieces);
+        include(&work->closing, report->seconds - report->piece_seconds, 1);
     } else {
         include(&work->piece, report->seconds, 1);
     }
     work->items_left -= closed;
-    work->pieces_left -= closed ? report->trials : 1;
+    work->pieces_left -= closed ? report->pieces : 1;
     work->pieces_left = CLAMP(work->pieces_left, 0, work->items_left * work->pieces_an_item);
 }
 

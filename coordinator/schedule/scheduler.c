@@ -142,6 +142,27 @@ static void queue_trials(mc_scheduler *scheduler, open_item *owner, const mc_row
     }
 }
 
+/* The predictions of a part must be stored and sent on. That pays only while there are too few
+ * replications left to keep every thread busy. */
+static void queue_parts(mc_scheduler *scheduler, open_item *owner, const mc_rows *stored)
+{
+    const mc_study *study = scheduler->results->study;
+    const mc_scenario *scenario = &study->scenario[owner->item.index];
+    if (scheduler->threads == 1 || scheduler->unopened >= 2 * (gint64)scheduler->threads ||
+        !mc_scenario_fits_a_record(study, scenario, true))
+        return;
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        if (!mc_item_needs_estimates(study, owner->item, stored, m))
+            continue;
+        g_autofree bool *is_kept = mc_rows_kept_parts(stored, scenario->procedure[m]);
+        for (int part = 1; part <= scenario->procedure[m]->spec.parts; part++)
+            if (!is_kept[part])
+                queue_task(scheduler, owner,
+                           (mc_task){.kind = MC_TASK_PART, .method = m, .part = part},
+                           mc_remaining_work_piece_seconds(scheduler->remaining, owner->item));
+    }
+}
+
 /* Queues the next tasks of a work item that has none under way. */
 static void advance(mc_scheduler *scheduler, mc_work_item item, const mc_rows *stored, bool split)
 {
@@ -153,15 +174,16 @@ static void advance(mc_scheduler *scheduler, mc_work_item item, const mc_rows *s
     int pieces = mc_remaining_work_pieces_an_item(scheduler->remaining, item);
     if (pieces > 0)
         with_pieces += pieces * mc_remaining_work_piece_seconds(scheduler->remaining, item);
-    if (search)
+    if (search) {
         queue_search_parts(scheduler, owner, stored);
-    else if (pieces > 0 && (split || with_pieces > batch_seconds(scheduler)))
+    } else if (pieces > 0 && (split || with_pieces > batch_seconds(scheduler))) {
         queue_trials(scheduler, owner, stored);
-    else
-        seconds = with_pieces;
+        if (!split) /* A part that fails leaves no row, and so must not be queued again. */
+            queue_parts(scheduler, owner, stored);
+    }
     if (owner->tasks == 0)
         queue_task(scheduler, owner, (mc_task){.kind = search ? MC_TASK_SEARCH : MC_TASK_FINAL},
-                   seconds);
+                   search || split ? seconds : with_pieces);
 }
 
 static void open_next_item(mc_scheduler *scheduler)

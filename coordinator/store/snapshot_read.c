@@ -94,7 +94,7 @@ static int find_search(const mc_study *study, const mc_architecture_row *row)
 static bool take_shape(mc_study *study, int scenario, const mc_scenario_row *row)
 {
     bool sane = row->input_count >= 1 && row->input_count <= MC_MAX_INPUTS &&
-                row->train_rows >= 2 && row->test_rows >= 1;
+                row->train_rows >= 2 && row->test_rows >= 0;
     if (scenario < 0 || !sane)
         return false;
     study->scenario[scenario].shape =

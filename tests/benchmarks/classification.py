@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import yaml
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold
@@ -60,7 +59,7 @@ def main() -> None:
     command = [sys.executable, os.path.abspath(__file__), "--serve"]
     methods = {"auto": {"kind": "auto"}, "logit": {"kind": "glm"}, "ridge": {"kind": "ridge"},
                "boosting": {"kind": "external", "command": command}}
-    Path("study.yaml").write_text(yaml.safe_dump(
+    Path("study.yaml").write_text(json.dumps(
         {"numerics": 2, "replications": SPLITS, "data": sources, "methods": methods}))
     subprocess.run([NETCARLO, "run", "study.yaml"], check=True, stdout=subprocess.DEVNULL)
     with open("summary.csv", "w") as output:

@@ -225,7 +225,8 @@ def test_what_cannot_be_fitted_fails_with_its_reason(data, column, method, messa
 def test_intervals_cover_and_are_narrow_where_the_noise_is_small():
     run({"numerics": 2, "replications": 60, "data": {"fan": {
         "train": 600, "test": 1000, "inputs": {"x": "uniform(0, 1)"}, "mean": "2 * x",
-        "noise": "normal(0, 0.1 + 2 * x^2)"}}, "methods": {"ols": {"kind": "ols", "interval": 0.9}}})
+        "noise": "normal(0, 0.1 + 2 * x^2)"}},
+        "methods": {"ols": {"kind": "ols", "interval": 0.9}}})
     means = table("out.h5", "measure_summary").set_index("measure")["mean"]
     assert 0.89 < means.interval_coverage < 0.92  # The standard error is 0.003.
     rows = csv("sample", "study.yaml")

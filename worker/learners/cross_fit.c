@@ -13,6 +13,17 @@ typedef struct {
     atomic_bool stopped;
 } cross_fitting;
 
+static mc_data_copy training_rows(mc_data data, mc_folds folds, mc_fold held)
+{
+    g_autofree int *kept = g_new(int, data.rows);
+    int count = 0;
+    for (int row = 0; row < data.rows; row++)
+        if ((row < held.first || row >= held.end || folds.count == 1) &&
+            (!folds.may_train || folds.may_train[row]))
+            kept[count++] = row;
+    return mc_data_pick_rows(data, kept, count);
+}
+
 static void fit_fold(int index, void *data)
 {
     cross_fitting *all = data;
@@ -23,7 +34,12 @@ static void fit_fold(int index, void *data)
     if (all->stopped || mc_is_cancelled(all->context))
         return;
 
-    g_auto(mc_data_copy) train = mc_data_without_fold(all->data, held);
+    g_auto(mc_data_copy) train = training_rows(all->data, all->folds, held);
+    if (train.data.rows == 0) {
+        g_strlcpy(result->message, "the other folds have no rows to train on",
+                  sizeof result->message);
+        return;
+    }
     train.data.held_out_fold = fold;
     mc_data test = mc_data_slice(all->data, held.first, held.end - held.first);
     g_auto(mc_fit) fit =
@@ -45,7 +61,7 @@ static void fit_fold(int index, void *data)
 mc_cross_fit_result mc_cross_fit(const mc_learner *learner, mc_data data, mc_folds folds,
                                  mc_key key, mc_context *context)
 {
-    int count = folds.count - folds.first;
+    int count = (folds.end ? folds.end : folds.count) - folds.first;
     size_t predictions = (size_t)data.rows * mc_learner_outputs(learner, data.objective);
     mc_cross_fit_result result = {.predicted = g_new(double, predictions),
                                   .fold = g_new(mc_fold_result, count)};

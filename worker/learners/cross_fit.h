@@ -1,12 +1,16 @@
 /* Cross-fitting: each fold of the rows is predicted by a fit on all the others. This is the one
- * loop over folds. Selection, `auto` and `fit` all call it. */
+ * loop over folds. Selection, `auto`, `fit` and `dml` all call it. */
 #pragma once
 
 #include "worker/learners/fit.h"
 
 typedef struct {
-    int count; /* Folds are contiguous, so shuffle rows whose order means something. */
-    int first; /* The folds before this one, from 0, are never held out. */
+    /* Folds are contiguous, so shuffle rows whose order means something. A single fold is predicted
+     * by a fit on itself. */
+    int count;
+    /* Only the folds from `first` to before `end` are held out. An end of 0 stands for `count`. */
+    int first, end;
+    const bool *may_train; /* for each row, or NULL if all may */
     /* Whether to skip the rest once a fold has no predictions, which spoils the whole anyway. */
     bool stop_early;
 } mc_folds;

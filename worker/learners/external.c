@@ -1,9 +1,7 @@
 /* The user's own learner, as a program. docs/external.md has the protocol. */
-#include "common/base/text.h"
-#include "worker/external/program.h"
+#include "worker/external/rows_file.h"
 #include "worker/learners/candidates.h"
 
-#include <errno.h>
 #include <math.h>
 
 /* On other hosts than that of the check, a missing program gives failed rows. */
@@ -12,55 +10,6 @@ static bool propose(mc_proposal *proposal, GError **error)
     mc_proposal_add(proposal, NULL);
     return !proposal->request.checking ||
            mc_program_check(proposal->settings, proposal->context, error);
-}
-
-static void write_header(FILE *file, mc_data data)
-{
-    g_autoptr(GString) header = g_string_new(NULL);
-    for (int i = 0; i < data.inputs; i++) {
-        g_autofree char *plain = g_strdup_printf("x%d", i + 1);
-        mc_text_append_csv_field(g_string_append(header, i ? "," : ""),
-                                 data.input_names ? data.input_names[i] : plain);
-    }
-    if (data.y)
-        mc_text_append_csv_field(g_string_append(header, ","),
-                                 data.target_name ? data.target_name : "y");
-    fprintf(file, "%s\n", header->str);
-}
-
-static void write_value(FILE *file, const char *before, double value)
-{
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    fprintf(file, "%s%s", before, g_ascii_dtostr(digits, sizeof digits, value));
-}
-
-static FILE *write_rows(mc_data data, GError **error)
-{
-    g_autoptr(FILE) file = mc_memory_file_new(error);
-    if (!file)
-        return NULL;
-    write_header(file, data);
-    for (size_t row = 0; row < (size_t)data.rows; row++) {
-        for (int i = 0; i < data.inputs; i++)
-            write_value(file, i ? "," : "", data.x[row * data.inputs + i]);
-        if (data.y)
-            write_value(file, ",", data.y[row]);
-        fputc('\n', file);
-    }
-    if (fflush(file) == 0 && !ferror(file))
-        return g_steal_pointer(&file);
-    mc_error_set(error, MC_FAILED, "cannot write the rows for the command: %s", g_strerror(errno));
-    return NULL;
-}
-
-static void describe_objective(mc_objective objective, mc_pairs *members)
-{
-    if (objective.kind != MC_SQUARED)
-        mc_pairs_add(members, "objective", "\"%s\"", mc_objective_type_of(objective)->name);
-    if (objective.kind == MC_LOGISTIC)
-        mc_pairs_add(members, "classes", "%d", objective.classes);
-    if (objective.kind == MC_QUANTILE)
-        mc_pairs_add(members, "quantile", "%s", mc_text_from_number(objective.quantile).text);
 }
 
 /* The program gets the training rows and the test rows together, so its fit waits to be asked. */
@@ -75,13 +24,13 @@ static bool predict(const void *state, mc_data rows, mc_context *context, double
                     GError **error)
 {
     const pending_fit *pending = state;
-    g_autoptr(FILE) test = write_rows(rows, error);
+    g_autoptr(FILE) test = mc_rows_file_new(rows, error);
     if (!test)
         return false;
     g_autoptr(mc_pairs) members = mc_pairs_new();
     mc_memory_file_add_path(members, "train", pending->train);
     mc_memory_file_add_path(members, "test", test);
-    describe_objective(rows.objective, members);
+    mc_request_add_objective(rows.objective, members);
     mc_request request = {members, pending->key,
                           .most_bytes = 400 * (size_t)rows.rows * MAX(rows.objective.classes, 1)};
     g_autoptr(mc_document) document = mc_document_new("");
@@ -107,7 +56,8 @@ static void fit(const mc_learner *learner, mc_data train, mc_key key,
     g_autoptr(GError) error = NULL;
     predictor->fit_flops = NAN;
     predictor->measures = g_array_new(FALSE, FALSE, sizeof(mc_named_value));
-    pending_fit pending = {learner->settings, write_rows(train, &error), key, predictor->measures};
+    pending_fit pending = {learner->settings, mc_rows_file_new(train, &error), key,
+                           predictor->measures};
     if (!pending.train) {
         mc_predictor_give_up(predictor, MC_FIT_FAILED, "%s", error->message);
         return;

@@ -71,6 +71,28 @@ mc_linear_fit *mc_linear_fit_new(mc_data train, mc_standardize standardize,
     return fit;
 }
 
+mc_linear_fit *mc_linear_fit_on(const mc_design *columns, const double *y, mc_objective objective)
+{
+    size_t bytes = columns->rows * sizeof(double);
+    mc_linear_fit *fit = g_new(mc_linear_fit, 1);
+    *fit = (mc_linear_fit){.objective = objective,
+                           .outputs = 1,
+                           .design = *columns,
+                           .y = g_memdup2(y, bytes),
+                           .coefficient = g_new(double, columns->columns),
+                           .mean = g_malloc(bytes),
+                           .residual = g_malloc(bytes)};
+    fit->design.x = g_memdup2(columns->x, bytes * columns->columns);
+    double start = 0;
+    mc_objective_type_of(objective)->start(objective, y, columns->rows, &start);
+    for (int row = 0; row < columns->rows; row++)
+        fit->mean[row] = start;
+    mc_design_products(columns, fit->mean, fit->coefficient);
+    follow_coefficients(fit);
+    fit->start_loss = fit->loss;
+    return fit;
+}
+
 void mc_linear_fit_free(mc_linear_fit *fit)
 {
     if (!fit)

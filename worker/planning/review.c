@@ -6,20 +6,21 @@
 #include "worker/planning/footprint.h"
 #include "worker/sources/source_type.h"
 #include "worker/task/method_rows.h"
+#include "worker/task/procedure_rows.h"
 
 /* Gathers the warnings, each once, and says which method they are about. */
 typedef struct {
     GPtrArray *warnings;
-    const mc_method *method; /* NULL while the source is reviewed */
+    const char *name; /* of the method; NULL while the source is reviewed */
+    const mc_node *node;
 } collector;
 
 static void collect(const char *message, void *data)
 {
     const collector *to = data;
-    g_autofree char *warning = to->method
-                                   ? g_strdup_printf("%s%s: %s", mc_node_place(to->method->node),
-                                                     to->method->name, message)
-                                   : g_strdup(message);
+    g_autofree char *warning =
+        to->name ? g_strdup_printf("%s%s: %s", mc_node_place(to->node), to->name, message)
+                 : g_strdup(message);
     if (!g_ptr_array_find_with_equal_func(to->warnings, warning, g_str_equal, NULL))
         g_ptr_array_add(to->warnings, g_steal_pointer(&warning));
 }
@@ -27,17 +28,18 @@ static void collect(const char *message, void *data)
 static bool review_methods(mc_workspace *workspace, int s, collector *to, GError **error)
 {
     for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
-        to->method = workspace->study->scenario[s].method[m];
-        if (!to->method)
+        const mc_method *method = workspace->study->scenario[s].method[m];
+        if (!method)
             continue;
+        *to = (collector){to->warnings, method->name, method->node};
         g_autoptr(mc_candidate_set) set =
             mc_workspace_check_candidates(workspace, (mc_work_item){s, 1}, m, error);
-        if (!set || !mc_selection_check(&to->method->spec, error)) {
-            g_prefix_error(error, "%s", mc_node_place(to->method->node));
+        if (!set || !mc_selection_check(&method->spec, error)) {
+            g_prefix_error(error, "%s", mc_node_place(method->node));
             return false;
         }
     }
-    to->method = NULL;
+    to->name = NULL;
     return true;
 }
 
@@ -45,9 +47,10 @@ static bool review_targets(mc_workspace *workspace, int s, collector *to, GError
 {
     const mc_sample *sample = mc_workspace_sample(workspace, (mc_work_item){s, 1});
     for (int m = 0; m < mc_names_count(workspace->study->methods) && !sample->problem; m++) {
-        const mc_method *method = to->method = workspace->study->scenario[s].method[m];
+        const mc_method *method = workspace->study->scenario[s].method[m];
         if (!method)
             continue;
+        *to = (collector){to->warnings, method->name, method->node};
         if (!mc_method_check_targets(method, sample, error)) {
             g_prefix_error(error, "%s", mc_node_place(method->node));
             return false;
@@ -58,7 +61,42 @@ static bool review_targets(mc_workspace *workspace, int s, collector *to, GError
                     "it predicts the mean, and is scored as a quantile; `kind: glm` fits that "
                     "quantile, and `objective: squared` says that the mean is meant");
     }
-    to->method = NULL;
+    to->name = NULL;
+    return true;
+}
+
+static void warn_of_rows_and_truth(mc_workspace *workspace, const mc_scenario *scenario)
+{
+    const mc_source *source = scenario->source;
+    bool is_real = scenario->shape.sampling != MC_FRESH_SAMPLES;
+    if (is_real && scenario->shape.test > 0)
+        mc_warn(&workspace->context.log,
+                "it sees only the training rows of %s; for all rows, give it a source without a "
+                "`split` or a predicting method",
+                source->name);
+    if (!is_real && !source->estimands)
+        mc_warn(&workspace->context.log,
+                "%s has no `estimands`, so the bias and the coverage are unknown", source->name);
+}
+
+/* A sample that lacks a value says nothing of the others, and so is left to its failed rows. */
+static bool review_procedures(mc_workspace *workspace, int s, collector *to, GError **error)
+{
+    const mc_scenario *scenario = &workspace->study->scenario[s];
+    for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
+        const mc_procedure *procedure = scenario->procedure[m];
+        if (!procedure)
+            continue;
+        *to = (collector){to->warnings, procedure->name, procedure->spec.node};
+        warn_of_rows_and_truth(workspace, scenario);
+        g_auto(mc_procedure_rows) rows = {0};
+        if (mc_procedure_rows_make(&rows, workspace, (mc_work_item){s, 1}, m, NULL) &&
+            !mc_procedure_type_of(&procedure->spec)->check(&rows.job, true, error)) {
+            g_prefix_error(error, "%s", mc_node_place(procedure->spec.node));
+            return false;
+        }
+    }
+    to->name = NULL;
     return true;
 }
 
@@ -97,7 +135,8 @@ bool mc_review_study(const mc_study *study, const mc_log *log, GError **error)
     workspace->context.log = (mc_log){collect, &to};
     for (int s = 0; s < study->scenarios; s++)
         if (!review_methods(workspace, s, &to, error) || !review_source(workspace, s, error) ||
-            !review_targets(workspace, s, &to, error))
+            !review_targets(workspace, s, &to, error) ||
+            !review_procedures(workspace, s, &to, error))
             return mc_scenario_blame(study, &study->scenario[s], error);
     mc_study_warn_of_unused(study, log);
     for (guint i = 0; i < warnings->len; i++)

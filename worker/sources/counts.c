@@ -39,6 +39,12 @@ const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *poi
     return resolved;
 }
 
+void mc_counts_complete(mc_node *source, bool has_predictors)
+{
+    if (!has_predictors && !mc_node_get(source, "test"))
+        mc_node_set(source, "test", mc_node_scalar(source, "0"));
+}
+
 bool mc_counts_check(const mc_node *source, int rows, int inputs, GError **error)
 {
     return (gint64)rows * (inputs + 2) <= MC_MAX_SAMPLE_VALUES ||

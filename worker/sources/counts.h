@@ -7,5 +7,8 @@
  * become a number; or NULL with an error. */
 const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error);
 
+/* Writes `test: 0` into a source that needs no test rows and does not count them. */
+void mc_counts_complete(mc_node *source, bool has_predictors);
+
 /* Refuses a sample that would be too large. */
 bool mc_counts_check(const mc_node *source, int rows, int inputs, GError **error);

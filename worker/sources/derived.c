@@ -1,6 +1,7 @@
 #include "worker/sources/derived.h"
 
 #include "common/base/limits.h"
+#include "common/data/groups.h"
 #include "common/data/numeral.h"
 #include "common/formula/evaluator.h"
 #include "common/formula/formula.h"
@@ -51,9 +52,14 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
 {
     binder *b = data;
     bool is_column = g_strv_contains((const char *const *)b->variables.file->name, name);
-    int v = mc_vary_find(b->variables.point, name);
+    const mc_vary_point *point = &b->variables.scenario->point;
+    int v = mc_vary_find(point, name);
+    if (g_strcmp0(name, b->column->intervention) == 0) {
+        *value = mc_constant(b->column->set_to);
+        return true;
+    }
     if (!is_column && (v >= 0 || strcmp(name, "row") == 0)) {
-        *value = v >= 0 ? mc_constant(mc_vary_point_number(b->variables.point, v)) : b->code->row;
+        *value = v >= 0 ? mc_constant(mc_vary_point_number(point, v)) : b->code->row;
         return true;
     }
     gint64 lag = 0;
@@ -75,26 +81,64 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
     return true;
 }
 
-double *mc_derive_from_file(mc_file_variables variables, mc_derived_columns derived,
-                            const int *number, int rows, GError **error)
+static bool is_input(const mc_scenario *scenario, const mc_node *name)
 {
+    for (int i = 0; i < scenario->shape.inputs; i++)
+        if (mc_node_is(name, scenario->input_names[i]) ||
+            mc_node_is(name, scenario->input_origins[i]))
+            return true;
+    return false;
+}
+
+/* A column's name need not be one that a formula could spell. Labels are filled in later. */
+static bool compile(binder *b, mc_operand *value, GError **error)
+{
+    const mc_node *formula = b->column->formula;
+    if (b->column->purpose < MC_FOR_LABELS)
+        return mc_formula_compile(formula, (mc_formula_scope){bind_name, b}, b->code, value, error);
+    *value = mc_constant(NAN);
+    if (b->column->purpose == MC_FOR_LABELS || is_input(b->variables.scenario, formula) ||
+        bind_name(formula->text, b, value, error))
+        return true;
+    g_prefix_error(error, "%s", mc_node_place(formula));
+    return false;
+}
+
+static bool read_labels(mc_file_variables from, const mc_node *name, const int *number, int rows,
+                        double *labels, GError **error)
+{
+    g_autofree double *read = mc_groups_read(from.file, name->text, number, rows, error);
+    if (read)
+        memcpy(labels, read, rows * sizeof *read);
+    else
+        g_prefix_error(error, "%s", mc_node_place(name));
+    return read;
+}
+
+double *mc_derive_from_file(mc_file_variables variables, const int *number, int rows,
+                            GError **error)
+{
+    mc_derived_columns derived = variables.scenario->derived;
     g_autoptr(mc_bytecode) code = mc_bytecode_new(derived.count);
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (int c = 0; c < derived.count; c++) {
-        mc_formula_scope scope = {bind_name,
-                                  &(binder){variables, &derived.column[c], code, values}};
         mc_operand value;
-        if (!mc_formula_compile(derived.column[c].formula, scope, code, &value, error))
+        if (!compile(&(binder){variables, &derived.column[c], code, values}, &value, error))
             return NULL;
         mc_bytecode_define(code, c, value);
     }
     g_autoptr(mc_evaluator) evaluator = mc_evaluator_new(g_steal_pointer(&code), NULL);
     mc_evaluator_restart(evaluator, variables.file->rows, (mc_key){0}, (mc_key){0});
-    double *result = g_new(double, (size_t)derived.count *rows);
+    g_autofree double *result = g_new(double, (size_t)derived.count *rows);
     for (int first = 0, row = 0, count = 0; (count = mc_evaluator_next(evaluator)); first += count)
         for (; row < rows && number[row] <= first + count; row++)
             for (int c = 0; c < derived.count; c++)
                 result[(size_t)c * rows + row] =
                     mc_evaluator_column(evaluator, c)[number[row] - 1 - first];
-    return result;
+    for (int c = 0; c < derived.count; c++)
+        if (derived.column[c].purpose == MC_FOR_LABELS &&
+            !read_labels(variables, derived.column[c].formula, number, rows,
+                         result + (size_t)c * rows, error))
+            return NULL;
+    return g_steal_pointer(&result);
 }

@@ -4,9 +4,9 @@
 #include "common/base/text.h"
 #include "common/data/groups.h"
 #include "common/data/splits.h"
+#include "worker/sources/derived.h"
 #include "worker/sources/source_type.h"
 
-#include "worker/sources/derived.h"
 #include <math.h>
 #include <string.h>
 
@@ -43,7 +43,8 @@ static bool read_split(const mc_setting *setting, const mc_node *value, void *fi
     *split = (mc_split){.kind = kind, .node = value->item[0]};
     if (kind == MC_SPLIT_LISTED)
         return mc_read_text_node(&(mc_setting){.key = "rows"}, split->node, &split->node, error);
-    return (mc_node_number(split->node, &split->test) && split->test > 0 &&
+    return (mc_node_number(split->node, &split->test) &&
+            (split->test > 0 || (split->test == 0 && kind == MC_SPLIT_RANDOM)) &&
             split->test <= MC_MAX_ROWS && (split->test < 1 || split->test == floor(split->test))) ||
            mc_node_refuse(split->node, error,
                           "%s must be a share below 1 or a number of rows, not %s", kinds[kind],
@@ -54,6 +55,7 @@ static const mc_setting table[] = {
     {"file", mc_read_text_node, offsetof(mc_file_source, path), .required = true},
     {"split", read_split, offsetof(mc_file_source, split), .required = true},
     {"group", mc_read_text, offsetof(mc_file_source, group_column)},
+    {"estimands", mc_read_elsewhere},
     {.more = mc_frame_settings},
 };
 
@@ -65,14 +67,14 @@ static bool recognises(const mc_node *node)
     return mc_node_get(node, "file") || (mc_node_get(node, "target") && !has_formulas);
 }
 
-static bool complete(mc_node *node, GError **error)
+static bool complete(mc_node *node, bool has_predictors, GError **error)
 {
     if (!mc_settings_check_keys(table, node, "a data source", error))
         return false;
     mc_settings_complete(table, node);
     if (!mc_node_get(node, "split")) {
         mc_node *split = mc_node_at(node, MC_MAP);
-        mc_node_set(split, "test", mc_node_scalar(node, "0.2"));
+        mc_node_set(split, "test", mc_node_scalar(node, has_predictors ? "0.2" : "0"));
         mc_node_set(node, "split", split);
     }
     return true;
@@ -148,20 +150,30 @@ static bool read_groups(mc_study *study, mc_file_source *source, const mc_delimi
                                            file->path, source->group_column);
 }
 
-static bool derive_columns(mc_study *study, const mc_scenario *scenario, const mc_delimited *file,
+static void describe_columns(mc_scenario *scenario)
+{
+    const mc_file_source *source = scenario->source->settings;
+    scenario->shape = (mc_shape){.inputs = source->frame->inputs};
+    scenario->input_names = source->frame->name;
+    scenario->input_origins = source->frame->origin;
+    scenario->target_name = source->request.target;
+    scenario->class_names = source->frame->class_names;
+}
+
+static bool derive_columns(mc_study *study, mc_scenario *scenario, const mc_delimited *file,
                            GError **error)
 {
     mc_file_source *source = scenario->source->settings;
     const mc_frame *frame = source->frame;
+    describe_columns(scenario);
     mc_file_variables variables = {file, frame->decimal, source->request.target,
-                                   source->group_column, &scenario->point};
-    double *derived =
-        mc_derive_from_file(variables, scenario->derived, frame->number, frame->rows, error);
+                                   source->group_column, scenario};
+    double *derived = mc_derive_from_file(variables, frame->number, frame->rows, error);
     source->derived = mc_document_adopt(study->document, derived, g_free);
     return derived;
 }
 
-static bool read_files(mc_study *study, const mc_scenario *scenario, GError **error)
+static bool read_files(mc_study *study, mc_scenario *scenario, GError **error)
 {
     mc_file_source *source = scenario->source->settings;
     GBytes *bytes = mc_study_file(study, source->path, error);
@@ -192,7 +204,8 @@ static bool count_test_rows(const mc_study *study, const mc_file_source *source,
     if (!listed) { /* the margin keeps 0.07 of 100 rows from being 8 */
         shape->test = (int)(split->test < 1 ? ceil(split->test * source->frame->rows * (1 - 1e-12))
                                             : split->test);
-        shape->sampling = split->kind == MC_SPLIT_LAST ? MC_FIXED_SPLIT : MC_FRESH_SPLITS;
+        shape->sampling =
+            split->kind == MC_SPLIT_LAST || shape->test == 0 ? MC_FIXED_SPLIT : MC_FRESH_SPLITS;
         return true;
     }
     for (int i = 0; i < listed->lines; i++)
@@ -217,12 +230,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     } else if (!read_files(study, scenario, error)) {
         return false;
     }
+    describe_columns(scenario);
     mc_shape *shape = &scenario->shape;
-    *shape = (mc_shape){.inputs = source->frame->inputs};
-    scenario->input_names = source->frame->name;
-    scenario->input_origins = source->frame->origin;
-    scenario->target_name = source->request.target;
-    scenario->class_names = source->frame->class_names;
     if (!count_test_rows(study, source, shape, error))
         return false;
     shape->train = source->frame->rows - shape->test;
@@ -266,7 +275,7 @@ static int *split_rows(mc_sample_request request, int *test)
     const mc_file_source *source = request.scenario->source->settings;
     int rows = source->frame->rows, next = 0;
     *test = request.scenario->shape.test;
-    if (source->split.kind == MC_SPLIT_LAST)
+    if (source->split.kind == MC_SPLIT_LAST || *test == 0)
         return shuffled_numbers(rows, NULL);
     mc_stream stream;
     mc_stream_open(&stream, mc_key_with_text(mc_replication_key(request), "split"), 0);

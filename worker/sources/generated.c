@@ -10,19 +10,19 @@
 static const mc_setting row_counts[] = {
     {"train", mc_read_integer, offsetof(mc_generated, train), .required = true, .least = 2,
      .most = MC_MAX_ROWS},
-    {"test", mc_read_integer, offsetof(mc_generated, test), .required = true, .least = 1,
-     .most = MC_MAX_ROWS},
+    {"test", mc_read_integer, offsetof(mc_generated, test), .required = true, .most = MC_MAX_ROWS},
     {"burn_in", mc_read_integer, offsetof(mc_generated, burn_in), "0", .most = MC_MAX_ROWS},
     {0},
 };
 
-static bool complete(mc_node *node, GError **error)
+static bool complete(mc_node *node, bool has_predictors, GError **error)
 {
-    static const char *const keys[] = {"train",   "test",  "burn_in",   "let",      "inputs",
-                                       "mean",    "noise", "target",    "group",    "structure",
-                                       "command", "file",  "objective", "quantile", NULL};
+    static const char *const keys[] = {
+        "train", "test",      "burn_in", "let",  "inputs",    "mean",     "noise",     "target",
+        "group", "structure", "command", "file", "objective", "quantile", "estimands", NULL};
     if (!mc_node_check_map(node, "a data source", keys, error))
         return false;
+    mc_counts_complete(node, has_predictors);
     mc_settings_complete(row_counts, node);
     if (!mc_node_get(node, "noise") && !mc_node_get(node, "target"))
         mc_node_set(node, "noise", mc_node_scalar(node, "0"));

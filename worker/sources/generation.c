@@ -168,7 +168,8 @@ bool mc_generate_review(mc_sample_request request, const mc_sample *sample, mc_c
                         G_GNUC_UNUSED GError **error)
 {
     warn_of_offset(request, sample, context);
-    if (sample->group && sample->group[sample->train - 1] == sample->group[sample->train])
+    if (sample->group && sample->test > 0 &&
+        sample->group[sample->train - 1] == sample->group[sample->train])
         mc_warn(&context->log,
                 "%sthe last training row and the first test row are in one group; make `train` "
                 "end with a whole group",

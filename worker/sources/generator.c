@@ -4,8 +4,8 @@
 #include "common/base/text.h"
 #include "common/formula/formula.h"
 #include "common/formula/variable.h"
-
 #include "worker/sources/derived.h"
+
 #include <string.h>
 
 typedef struct {
@@ -19,11 +19,19 @@ typedef struct {
     GError *first_error;
 } generator;
 
+/* The values that a row would have if one variable were set. The others keep their draws. */
+typedef struct {
+    int variable;
+    bool *is_known; /* for each variable */
+    mc_operand *value;
+} intervention;
+
 /* One variable's formula while it is compiled. */
 typedef struct {
     generator *all;
     int variable;                     /* It is past y for a derived column. */
     const mc_derived_column *derived; /* or NULL */
+    intervention *world;              /* or NULL for the data as they are */
 } definition;
 
 static bool is_defined(const generator *g, int variable)
@@ -94,6 +102,21 @@ static bool bind_lag(const definition *in, const char *name, gint64 distance, mc
 }
 
 static bool define(generator *g, int variable);
+static mc_formula_binder bind_name;
+
+static bool value_after(generator *g, intervention *world, int variable, mc_operand *value,
+                        GError **error)
+{
+    const mc_variable *own = &g->source->variable[variable];
+    mc_formula_scope scope = {bind_name, &(definition){g, variable, NULL, world}, own->name,
+                              g->numerics};
+    if (!world->is_known[variable] &&
+        !mc_formula_compile(own->formula, scope, g->code, &world->value[variable], error))
+        return false;
+    world->is_known[variable] = true;
+    *value = world->value[variable];
+    return true;
+}
 
 static bool bind_name(const char *name, void *data, mc_operand *value, GError **error)
 {
@@ -120,6 +143,8 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
                          "%s has no value yet, as formulas run in the order let, inputs, mean, "
                          "noise; %s_lag1 is its value in the row before",
                          name, name);
+    if (in->world && index >= in->world->variable && index < g->source->variables)
+        return value_after(g, in->world, index, value, error);
     if (!define(g, index))
         return mc_refuse(error, "the formula of %s has a mistake", name);
     *value = g->code->variable[index].value;
@@ -142,6 +167,28 @@ static bool define(generator *g, int variable)
     if (!g->first_error)
         g->first_error = g_steal_pointer(&error);
     return false;
+}
+
+static bool define_derived(generator *g, const mc_derived_column *column, int variable,
+                           GError **error)
+{
+    int variables = g->source->variables;
+    g_autofree bool *is_known = g_new0(bool, variables);
+    g_autofree mc_operand *values = g_new(mc_operand, variables);
+    intervention world = {column->intervention ? mc_names_find(g->names, column->intervention) : -1,
+                          is_known, values};
+    bool intervenes = world.variable >= 0 && world.variable < variables;
+    if (intervenes) {
+        is_known[world.variable] = true;
+        values[world.variable] = mc_constant(column->set_to);
+    }
+    mc_formula_scope scope = {
+        bind_name, &(definition){g, g->source->y + 1, column, intervenes ? &world : NULL}};
+    mc_operand value;
+    if (!mc_formula_compile(column->formula, scope, g->code, &value, error))
+        return false;
+    mc_bytecode_define(g->code, variable, value);
+    return true;
 }
 
 static bool name_everything(generator *g, const mc_vary_point *point, GError **error)
@@ -187,14 +234,9 @@ mc_bytecode *mc_generator_compile(const mc_generated *source, const mc_vary_poin
         mc_bytecode_define(
             code, y,
             MC_OPERATION(code, MC_ADD, code->variable[y - 2].value, code->variable[y - 1].value));
-    for (int c = 0; c < source->derived.count; c++) {
-        const mc_derived_column *column = &source->derived.column[c];
-        mc_formula_scope scope = {bind_name, &(definition){&g, y + 1, column}};
-        mc_operand value;
-        if (!mc_formula_compile(column->formula, scope, code, &value, error))
+    for (int c = 0; c < source->derived.count; c++)
+        if (!define_derived(&g, &source->derived.column[c], age + 1 + c, error))
             return NULL;
-        mc_bytecode_define(code, age + 1 + c, value);
-    }
     if (!is_defined(&g, age))
         mc_bytecode_define(code, age, code->row);
     return g_steal_pointer(&code);

@@ -7,9 +7,9 @@
 #include "common/data/numeral.h"
 #include "common/formula/variable.h"
 #include "worker/sources/counts.h"
+#include "worker/sources/derived.h"
 #include "worker/sources/source_type.h"
 
-#include "worker/sources/derived.h"
 #include <math.h>
 #include <string.h>
 
@@ -24,10 +24,11 @@ typedef struct {
 static const mc_setting table[] = {
     {"train", mc_read_integer, offsetof(program_source, train), .required = true, .least = 2,
      .most = MC_MAX_ROWS},
-    {"test", mc_read_integer, offsetof(program_source, test), .required = true, .least = 1,
+    {"test", mc_read_integer, offsetof(program_source, test), .required = true,
      .most = MC_MAX_ROWS},
     {"inputs", mc_read_node, offsetof(program_source, inputs), .required = true},
     {"group", mc_read_text, offsetof(program_source, group)},
+    {"estimands", mc_read_elsewhere, .changes_no_result = true},
     MC_OBJECTIVE_SETTINGS,
     {.more = mc_program_settings},
 };
@@ -37,10 +38,11 @@ static bool recognises(const mc_node *node)
     return mc_node_get(node, "command");
 }
 
-static bool complete(mc_node *node, GError **error)
+static bool complete(mc_node *node, bool has_predictors, GError **error)
 {
     if (!mc_settings_check_keys(table, node, "a data source", error))
         return false;
+    mc_counts_complete(node, has_predictors);
     mc_settings_complete(table, node);
     return true;
 }
@@ -128,9 +130,8 @@ static bool derive_columns(const mc_scenario *scenario, const mc_delimited *file
     const program_source *own = scenario->source->settings;
     if (scenario->derived.count == 0)
         return true;
-    mc_file_variables variables = {file, MC_DECIMAL_POINT, "y", own->group, &scenario->point};
-    sample->derived =
-        mc_derive_from_file(variables, scenario->derived, sample->number, file->rows, error);
+    mc_file_variables variables = {file, MC_DECIMAL_POINT, "y", own->group, scenario};
+    sample->derived = mc_derive_from_file(variables, sample->number, file->rows, error);
     sample->derived_columns = sample->derived ? scenario->derived.count : 0;
     return sample->derived;
 }

@@ -1,4 +1,5 @@
-/* The tasks of a replication: a trial on its own, and the final task that completes it. */
+/* The tasks of a replication: a trial or a part on its own, and the final task that completes it.
+ */
 #include "common/statistics/diebold_mariano.h"
 #include "worker/measures/measure.h"
 #include "worker/task/method_rows.h"
@@ -66,6 +67,15 @@ void mc_task_trial(mc_running_task *running)
     emit_sample(running);
 }
 
+void mc_task_part(mc_running_task *running)
+{
+    if (!sample_is_unchanged(running))
+        return;
+    mc_estimates_fit_part(running);
+    running->report.is_partial = mc_is_cancelled(&running->workspace->context);
+    emit_sample(running);
+}
+
 static mc_selection_state select_winner(mc_running_task *running, const mc_candidate_set *set,
                                         const mc_method_data *data)
 {
@@ -76,8 +86,8 @@ static mc_selection_state select_winner(mc_running_task *running, const mc_candi
     double start = mc_context_clock(context);
     mc_selection_state state = mc_selection_finish(set, data->problem ? NULL : &data->train,
                                                    running->workspace->rows, made, context);
-    running->report.trial_seconds += made->len ? mc_context_clock(context) - start : 0;
-    running->report.trials += made->len;
+    running->report.piece_seconds += made->len ? mc_context_clock(context) - start : 0;
+    running->report.pieces += made->len;
     for (guint i = 0; i < made->len; i++)
         emit(running, MC_TRIALS, &g_array_index(made, mc_trial_row, i));
     return state;
@@ -143,19 +153,6 @@ static bool emit_details(mc_running_task *running, const mc_method *method,
     return wanted;
 }
 
-/* A learner's own measure gets "_" after its name if one of ours is stored under that name. */
-static void emit_own_measures(mc_running_task *running, const mc_method *method,
-                              const GArray *measures)
-{
-    for (guint i = 0; measures && i < measures->len; i++) {
-        const mc_named_value *own = &g_array_index(measures, mc_named_value, i);
-        bool taken =
-            mc_fits_have_measure(own->name) || g_strv_contains(method->measures, own->name);
-        g_autofree char *name = g_strconcat(own->name, taken ? "_" : "", NULL);
-        emit(running, MC_MEASURES, &(mc_measure_row){method->name, name, own->value});
-    }
-}
-
 static mc_measured_fit measured_fit(const mc_fit *fit, const mc_method_data *data,
                                     const mc_sample *sample)
 {
@@ -201,7 +198,8 @@ static outcome fit_method(mc_running_task *running, int m)
         emit_fit(running, method->name, &selection, &fit, &measured);
     if (fit.predicted && mc_status_has_loss(fit.predictor->status)) {
         if (!stored)
-            emit_own_measures(running, method, fit.predictor->measures);
+            mc_task_emit_own_measures(running, method->name, method->measures,
+                                      fit.predictor->measures);
         bool is_stored = emit_details(running, method, &measured);
         return (outcome){true, g_steal_pointer(&fit.predicted), is_stored};
     }
@@ -259,7 +257,7 @@ static void keep_predictions(mc_running_task *running, const outcome *outcomes)
     const mc_study *study = running->workspace->study;
     const mc_scenario *scenario = &study->scenario[running->task->item.index];
     const mc_sample *sample = running->workspace->sample;
-    if (2 * mc_scenario_stored_bytes(study, scenario, true) >= MC_MAX_RECORD_BYTES)
+    if (!mc_scenario_fits_a_record(study, scenario, true))
         return;
     for (int m = 0; m < mc_names_count(study->methods); m++)
         if (outcomes[m].predicted && !outcomes[m].is_stored)
@@ -279,6 +277,8 @@ void mc_task_final(mc_running_task *running)
     int methods = mc_names_count(study->methods);
     g_autofree outcome *outcomes = g_new0(outcome, methods);
     for (int m = 0; m < methods && !running->report.is_partial; m++) {
+        if (mc_item_needs_estimates(study, item, workspace->rows, m))
+            mc_estimates_make(running, m);
         if (!mc_item_needs_fit(study, item, workspace->rows, m))
             continue;
         outcomes[m] = fit_method(running, m);

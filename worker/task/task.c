@@ -16,10 +16,22 @@ static double seconds_of_work(mc_workspace *workspace, double began)
     return seconds;
 }
 
+void mc_task_emit_own_measures(mc_running_task *running, const char *method,
+                               const char *const *ours, const GArray *measures)
+{
+    for (guint i = 0; measures && i < measures->len; i++) {
+        const mc_named_value *own = &g_array_index(measures, mc_named_value, i);
+        bool taken = mc_fits_have_measure(own->name) || g_strv_contains(ours, own->name);
+        g_autofree char *name = g_strconcat(own->name, taken ? "_" : "", NULL);
+        mc_row_encode(running->output, MC_MEASURES, &(mc_measure_row){method, name, own->value});
+    }
+}
+
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *stored)
 {
     static void (*const kinds[])(mc_running_task *) = {[MC_TASK_SEARCH] = mc_task_search,
                                                        [MC_TASK_TRIAL] = mc_task_trial,
+                                                       [MC_TASK_PART] = mc_task_part,
                                                        [MC_TASK_FINAL] = mc_task_final};
     double began = mc_clock_wall();
     mc_rows_clear(workspace->rows);

@@ -19,7 +19,17 @@ typedef struct {
 
 void mc_task_search(mc_running_task *running);
 void mc_task_trial(mc_running_task *running);
+void mc_task_part(mc_running_task *running);
 void mc_task_final(mc_running_task *running);
+
+/* The last two call these for a procedure. The second makes the rows that method `m` lacks. */
+void mc_estimates_fit_part(mc_running_task *running);
+void mc_estimates_make(mc_running_task *running, int m);
+
+/* Emits a method's own measures, an array of mc_named_value or NULL. One gets "_" after its name if
+ * that is a column of /fits or among `ours`, which ends with NULL. */
+void mc_task_emit_own_measures(mc_running_task *running, const char *method,
+                               const char *const *ours, const GArray *measures);
 
 /* Adds the row for an architecture that answers a search; a depth of 0 means that none does. */
 void mc_search_add_row(mc_rows *rows, mc_table table, const mc_search *search,

@@ -35,7 +35,7 @@ static void serve(mc_results *results, mc_shard shard, double seconds, history *
             G_GNUC_UNUSED g_autoptr(GBytes) message =
                 run_task(results->study, &task, batch->data + at + sizeof task, &report, &record);
             report.seconds = seconds;
-            report.trial_seconds = 0;
+            report.piece_seconds = 0;
             mc_scheduler_accept(scheduler, &report, &record);
             mc_scheduler_accept(scheduler, &report, &record);
             seen->by_kind[task.kind]++;

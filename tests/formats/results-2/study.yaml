@@ -10,7 +10,9 @@ data:
     inputs: {x1..x2: "per(firm, normal(0, 1)) + uniform(0, index)"}
     mean: abs(x1) + x2
     noise: normal(0, 1)
+    estimands: {slope: 1}
   program: {command: [python3, draw.py], inputs: [x1..x2], train: 20, test: 3}
 methods:
   net: {kind: network, architecture: random, size: 8, depth: 2, candidates: 2, epochs: 20000}
   ols: {kind: ols, measures: [rmse]}
+  dml: {kind: dml, estimate: {slope: x2}, learner: {kind: ols}, folds: 2, only: {data: drawn}}

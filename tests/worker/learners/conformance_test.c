@@ -118,7 +118,10 @@ START_TEST(its_predictor_stands_alone_and_takes_each_row_by_itself)
 {
     mc_learner learner = learner_of_kind(_i);
     g_auto(mc_fit) together = fit_on(&learner, TRAIN);
-    mc_data_copy train = mc_data_without_fold(all, (mc_fold){TRAIN, ROWS});
+    int first_rows[TRAIN];
+    for (int row = 0; row < TRAIN; row++)
+        first_rows[row] = row;
+    mc_data_copy train = mc_data_pick_rows(all, first_rows, TRAIN);
     g_autoptr(mc_predictor) predictor = mc_learner_fit(&learner, train.data, key, &context);
     memset(train.x, 0xFF, sizeof(double[TRAIN][INPUTS]));
     memset(train.y, 0xFF, sizeof(double[TRAIN]));

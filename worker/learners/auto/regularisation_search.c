@@ -190,7 +190,7 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
         found.flops = found.flops + crossed.fold[f].fit_flops + crossed.fold[f].predict_flops;
     int first = crossed.fold[0].rows.first;
     holdout held = {mc_data_slice(train, first, train.rows - first)};
-    g_autofree double *links = gather_links(&held, train, crossed.predicted, context->kernel);
+    double *links = gather_links(&held, train, crossed.predicted, context->kernel);
 
     if (mc_recipe_has(recipe, MC_CHOICE))
         allot_members(&held, recipe->members, &found);
@@ -200,5 +200,6 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
     /* A dry run's predictions mean nothing, so it takes the dearer course. */
     if (!mc_recipe_has(recipe, MC_BLEND) || context->dry_run)
         found.blend.network_share = 1;
+    g_free(links);
     return found;
 }

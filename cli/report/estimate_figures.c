@@ -1,0 +1,183 @@
+/* Figures of the single estimates in /estimates. */
+#include "cli/print/performance.h"
+#include "cli/report/figures.h"
+#include "cli/report/scenario_rows.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+enum { MOST_ESTIMATES = 20000, MOST_INTERVALS = 500, GRID = 150 };
+
+/* Returns an array of mc_estimate: the first sound ones of a method in one scenario. */
+static GArray *estimates_of(const mc_tables *tables, int s, const mc_performance_row *of,
+                            guint most)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(mc_estimate));
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int r = 1; r <= mc_results_last_replication(tables->results) && found->len < most; r++) {
+        mc_results_read(tables->results, (mc_work_item){s, r}, rows);
+        const mc_estimate_row *row = mc_rows_estimate(rows, of->method, of->estimand);
+        if (row && row->status == MC_OK)
+            g_array_append_val(found, row->value);
+    }
+    return found;
+}
+
+/* A kernel density with Silverman's bandwidth. It stops short of far outliers. Returns its peak. */
+static double draw_density(mc_plot *plot, const GArray *estimates, bool from_truth)
+{
+    size_t count = estimates->len;
+    g_autofree double *value = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        mc_estimate own = g_array_index(estimates, mc_estimate, i);
+        value[i] = own.estimate - (from_truth ? own.truth : 0);
+    }
+    gsl_sort(value, 1, count);
+    double lower = gsl_stats_quantile_from_sorted_data(value, 1, count, 0.25),
+           upper = gsl_stats_quantile_from_sorted_data(value, 1, count, 0.75);
+    double width = 0.9 * fmin(gsl_stats_sd(value, 1, count), (upper - lower) / 1.34) *
+                   pow((double)count, -0.2);
+    double from = fmax(value[0] - 2 * width, lower - 3 * (upper - lower)),
+           to = fmin(value[count - 1] + 2 * width, upper + 3 * (upper - lower)), peak = 0;
+    for (int g = 0; g <= GRID && width > 0; g++) {
+        double x = from + (to - from) * g / GRID, density = 0;
+        for (size_t i = 0; i < count; i++)
+            density += exp(-0.5 * pow((x - value[i]) / width, 2)) /
+                       ((double)count * width * sqrt(2 * G_PI));
+        mc_plot_point(plot, x, density);
+        peak = fmax(peak, density);
+    }
+    return peak;
+}
+
+static bool add_distribution(const mc_tables *tables, GPtrArray *plots, int s, const char *estimand)
+{
+    const mc_study *study = tables->results->study;
+    mc_plot *plot = mc_plot_add(plots, "distribution", "Sampling distribution of %s: %s", estimand,
+                                study->scenario[s].label);
+    double peak = 0;
+    bool has_truth = false;
+    for (int m = 0; m < mc_names_count(study->methods); m++) {
+        const mc_performance_row *row = mc_performance_find(tables, s, m, estimand);
+        if (!row || row->replications - row->failed < MC_FEWEST_PAIRS)
+            continue;
+        g_autoptr(GArray) estimates = estimates_of(tables, s, row, MOST_ESTIMATES);
+        has_truth = !isnan(row->figures.truth);
+        mc_plot_series(plot, MC_LINE, m, row->method);
+        peak = fmax(peak, draw_density(plot, estimates, has_truth));
+    }
+    plot->x_label = has_truth ? "estimate less the true value" : "estimate";
+    plot->y_label = "density";
+    plot->caption = g_strconcat("A kernel density of each method's estimates, without their far "
+                                "tails. Methods with the same estimates lie on each other.",
+                                has_truth ? " The dashed line is the truth." : "", NULL);
+    mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+    mc_plot_segment(plot, has_truth ? 0 : NAN, 0, 0, peak);
+    if (peak == 0)
+        g_ptr_array_remove_index(plots, plots->len - 1);
+    return peak > 0;
+}
+
+void mc_figure_distributions(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = tables->results->study;
+    g_autoptr(mc_names) estimands = mc_study_estimands(study);
+    int each = study->scenarios / MAX(mc_names_count(study->sources), 1), drawn = 0;
+    for (int s = each - 1; s >= 0 && s < study->scenarios; s += each)
+        for (int e = 0; e < mc_names_count(estimands) && drawn < MC_MOST_FIGURES_OF_A_KIND; e++)
+            drawn += add_distribution(tables, plots, s, mc_names_list(estimands)[e]);
+}
+
+static void draw_zip(mc_plot *plot, const GArray *estimates, double level)
+{
+    enum { COVERS = 0, MISSES = 1 };
+    const mc_estimate *all = (const mc_estimate *)(void *)estimates->data;
+    size_t count = estimates->len;
+    g_autofree double *distance = g_new(double, count);
+    g_autofree size_t *order = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        double scale = isnan(all[i].se) ? all[i].high - all[i].low : all[i].se;
+        distance[i] = fmax(fabs(all[i].estimate - all[i].truth) / scale, 0);
+    }
+    gsl_sort_index(order, distance, 1, count);
+    double least = 0, most = 0;
+    for (int colour = COVERS; colour <= MISSES; colour++) {
+        mc_plot_series(plot, MC_LINE, colour, colour == COVERS ? "covers" : "misses");
+        for (size_t rank = 0; rank < count; rank++) {
+            mc_estimate own = all[order[rank]];
+            double low = own.low - own.truth, high = own.high - own.truth,
+                   y = 100 * ((double)rank + 0.5) / (double)count;
+            if ((low > 0 || high < 0) == (colour == MISSES))
+                mc_plot_segment(plot, low, y, high, y);
+            least = isfinite(low) ? fmin(least, low) : least;
+            most = isfinite(high) ? fmax(most, high) : most;
+        }
+    }
+    mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+    mc_plot_segment(plot, 0, 0, 0, 100);
+    mc_plot_segment(plot, least, 100 * level, most, 100 * level);
+}
+
+void mc_figure_zips(const mc_tables *tables, GPtrArray *plots)
+{
+    const mc_study *study = tables->results->study;
+    for (int m = 0, drawn = 0;
+         m < mc_names_count(study->methods) && drawn < MC_MOST_FIGURES_OF_A_KIND; m++)
+        for (int s = study->scenarios - 1; s >= 0; s--) {
+            const mc_procedure *procedure = study->scenario[s].procedure[m];
+            const mc_performance_row *row =
+                procedure ? mc_performance_find(tables, s, m, procedure->estimand[0].name) : NULL;
+            if (!row || isnan(row->figures.coverage.rate))
+                continue;
+            g_autoptr(GArray) estimates = estimates_of(tables, s, row, MOST_INTERVALS);
+            mc_plot *plot = mc_plot_add(plots, "zip", "Intervals of %s for %s: %s", row->method,
+                                        row->estimand, study->scenario[s].label);
+            plot->caption =
+                g_strdup_printf("A zip plot of the first %u intervals, ranked by how many standard "
+                                "errors their estimates lie from the truth. Those of a sound "
+                                "method start to miss at the level, which is the horizontal line.",
+                                estimates->len);
+            plot->x_label = "interval less the true value";
+            plot->y_label = "centile of the distance from the truth";
+            draw_zip(plot, estimates, procedure->spec.level);
+            drawn++;
+            break;
+        }
+}
+
+static void add_intervals(const mc_tables *tables, GPtrArray *plots, const char *estimand)
+{
+    const mc_study *study = tables->results->study;
+    int methods = mc_names_count(study->methods);
+    mc_plot *plot = mc_plot_add(plots, "estimates", "Estimates of %s", estimand);
+    plot->caption =
+        g_strdup("Each method's estimate in the first replication, with its own interval.");
+    plot->x_label = "estimate";
+    plot->row_height = 6 + 9 * methods;
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_PERFORMANCE, NULL);
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int m = 0; m < methods; m++) {
+        g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+        for (guint i = 0; i < scenarios->len; i++) {
+            int s = g_array_index(scenarios, int, i);
+            mc_results_read(tables->results, (mc_work_item){s, 1}, rows);
+            const mc_estimate_row *row =
+                mc_rows_estimate(rows, mc_names_list(study->methods)[m], estimand);
+            if (row && !mc_scenario_shows_performance(study, s))
+                g_array_append_vals(
+                    marks,
+                    (&(mc_plot_estimate){row->value.estimate, row->value.low, row->value.high,
+                                         mc_plot_within_row(i, m, methods)}),
+                    1);
+        }
+        mc_plot_estimates(plot, marks, m, mc_names_list(study->methods)[m]);
+    }
+}
+
+void mc_figure_estimates(const mc_tables *tables, GPtrArray *plots)
+{
+    g_autoptr(mc_names) estimands = mc_study_estimands(tables->results->study);
+    for (int e = 0; e < MIN(mc_names_count(estimands), MC_MOST_FIGURES_OF_A_KIND); e++)
+        add_intervals(tables, plots, mc_names_list(estimands)[e]);
+}

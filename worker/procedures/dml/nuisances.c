@@ -1,0 +1,186 @@
+#include "worker/procedures/dml/nuisances.h"
+
+#include "worker/learners/cross_fit.h"
+#include "worker/selectors/selection.h"
+
+static double *column_of(mc_data data, int input)
+{
+    double *values = g_new(double, data.rows);
+    for (size_t row = 0; row < (size_t)data.rows; row++)
+        values[row] = data.x[row * data.inputs + input];
+    return values;
+}
+
+mc_role_columns mc_role_columns_of(const mc_estimation *job)
+{
+    mc_data rows = job->data.rows, z = job->data.instruments;
+    return (mc_role_columns){{g_memdup2(rows.y, rows.rows * sizeof(double)),
+                              column_of(rows, job->estimated[0]),
+                              z.inputs ? column_of(z, 0) : NULL},
+                             {rows.target_name, rows.input_names[job->estimated[0]],
+                              z.inputs ? z.input_names[0] : NULL}};
+}
+
+void mc_role_columns_clear(mc_role_columns *columns)
+{
+    for (mc_role role = 0; role < MC_ROLES; role++)
+        g_clear_pointer(&columns->value[role], g_free);
+}
+
+int mc_first_not_binary(const double *values, int rows)
+{
+    for (int row = 0; row < rows; row++)
+        if (values[row] != 0 && values[row] != 1)
+            return row;
+    return -1;
+}
+
+/* Lists the rows fold by fold. The shuffled units are dealt out as cards are, first those of one
+ * stratum, so that each fold has its share of both. `strata` may be NULL. */
+static int *split(mc_units units, const double *strata, int folds, mc_key key)
+{
+    mc_stream stream;
+    mc_stream_open(&stream, key, 0);
+    g_autofree int *shuffled = g_new(int, units.count);
+    g_autofree int *dealt = g_new(int, units.count);
+    for (int u = 0; u < units.count; u++)
+        shuffled[u] = u;
+    mc_stream_shuffle(&stream, shuffled, units.count);
+    for (int stratum = 0, card = 0; stratum < 2; stratum++)
+        for (const int *u = shuffled; u < shuffled + units.count; u++)
+            if ((strata && strata[units.row[units.start[*u]]] == 1) == stratum) {
+                dealt[mc_fold_at(units.count, folds, card % folds).first + card / folds] = *u;
+                card++;
+            }
+    /* A learner may cut its own rows into blocks, so the strata must not stay apart. */
+    for (int f = 0; f < folds; f++) {
+        mc_fold fold = mc_fold_at(units.count, folds, f);
+        mc_stream_shuffle(&stream, dealt + fold.first, fold.end - fold.first);
+    }
+    int *order = g_new(int, units.start[units.count]);
+    for (int i = 0, next = 0; i < units.count; i++)
+        for (int k = units.start[dealt[i]]; k < units.start[dealt[i] + 1]; k++)
+            order[next++] = units.row[k];
+    return order;
+}
+
+static int *order_rows(const mc_estimation *job, mc_nuisance_fit fit,
+                       const mc_role_columns *columns)
+{
+    int rows = job->data.rows.rows;
+    const double *strata = columns->value[MAX(fit.model->arms, MC_TREATMENT)];
+    g_auto(mc_units) units = mc_units_of(mc_kept_together(&job->data), rows);
+    return split(
+        units, mc_first_not_binary(strata, rows) < 0 ? strata : NULL, fit.folds,
+        mc_key_with_number(mc_key_with_text(job->shared_key, "folds"), (uint64_t)fit.repeat));
+}
+
+/* Unless it is told otherwise, a learner takes the source's objective for the outcome, and the
+ * logistic one for any other column of 0s and 1s. It fits the mean where it cannot. */
+static mc_objective objective_for(const mc_estimation *job, mc_role role, const double *target)
+{
+    const mc_learner_spec *spec = &job->spec->learner[role].spec;
+    mc_objective wanted =
+        spec->stated.place ? spec->stated.objective
+        : role == MC_OUTCOME
+            ? job->data.rows.objective
+            : (mc_objective){mc_first_not_binary(target, job->data.rows.rows) < 0 ? MC_LOGISTIC
+                                                                                  : MC_SQUARED};
+    if (wanted.kind == MC_QUANTILE || !mc_learner_spec_can_fit(spec, wanted))
+        return (mc_objective){MC_SQUARED};
+    return (mc_objective){wanted.kind, .classes = wanted.kind == MC_LOGISTIC ? 2 : 0};
+}
+
+/* The learner sees the controls, or the values of its formulas. `names` has room for the former. */
+static mc_data_copy learner_rows(const mc_estimation *job, mc_nuisance nuisance,
+                                 const mc_role_columns *columns, const int *order,
+                                 const char **names)
+{
+    mc_data all = job->data.rows;
+    g_autofree int *control = g_new(int, all.inputs);
+    for (int i = 0; i + 1 < all.inputs; i++) {
+        control[i] = i + (i >= job->estimated[0]);
+        names[i] = all.input_names[control[i]];
+    }
+    g_auto(mc_data_copy) seen =
+        job->spec->learner[nuisance.role].spec.formulas
+            ? (mc_data_copy){job->data.formulas[nuisance.role][MAX(nuisance.arm, 0)]}
+            : mc_data_pick_columns(all, control, all.inputs - 1, names);
+    mc_labels together = mc_kept_together(&job->data);
+    g_autofree double *group = together.count ? g_new(double, all.rows) : NULL;
+    for (int row = 0; group && row < all.rows; row++)
+        group[row] = together.of_row[row];
+    seen.data.y = columns->value[nuisance.role];
+    seen.data.target_name = columns->name[nuisance.role];
+    seen.data.objective = objective_for(job, nuisance.role, seen.data.y);
+    seen.data.class_names = NULL;
+    seen.data.group = group;
+    return mc_data_pick_rows(seen.data, order, all.rows);
+}
+
+/* Returns the one value that the target has in the rows that may train, or else NaN. */
+static double constant_target(mc_data rows, const bool *may_train)
+{
+    double value = NAN;
+    for (int row = 0; row < rows.rows; row++) {
+        if (may_train[row] && !isnan(value) && rows.y[row] != value)
+            return NAN;
+        value = may_train[row] ? rows.y[row] : value;
+    }
+    return value;
+}
+
+bool mc_nuisance_predict(const mc_estimation *job, mc_nuisance_fit fit, GArray *nuisances,
+                         GError **error)
+{
+    mc_nuisance nuisance = fit.model->nuisance[fit.nuisance];
+    g_auto(mc_role_columns) columns = mc_role_columns_of(job);
+    g_autofree int *order = order_rows(job, fit, &columns);
+    g_autofree const char **names = g_new0(const char *, job->data.rows.inputs);
+    g_auto(mc_data_copy) rows = learner_rows(job, nuisance, &columns, order, names);
+    g_autofree bool *may_train = g_new(bool, rows.data.rows);
+    for (int i = 0; i < rows.data.rows; i++)
+        may_train[i] = nuisance.arm == MC_BOTH_ARMS ||
+                       columns.value[fit.model->arms][order[i]] == nuisance.arm;
+
+    /* There is nothing to learn where, for example, no one is treated without the instrument. */
+    double constant = constant_target(rows.data, may_train);
+    g_auto(mc_cross_fit_result) crossed = {0};
+    if (isnan(constant)) {
+        mc_learner learner = mc_tuned_learner(&job->spec->learner[nuisance.role].spec);
+        mc_key key =
+            mc_key_with_number(mc_key_with_text(job->key, nuisance.name), (uint64_t)fit.repeat);
+        crossed = mc_cross_fit(&learner, rows.data,
+                               (mc_folds){fit.folds, fit.fold, fit.fold + 1, may_train}, key,
+                               job->context);
+        if (!mc_status_has_loss(crossed.worst))
+            return mc_fail(error, "the fit of %s %s in fold %d: %s", nuisance.name,
+                           mc_status_names[crossed.worst], fit.fold + 1, crossed.fold[0].message);
+    }
+    mc_fold held = mc_data_fold(rows.data, fit.folds, fit.fold);
+    for (int i = held.first; i < held.end; i++) {
+        mc_nuisance_row row = {.row = job->data.number[order[i]],
+                               .repeat = fit.repeat + 1,
+                               .fold = fit.fold + 1,
+                               .nuisance = nuisance.name,
+                               .predicted = crossed.predicted ? crossed.predicted[i] : constant};
+        g_array_append_val(nuisances, row);
+    }
+    return true;
+}
+
+bool mc_nuisance_check_learner(const mc_estimation *job, mc_role role, int folds, GError **error)
+{
+    const mc_learner_spec *spec = &job->spec->learner[role].spec;
+    g_auto(mc_role_columns) columns = mc_role_columns_of(job);
+    int rows = job->data.rows.rows, controls = job->data.rows.inputs - 1;
+    mc_data target = {rows, .y = columns.value[role], .target_name = columns.name[role],
+                      .objective = objective_for(job, role, columns.value[role])};
+    if (!spec->formulas && controls == 0)
+        return mc_refuse(error, "there are no controls to learn from; use `kind: regression`");
+    mc_candidate_request request = {folds > 1 ? rows - rows / folds : rows, MAX(controls, 1), true};
+    g_autoptr(mc_candidate_set) set =
+        mc_candidate_set_new(spec, "", request, job->key, job->context, error);
+    return set && mc_selection_check(spec, error) &&
+           mc_procedure_check_target(target, job->data.number, error);
+}

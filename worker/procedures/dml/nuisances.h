@@ -1,0 +1,37 @@
+/* Cross-fits the nuisances of double machine learning. */
+#pragma once
+
+#include "worker/procedures/dml/models.h"
+#include "worker/procedures/procedure.h"
+
+/* The outcome, the treatment and the instrument, each as a plain array. It owns those. */
+typedef struct {
+    double *value[MC_ROLES]; /* NULL for an instrument that is not there */
+    const char *name[MC_ROLES];
+} mc_role_columns;
+
+mc_role_columns mc_role_columns_of(const mc_estimation *job);
+void mc_role_columns_clear(mc_role_columns *columns);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_role_columns, mc_role_columns_clear)
+
+/* Returns the first row whose value is neither 0 nor 1, or -1. */
+int mc_first_not_binary(const double *values, int rows);
+
+/* Folds keep the clusters whole, or else the source's groups. */
+static inline mc_labels mc_kept_together(const mc_procedure_data *data)
+{
+    return data->cluster.count ? data->cluster : data->group;
+}
+
+/* One fit. All its numbers count from 0. */
+typedef struct {
+    const mc_dml_model *model;
+    int repeat, nuisance, fold, folds;
+} mc_nuisance_fit;
+
+/* Appends a row for each row of the fold, in which the method and the part are unset. */
+bool mc_nuisance_predict(const mc_estimation *job, mc_nuisance_fit fit, GArray *nuisances,
+                         GError **error);
+
+/* Refuses a learner whose settings do not suit the rows, and warns of what they may not mean. */
+bool mc_nuisance_check_learner(const mc_estimation *job, mc_role role, int folds, GError **error);

@@ -1,0 +1,66 @@
+/* The user's own estimator, as a program. docs/external.md has the protocol. */
+#include "common/base/text.h"
+#include "worker/external/rows_file.h"
+#include "worker/procedures/procedure.h"
+
+#include <math.h>
+
+static bool check(const mc_estimation *job, bool before_run, GError **error)
+{
+    return !before_run || mc_program_check(job->spec->settings, job->context, error);
+}
+
+static void describe_estimands(const mc_estimation *job, mc_pairs *members)
+{
+    const mc_node *estimands = job->spec->estimate;
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(mc_pairs) hypotheses = mc_pairs_new();
+    for (int e = 0; e < estimands->count; e++) {
+        mc_text_append_json_string(g_string_append(names, e ? ", " : ""), estimands->key[e]->text);
+        mc_pairs_add(hypotheses, estimands->key[e]->text, "%s",
+                     mc_text_from_number(job->hypothesis[e]).text);
+    }
+    g_autofree char *tested = mc_pairs_json(hypotheses);
+    mc_pairs_add(members, "estimate", "[%s]", names->str);
+    mc_pairs_add(members, "level", "%s", mc_text_from_number(job->spec->level).text);
+    mc_pairs_add(members, "hypothesis", "%s", tested);
+}
+
+/* What the program leaves out follows from its standard error, by the normal distribution. */
+static void fill_in(mc_estimate *value, double hypothesis, double level)
+{
+    mc_estimate usual = *value;
+    mc_estimate_infer(&usual, hypothesis, level, INFINITY);
+    value->low = isnan(value->low) ? usual.low : value->low;
+    value->high = isnan(value->high) ? usual.high : value->high;
+    value->statistic = isnan(value->statistic) ? usual.statistic : value->statistic;
+    value->p_value = isnan(value->p_value) ? usual.p_value : value->p_value;
+}
+
+static bool estimate(const mc_estimation *job, mc_estimates *result, GError **error)
+{
+    const mc_node *estimands = job->spec->estimate;
+    g_autoptr(FILE) train = mc_rows_file_new(job->data.rows, error);
+    if (!train)
+        return false;
+    g_autoptr(mc_pairs) members = mc_pairs_new();
+    mc_memory_file_add_path(members, "train", train);
+    mc_request_add_objective(job->data.rows.objective, members);
+    describe_estimands(job, members);
+    mc_request request = {members, job->key, .most_bytes = 1000 * (size_t)estimands->count};
+    g_autoptr(mc_document) document = mc_document_new("");
+    mc_answer answer;
+    if (!mc_program_ask(job->spec->settings, request, job->context, document, &answer, error))
+        return false;
+    for (int e = 0; e < estimands->count; e++) {
+        if (!mc_answer_estimate(answer, estimands->key[e]->text, &result->estimate[e], error))
+            return false;
+        fill_in(&result->estimate[e], job->hypothesis[e], job->spec->level);
+    }
+    return mc_answer_measures(answer, result->measures, error);
+}
+
+const mc_procedure_type mc_procedure_external = {
+    .plugin = {"external", mc_program_settings, sizeof(mc_program)},
+    .check = check,
+    .estimate = estimate};

@@ -1,0 +1,38 @@
+/* One fitted regression: least squares, two-stage least squares, a logit or a Poisson regression.
+ *
+ * All four have one form. To first order, the error of a coefficient is the sum over the rows of a
+ * weight times a residual, and every kind of standard error is made from those products. */
+#pragma once
+
+#include "worker/model/basis.h"
+#include "worker/procedures/procedure.h"
+
+/* It owns its arrays, and borrows the data. */
+typedef struct {
+    const mc_procedure_data *data;
+    int rows, intercepts; /* The intercept, if there is one, is column 0. */
+    /* Under instruments, it spans the fitted inputs. Under a likelihood, each row is multiplied by
+     * the standard deviation of its target, and its residual is divided by that. */
+    mc_basis basis;
+    mc_design inputs; /* only under instruments: the inputs themselves */
+    double *coefficient, *residual;
+} mc_equation;
+
+/* Fails with the cause if there is no estimate. Fixed effects take the place of the intercept.
+ * Clear the equation in either case. */
+bool mc_equation_fit(mc_equation *equation, const mc_procedure_data *data, bool intercept,
+                     const mc_vector_kernel *vectors, GError **error);
+void mc_equation_clear(mc_equation *equation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_equation, mc_equation_clear)
+
+static inline int mc_equation_column(const mc_equation *equation, int input)
+{
+    return input == MC_NO_COLUMN ? 0 : equation->intercepts + input;
+}
+
+/* Turns other targets into their residuals. It is for plain least squares, with any fixed effects.
+ */
+void mc_equation_residuals_of(const mc_equation *equation, double *targets);
+
+/* Returns the slope of each row's fitted value in its own target, for the caller to free. */
+double *mc_equation_leverages(const mc_equation *equation);

@@ -1,0 +1,130 @@
+#include "worker/procedures/regression/standard_errors.h"
+
+#include "common/statistics/diebold_mariano.h"
+
+static bool inflate_by_leverage(mc_regression *regression, GError **error)
+{
+    double *inflation = regression->inflation = mc_equation_leverages(&regression->equation);
+    for (int row = 0; row < regression->equation.rows; row++) {
+        double left = 1 - inflation[row];
+        if (!(left > 1e-10))
+            return mc_fail(error,
+                           "row %d has a leverage of %.3g, so hc2 and hc3 do not exist; use hc1",
+                           regression->equation.data->number[row], inflation[row]);
+        inflation[row] = 1 / (regression->kind == MC_HC2 ? sqrt(left) : left);
+    }
+    return true;
+}
+
+/* Fixed effects that lie within clusters count as one coefficient, as in Stata's xtreg. */
+static double factor_for_clusters(const mc_procedure_data *data, int columns)
+{
+    double rows = data->rows.rows, clusters = data->cluster.count;
+    bool nested = data->absorbed.count > 0 &&
+                  mc_labels_are_nested(data->absorbed, data->cluster, data->rows.rows);
+    return clusters / (clusters - 1) * (rows - 1) /
+           (rows - columns - (nested ? 1 : data->absorbed.count));
+}
+
+bool mc_regression_fit(mc_regression *regression, const mc_procedure_data *data,
+                       mc_regression_settings settings, const mc_vector_kernel *vectors,
+                       GError **error)
+{
+    int rows = data->rows.rows;
+    *regression = (mc_regression){.kind = settings.se,
+                                  .lags = settings.lags == MC_USUAL_LAGS ? mc_newey_west_lags(rows)
+                                                                         : settings.lags,
+                                  .factor = 1,
+                                  .weights = g_new(double, rows),
+                                  .scores = g_new(double, rows)};
+    if (!mc_equation_fit(&regression->equation, data, settings.intercept, vectors, error))
+        return false;
+    int columns = regression->equation.basis.q.columns;
+    regression->freedom = rows - columns - data->absorbed.count;
+    if (settings.se == MC_HC1)
+        regression->factor = rows / regression->freedom;
+    if (settings.se == MC_CLUSTERED) {
+        regression->factor = factor_for_clusters(data, columns);
+        regression->freedom = data->cluster.count - 1;
+    }
+    return (settings.se != MC_HC2 && settings.se != MC_HC3) ||
+           inflate_by_leverage(regression, error);
+}
+
+void mc_regression_clear(mc_regression *regression)
+{
+    mc_equation_clear(&regression->equation);
+    g_clear_pointer(&regression->inflation, g_free);
+    g_clear_pointer(&regression->weights, g_free);
+    g_clear_pointer(&regression->scores, g_free);
+}
+
+static double sum_of_squares(const mc_regression *regression, const double *values, int count)
+{
+    return regression->equation.basis.q.vectors->dot(values, values, (size_t)count);
+}
+
+static double sum_by_cluster(const mc_regression *regression)
+{
+    mc_labels cluster = regression->equation.data->cluster;
+    g_autofree double *sum = g_new0(double, cluster.count);
+    for (int row = 0; row < regression->equation.rows; row++)
+        sum[cluster.of_row[row]] += regression->scores[row];
+    return sum_of_squares(regression, sum, cluster.count);
+}
+
+/* Each group of the source is a series of its own. The lags have Bartlett's weights. */
+static double sum_over_lags(const mc_regression *regression)
+{
+    int rows = regression->equation.rows;
+    mc_labels group = regression->equation.data->group;
+    g_auto(mc_units) series = mc_units_of(group, rows);
+    const double *score = regression->scores;
+    double sum = 0;
+    for (int lag = 0; lag <= regression->lags; lag++) {
+        double products = 0;
+        for (int i = lag; i < rows; i++) {
+            int row = series.row[i], earlier = series.row[i - lag];
+            if (group.count == 0 || group.of_row[row] == group.of_row[earlier])
+                products += score[row] * score[earlier];
+        }
+        sum += (lag ? 2 : 1) * (1 - lag / (regression->lags + 1.0)) * products;
+    }
+    return sum;
+}
+
+double mc_regression_variance(mc_regression *regression, const double *residual)
+{
+    int rows = regression->equation.rows;
+    if (regression->kind == MC_CLASSICAL)
+        return sum_of_squares(regression, regression->weights, rows) *
+               (regression->equation.data->rows.objective.kind == MC_SQUARED
+                    ? sum_of_squares(regression, residual, rows) / regression->freedom
+                    : 1);
+    for (int row = 0; row < rows; row++)
+        regression->scores[row] = regression->weights[row] * residual[row] *
+                                  (regression->inflation ? regression->inflation[row] : 1);
+    return regression->factor * (regression->kind == MC_CLUSTERED ? sum_by_cluster(regression)
+                                 : regression->kind == MC_NEWEY_WEST
+                                     ? sum_over_lags(regression)
+                                     : sum_of_squares(regression, regression->scores, rows));
+}
+
+bool mc_regression_coefficient(mc_regression *regression, int input, mc_estimate *value,
+                               GError **error)
+{
+    const mc_equation *equation = &regression->equation;
+    int column = mc_equation_column(equation, input);
+    mc_basis_weights(&equation->basis, column, regression->weights);
+    double variance = mc_regression_variance(regression, equation->residual);
+    value->estimate = equation->coefficient[column];
+    value->se = sqrt(fmax(variance, 0));
+    if (regression->kind == MC_CLUSTERED &&
+        variance < 1e-16 * sum_of_squares(regression, regression->scores, equation->rows))
+        return mc_fail(error,
+                       "too few clusters: the regression fits each of the %d exactly, so the "
+                       "clustered standard error is 0",
+                       equation->data->cluster.count);
+    return (isfinite(value->estimate) && isfinite(variance)) ||
+           mc_fail(error, "the estimate or its variance overflowed; rescale the columns");
+}

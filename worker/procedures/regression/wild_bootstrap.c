@@ -1,0 +1,111 @@
+/* A hypothesis that lies t standard errors below the estimate leaves the residuals e + t * shift,
+ * where `shift` is one standard error times the part of the input that the others do not explain.
+ * So in each draw the coefficient is linear in t, and its variance quadratic. Five numbers a draw
+ * then test any hypothesis (Roodman, MacKinnon, Nielsen and Webb 2019). */
+#include "worker/procedures/regression/bootstrap.h"
+
+typedef struct {
+    double error[2], variance[3]; /* the coefficients of two polynomials in t */
+} draw;
+
+/* Signs alone have too few patterns among few clusters, and Webb's six values take their place. */
+static void draw_multipliers(mc_stream *stream, int count, double *multiplier)
+{
+    enum { FEWEST_FOR_SIGNS = 12 };
+    uint64_t bits = 0;
+    for (int u = 0; u < count; u++, bits >>= 1) {
+        if (u % 64 == 0)
+            bits = mc_stream_bits(stream);
+        double size = count < FEWEST_FOR_SIGNS ? sqrt((1 + mc_stream_below(stream, 3)) / 2.0) : 1;
+        multiplier[u] = bits & 1 ? size : -size;
+    }
+}
+
+/* `room` holds two values for each row. */
+static draw measure_draw(mc_regression *regression, const double *shift, const double *multiplier,
+                         double *room)
+{
+    const mc_equation *equation = &regression->equation;
+    const mc_vector_kernel *vectors = equation->basis.q.vectors;
+    const int *cluster = equation->data->cluster.of_row;
+    size_t rows = (size_t)equation->rows;
+    const double *term[] = {equation->residual, shift};
+    draw made;
+    for (size_t power = 0; power < 2; power++) {
+        double *target = room + power * rows;
+        for (size_t row = 0; row < rows; row++)
+            target[row] = multiplier[cluster ? (size_t)cluster[row] : row] * term[power][row];
+        made.error[power] = vectors->dot(regression->weights, target, rows);
+        mc_equation_residuals_of(equation, target);
+        made.variance[2 * power] = mc_regression_variance(regression, target);
+    }
+    vectors->add_multiple(1, room + rows, room, rows);
+    made.variance[1] =
+        mc_regression_variance(regression, room) - made.variance[0] - made.variance[2];
+    return made;
+}
+
+static int count_exceeding(const draw *made, int draws, double t)
+{
+    int count = 0;
+    for (const draw *d = made; d < made + draws; d++)
+        count += mc_bootstrap_exceeds(
+            (d->error[0] + t * d->error[1]) /
+                sqrt(d->variance[0] + t * (d->variance[1] + t * d->variance[2])),
+            t);
+    return count;
+}
+
+/* Returns the t in one direction at which the test starts to reject, which may be infinite. */
+static double find_end(const draw *made, int draws, double level, double direction)
+{
+    enum { HALVINGS = 36, FURTHEST = 1 << 20 };
+    int tail = mc_bootstrap_tail(draws, level);
+    double inside = 0, outside = direction;
+    while (count_exceeding(made, draws, outside) >= tail) {
+        if (fabs(outside) > FURTHEST)
+            return direction * INFINITY;
+        inside = outside;
+        outside *= 2;
+    }
+    for (int i = 0; i < HALVINGS; i++) {
+        double middle = (inside + outside) / 2;
+        *(count_exceeding(made, draws, middle) >= tail ? &inside : &outside) = middle;
+    }
+    return inside;
+}
+
+static void bootstrap_coefficient(const mc_estimation *job, mc_regression *regression, int draws,
+                                  mc_estimate *value)
+{
+    size_t rows = (size_t)regression->equation.rows;
+    g_autofree double *shift = g_new0(double, 4 * rows);
+    double *multiplier = shift + rows, *room = shift + 2 * rows;
+    const mc_vector_kernel *vectors = job->context->kernel->vectors;
+    vectors->add_multiple(value->se / vectors->dot(regression->weights, regression->weights, rows),
+                          regression->weights, shift, rows);
+    g_autofree draw *made = g_new0(draw, draws);
+    g_autofree double *coefficient = g_new0(double, draws);
+    mc_key key = mc_key_with_text(job->shared_key, "wild");
+    for (int b = 0; b < draws && !mc_is_cancelled(job->context); b++) {
+        mc_stream stream;
+        mc_stream_open(&stream, key, (uint64_t)b);
+        draw_multipliers(&stream, job->data.cluster.count ? job->data.cluster.count : (int)rows,
+                         multiplier);
+        made[b] = measure_draw(regression, shift, multiplier, room);
+        coefficient[b] = made[b].error[0];
+    }
+    value->p_value = (count_exceeding(made, draws, value->statistic) + 1.0) / (draws + 1);
+    value->low = value->estimate - value->se * find_end(made, draws, job->spec->level, 1);
+    value->high = value->estimate - value->se * find_end(made, draws, job->spec->level, -1);
+    value->se = mc_bootstrap_spread(coefficient, draws);
+}
+
+void mc_bootstrap_wild(const mc_estimation *job, mc_regression *regression, int draws,
+                       mc_estimates *result)
+{
+    for (int e = 0; e < job->spec->estimate->count; e++)
+        if (result->estimate[e].se > 0 &&
+            mc_regression_coefficient(regression, job->estimated[e], &result->estimate[e], NULL))
+            bootstrap_coefficient(job, regression, draws, &result->estimate[e]);
+}
