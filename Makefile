@@ -41,7 +41,7 @@ sanitize:
 	@scripts/install-packages build test system lint
 	cmake -S . -B build-sanitized $(SANITIZED) -DNETCARLO_SANITIZE=address,undefined
 	cmake --build build-sanitized --parallel $(JOBS)
-	cd build-sanitized && $(CTEST)
+	cd build-sanitized && $(CTEST) $(if $(LABEL),--label-regex $(LABEL))
 
 races:
 	@scripts/install-packages build test lint

@@ -16,7 +16,7 @@ foreach(source ${suites})
     target_link_libraries(${target} PRIVATE cluster)
   endif()
   add_test(NAME ${name} COMMAND ${target})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS quick)
 endforeach()
 
 # The system's Python comes first, since Debian's packages are for it.
@@ -39,6 +39,11 @@ set_tests_properties(end_to_end/slurm end_to_end/stopping end_to_end/hosts end_t
 set_tests_properties(end_to_end/slurm end_to_end/hosts end_to_end/stopping end_to_end/arm
                      end_to_end/installing end_to_end/report end_to_end/configs end_to_end/stalls
                      PROPERTIES LABELS system)
+
+# CI repeats the quick tests under the sanitizers: the Check suites, the fuzzers' findings, and these.
+set_tests_properties(end_to_end/commands end_to_end/study_file end_to_end/messy_files
+                     end_to_end/generated_data end_to_end/methods end_to_end/regression
+                     end_to_end/protocol PROPERTIES LABELS quick)
 
 if(NOT NETCARLO_SANITIZE)
   include(later_release.cmake)
@@ -70,7 +75,8 @@ foreach(source ${harnesses})
   add_dependencies(fuzzers ${target})
   file(GLOB corpus CONFIGURE_DEPENDS fuzz/corpus/${reader}/*)
   add_test(NAME fuzz/${reader} COMMAND ${target} ${corpus})
-  set_tests_properties(fuzz/${reader} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 120)
+  set_tests_properties(fuzz/${reader} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 120
+                       LABELS quick)
 endforeach()
 
 if(NETCARLO_SANITIZE STREQUAL thread)

@@ -24,8 +24,8 @@ copy_with_changes(common/table/schema.h
   "    MC_FITS," "    MC_POWER, MC_FITS,"
   "    int dead_units;" "    int dead_units; double bias;")
 copy_with_changes(common/table/schema.c
-  "    COLUMN(message),"
-  "    {\"bias\", FIELD(bias), .since = 100, .fallback.real = -1}, COLUMN(message),"
+  "    COLUMN(dead_units),"
+  "    {\"bias\", FIELD(bias), .since = 100, .fallback.real = -1}, COLUMN(dead_units),"
   "#define ROW mc_measure_row"
   "#define ROW mc_measure_row
    static const mc_column power[] = {KEY(method), NAMED(\"power\", value)};"

@@ -210,8 +210,8 @@ static void warn_of_folds(const mc_cross_fit_result *crossed, const char *what, 
 {
     int unsound = 0, failed = 0;
     const char *message = NULL;
-    for (const mc_fold_result *fold = crossed->fold; fold < crossed->fold + crossed->folds;
-         fold++) {
+    for (int f = 0; f < crossed->folds; f++) {
+        const mc_fold_result *fold = &crossed->fold[f];
         failed += fold->status == MC_FIT_FAILED;
         unsound += fold->status != MC_OK && fold->status != MC_FIT_FAILED;
         message = fold->status == MC_FIT_FAILED ? fold->message : message;

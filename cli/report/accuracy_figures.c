@@ -186,13 +186,14 @@ void mc_figure_cost(const mc_tables *tables, GPtrArray *plots)
             const mc_summary_row *own = mc_rows_of(tables->aggregates[s], MC_SUMMARY,
                                                    mc_names_list(study->methods)[m], NULL);
             mc_method *const *method = study->scenario[s].method;
+            if (!own || !method[m])
+                continue;
             double best = INFINITY;
-            for (int rival = 0; own && rival < mc_names_count(study->methods); rival++)
+            for (int rival = 0; rival < mc_names_count(study->methods); rival++)
                 if (method[rival] &&
                     mc_objectives_agree(method[rival]->scored_by, method[m]->scored_by))
                     best = fmin(best, median_loss(tables, s, rival));
-            if (own)
-                mc_plot_point(plot, own->flops_mean, median_loss(tables, s, m) / best);
+            mc_plot_point(plot, own->flops_mean, median_loss(tables, s, m) / best);
         }
     }
 }

@@ -11,8 +11,8 @@ data:
       u1..u20: uniform(0, 1)
       propensity: logistic(0.09 + sum_over(i, 1, 20, u[i] * fixed(per(i, uniform(-0.55, 0.55)))))
       untreated: >
-        0.09 + sum_over(i, 1, 20, u[i] * fixed(per(i, normal(0.3, 0.7))
-          + sum_over(j, i, 20, u[j] * per(i, per(j, normal(0.01, 0.3))))))
+        0.09 + sum_over(i, 1, 20, u[i] * (fixed(per(i, normal(0.3, 0.7)))
+          + sum_over(j, i, 20, u[j] * fixed(per(i, per(j, normal(0.01, 0.3)))))))
       a1..a20: fixed(per(1, uniform(0.1, 0.22)))
       b1..b400: fixed(per(1, uniform(-0.05, 0.06)))
       gain: -0.05 + sum_over(i, 1, 20, u[i] * (a[i] + sum_over(j, i, 20, u[j] * b[20*(i - 1) + j])))

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import yaml
 
-from harness import ROOT, SANITIZED, attribute, call, run, table
+from harness import ROOT, attribute, call, run, table
 
 CONFIGS = ROOT / "configs"
 
@@ -56,7 +56,7 @@ def shrink(study):
     study["replications"] = 1
     if "n" in study.get("vary", {}):
         study["vary"]["n"] = [50, 100]
-    if SANITIZED and any(method["kind"] == "auto" for method in study.get("methods", {}).values()):
+    if any(method["kind"] == "auto" for method in study.get("methods", {}).values()):
         for source in study["data"].values():  # `auto` sets its own epochs, but not for 9 rows
             source.update({"split": {"last": 497}} if "file" in source else {"train": 9})
     if "methods" in study:

@@ -122,7 +122,6 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
 {
     const definition *in = data;
     generator *g = in->all;
-    const mc_variable *own = in->derived ? NULL : &g->source->variable[in->variable];
     gint64 distance = 0;
     size_t stem = mc_name_lag(name, &distance);
     if (stem) {
@@ -131,8 +130,9 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
     }
     if (in->derived && !mc_derived_check_name(in->derived, name, "y", error))
         return false;
-    if (own && own->in_range && strcmp(name, "index") == 0 && mc_names_find(g->names, name) < 0) {
-        *value = mc_constant(mc_name_number(own->name));
+    if (!in->derived && strcmp(name, "index") == 0 && mc_names_find(g->names, name) < 0 &&
+        g->source->variable[in->variable].in_range) {
+        *value = mc_constant(mc_name_number(g->source->variable[in->variable].name));
         return true;
     }
     int index = find_name(in, name, error);

@@ -40,7 +40,7 @@ void mc_sample_free(mc_sample *sample)
 void mc_sample_number_classes(mc_sample *sample)
 {
     int rows = sample->train + sample->test, classes = 0;
-    double value[MC_MAX_CLASSES + 1];
+    double value[MC_MAX_CLASSES + 1] = {0};
     for (int row = 0; row < rows && !sample->problem; row++) {
         int k = 0;
         value[classes] = sample->y[row] + 0.0; /* not -0 */

@@ -1,5 +1,5 @@
 #include "common/statistics/performance.h"
-#include "tests/support/main.h"
+#include "tests/support/suite.h"
 
 #include <glib.h>
 #include <math.h>

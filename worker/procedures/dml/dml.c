@@ -45,8 +45,7 @@ static bool assign_learners(mc_procedure_spec *spec, GError **error)
         mc_role_learner *learner = &spec->learner[n->role];
         learner->is_used = true;
         if (n->arm != MC_BOTH_ARMS)
-            learner->arms =
-                model->arms == MC_TREATMENT ? spec->estimate->item[0] : spec->instruments->item[0];
+            learner->arms = (spec->instruments ? spec->instruments : spec->estimate)->item[0];
         if (learner->spec.formulas && !mc_node_get(spec->node, mc_learner_keys[n->role]))
             return mc_node_refuse(spec->node, error,
                                   "a formula predicts one column, so the %s needs its own `%s`",
@@ -84,7 +83,8 @@ static bool check_binary(const mc_estimation *job, GError **error)
 {
     const settings *s = job->spec->settings;
     g_auto(mc_role_columns) columns = mc_role_columns_of(job);
-    for (mc_role role = MC_TREATMENT; role <= model_of(job->spec)->arms; role++) {
+    for (mc_role role = MC_TREATMENT; role < MC_ROLES && role <= model_of(job->spec)->arms;
+         role++) {
         int row = mc_first_not_binary(columns.value[role], job->data.rows.rows);
         if (row >= 0)
             return mc_refuse(error,

@@ -42,7 +42,7 @@ static int *split(mc_units units, const double *strata, int folds, mc_key key)
     mc_stream stream;
     mc_stream_open(&stream, key, 0);
     g_autofree int *shuffled = g_new(int, units.count);
-    g_autofree int *dealt = g_new(int, units.count);
+    g_autofree int *dealt = g_new0(int, units.count);
     for (int u = 0; u < units.count; u++)
         shuffled[u] = u;
     mc_stream_shuffle(&stream, shuffled, units.count);
@@ -57,7 +57,7 @@ static int *split(mc_units units, const double *strata, int folds, mc_key key)
         mc_fold fold = mc_fold_at(units.count, folds, f);
         mc_stream_shuffle(&stream, dealt + fold.first, fold.end - fold.first);
     }
-    int *order = g_new(int, units.start[units.count]);
+    int *order = g_new0(int, units.start[units.count]);
     for (int i = 0, next = 0; i < units.count; i++)
         for (int k = units.start[dealt[i]]; k < units.start[dealt[i] + 1]; k++)
             order[next++] = units.row[k];
