@@ -73,6 +73,22 @@ def test_each_study_runs(name):
     assert attribute(run(shrink(load(name))), "complete") == 1
 
 
+@pytest.mark.parametrize("name, rows, lengths", [
+    # The efficient lengths: computed for DoubleML's designs, and published for the quadratic one.
+    ("doubleml", 500, {"plr_oracle": 0.175, "irm_oracle": 0.641, "pliv_oracle": 0.351}),
+    ("farrell", 2500, {"oracle": 0.080 * 2})])
+def test_the_oracles_of_double_machine_learning_cover(name, rows, lengths):
+    study = {**load(f"inference/{name}"), "replications": 200}
+    study["methods"] = {key: value for key, value in study["methods"].items() if "oracle" in key}
+    for source in study["data"].values():
+        source["train"] = rows
+    found = table(run(study), "performance").set_index("method")
+    assert (found.failed == 0).all() and (found.bias.abs() < 3.5 * found.bias_mcse).all()
+    assert (found.coverage > 0.95 - 3.5 * np.sqrt(0.95 * 0.05 / 200)).all()
+    for method, length in lengths.items():  # Clipped propensities and other coefficients move them.
+        assert found.length[method] == pytest.approx(length, rel=0.12)
+
+
 def test_the_studies_have_the_papers_dimensions():
     grid = call("run", CONFIGS / "boston-grid.yaml", "--time-limit", "0s", status=75)
     assert "grid 2880 candidates" in grid.stderr

@@ -122,6 +122,17 @@ def test_the_readme():
     assert len(Path("predictions.csv").read_text().splitlines()) == 1 + 506
 
 
+def test_the_tutorial_on_inference():
+    page = ROOT / "docs" / "inference.md"
+    follow(page)
+    assert Path("figures/zip-1.pdf").exists()
+    assert "Power of the tests" in Path("power.html").read_text()
+    printed = call("summary", "policy.h5").stdout
+    for shown in (page, ROOT / "README.md"):
+        figures = re.findall(r"\d\.\d+ \(0\.\d+\)", shown.read_text().split("## Known")[0])
+        assert figures and all(figure in printed for figure in figures)
+
+
 def test_the_tutorial():
     follow(ROOT / "docs" / "tutorial.md")
     assert Path("figures/ratios-1.pdf").exists() and "tabular" in Path("table.tex").read_text()

@@ -40,6 +40,7 @@ typedef struct {
     mc_standardize standardize;
     int count;
     double first, last;
+    int followed; /* how many of them are fitted */
 } path;
 
 static double penalty_at(const path *along, int index)
@@ -61,7 +62,7 @@ static void fit_path(const mc_learner *learner, mc_data train, G_GNUC_UNUSED mc_
         mc_linear_fit_new(train, along->standardize, context->kernel->vectors);
     g_autoptr(mc_lasso) lasso = along->is_lasso ? mc_lasso_new(linear) : NULL;
     GPtrArray *models = mc_models_new();
-    for (int i = 0; i < along->count; i++) {
+    for (int i = 0; i < along->followed; i++) {
         /* Once the classes are separated, a lower penalty only makes the slopes grow. */
         bool separated =
             train.objective.kind == MC_LOGISTIC && linear->loss < 1e-3 * linear->start_loss;
@@ -89,12 +90,12 @@ static path path_for(const mc_linear_fit *linear, const mc_lasso *lasso, mc_stan
     return (path){false, standardize, RIDGE_PENALTIES, 1e3 * curvature, 1e-6 * curvature};
 }
 
-/* Returns the penalty with the least loss on held-out rows, and adds to the predictor's flops. */
-static double choose_penalty(path along, mc_data train, int folds, mc_context *context,
-                             mc_predictor *predictor)
+/* Returns which penalty has the least loss on held-out rows, and adds to the predictor's flops. */
+static int cross_validate(path along, mc_data train, int folds, mc_context *context,
+                          mc_predictor *predictor)
 {
     mc_learner_type type = {
-        .fit = fit_path, .further_outputs = along.count - 1, .allows_absent_classes = true};
+        .fit = fit_path, .further_outputs = along.followed - 1, .allows_absent_classes = true};
     g_auto(mc_cross_fit_result) crossed = mc_cross_fit(
         &(mc_learner){&type, &along}, train, (mc_folds){.count = folds}, (mc_key){0}, context);
     for (int f = 0; f < crossed.folds; f++)
@@ -102,11 +103,25 @@ static double choose_penalty(path along, mc_data train, int folds, mc_context *c
     size_t values = (size_t)train.rows * mc_objective_outputs(train.objective);
     int best = 0;
     double least = INFINITY;
-    for (int i = 0; i < along.count; i++) {
+    for (int i = 0; i < along.followed; i++) {
         double loss = mc_mean_loss_of_links(train.objective, crossed.predicted + i * values,
                                             train.y, train.rows);
         best = loss < least ? i : best;
         least = fmin(least, loss);
+    }
+    return best;
+}
+
+/* The small penalties take nearly all the time, so they are tried only if the loss still falls
+ * toward them. */
+static double choose_penalty(path along, mc_data train, int folds, mc_context *context,
+                             mc_predictor *predictor)
+{
+    along.followed = along.count / 2;
+    int best = cross_validate(along, train, folds, context, predictor);
+    if (best >= along.followed - along.count / 10) {
+        along.followed = along.count;
+        best = cross_validate(along, train, folds, context, predictor);
     }
     return penalty_at(&along, best);
 }

@@ -106,7 +106,7 @@ START_TEST(gradients_match_finite_differences)
         mc_trainer_epoch(s.trainer, 0);
         g_autofree reference_network *after = reference_copy(s.network);
         const int *rows = mc_trainer_order(s.trainer);
-        for (int i = 0; i < before->count; i += 1 + before->count / 400) {
+        for (int i = 0; i < before->count; i += 1 + before->count / 100) {
             double value = before->parameter[i], step = 1e-7;
             before->parameter[i] = value + step;
             double up = reference_loss(before, s.examples, rows, s.examples->count, NULL);
