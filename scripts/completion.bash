@@ -16,7 +16,8 @@ _netcarlo() {
         case $before in
         --format) choices="text csv markdown latex" ;;
         --table) choices="fits trials tests predictions measures measure_summary architectures
-                          scenarios summary comparisons rates estimates performance nuisances" ;;
+                          scenarios summary comparisons rates estimates performance nuisances
+                          precision failures" ;;
         --kind) choices="auto network ols glm lasso ridge" ;;
         --objective) choices="squared logistic quantile poisson" ;;
         *) return ;; # a file

@@ -104,10 +104,12 @@ static mc_results *join(const GPtrArray *parts, const GPtrArray *paths, mc_merge
 static bool merge(const mc_command *command, char **arguments, GError **error)
 {
     char *output = NULL;
-    gboolean overwrite = FALSE, mix_numerics = FALSE;
+    gboolean overwrite = FALSE, update = FALSE, mix_numerics = FALSE;
     const GOptionEntry options[] = {
         MC_OPTION("output", 'o', &output, "The merged file; rows that it has already are kept",
                   "FILE"),
+        MC_FLAG("update", &update,
+                "Drop those of its rows that the study of the parts makes stale"),
         MC_FLAG("overwrite", &overwrite, "Discard the rows that it has already"),
         MC_FLAG("mix-numerics", &mix_numerics, "Join results of different numerics versions"),
         {0},
@@ -117,7 +119,7 @@ static bool merge(const mc_command *command, char **arguments, GError **error)
         return false;
     /* What the output has already counts as a part, so that its sources are kept too. */
     g_autoptr(GPtrArray) all_paths = g_ptr_array_new();
-    if (!overwrite && mc_snapshot_is_ours(output))
+    if (!overwrite && !update && mc_snapshot_is_ours(output))
         g_ptr_array_add(all_paths, output);
     for (char **path = paths; *path; path++)
         g_ptr_array_add(all_paths, *path);
@@ -130,7 +132,11 @@ static bool merge(const mc_command *command, char **arguments, GError **error)
     }
     mc_merge_options how = {.mix_numerics = mix_numerics};
     g_autoptr(mc_results) whole = join(parts, all_paths, how, error);
+    g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
+    how.stale = update ? stale : NULL;
     g_autoptr(mc_store) store = whole ? mc_store_open(output, whole, overwrite, how, error) : NULL;
+    if (store && mc_stale_rows_count(stale) > 0 && !mc_store_keep_copy(store, stale, error))
+        return false;
     g_autoptr(mc_tables) tables = store ? mc_store_finish(store, error) : NULL;
     if (!tables)
         return false;

@@ -1,8 +1,10 @@
-#include "cli/commands/command.h"
+#include "cli/commands/stored.h"
 #include "cli/print/results.h"
+#include "common/base/disk.h"
 #include "common/base/text.h"
 #include "coordinator/run/capacity.h"
 #include "coordinator/schedule/cost_estimate.h"
+#include "coordinator/store/store.h"
 #include "worker/learners/sparse.h"
 #include "worker/planning/footprint.h"
 #include "worker/planning/review.h"
@@ -105,27 +107,11 @@ static void warn_of_failed_estimate(mc_work_item item, const void *data, void *c
         warn_once(warnings, row->method, row->message);
 }
 
-static bool plan(const mc_command *command, char **arguments, GError **error)
+static void print_plan(mc_results *scratch, const mc_kernel *kernel)
 {
-    char *replications = NULL;
-    gboolean check = FALSE;
-    const GOptionEntry options[] = {
-        MC_OPTION("replications", 0, &replications, "Use this many, not the study's", "N"),
-        MC_FLAG("check", &check, "Only check the study, and print its name"),
-        {0},
-    };
-    char **operands = mc_command_parse(command, options, arguments, error);
-    const mc_kernel *kernel = operands ? mc_kernel_choose(error) : NULL;
-    mc_study *study = kernel ? mc_command_load_study(operands[0], replications, error) : NULL;
-    if (!study)
-        return false;
-    g_autoptr(mc_results) results = mc_results_new(study);
-    if (check) {
-        puts(study->name);
-        return true;
-    }
-    g_auto(mc_cost_estimate) estimate = mc_cost_estimate_make(results, kernel);
-    g_autoptr(mc_tables) pilot = mc_tables_new(results);
+    const mc_study *study = scratch->study;
+    g_auto(mc_cost_estimate) estimate = mc_cost_estimate_make(scratch, kernel);
+    g_autoptr(mc_tables) pilot = mc_tables_new(scratch);
     g_autoptr(mc_names) warned = mc_names_new();
     mc_tables_visit_rows(pilot, MC_FITS, warn_of_failed_fit, &(pilot_warnings){study, warned});
     mc_tables_visit_rows(pilot, MC_ESTIMATES, warn_of_failed_estimate,
@@ -135,9 +121,10 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
         printf("%d search%s%s", study->searches, study->searches == 1 ? "" : "es",
                study->scenarios ? ", and " : "\n\n");
     if (study->scenarios) {
-        printf("%d scenario%s with %d replication%s of %d method%s\n\n", study->scenarios,
-               mc_plural(study->scenarios), study->replications, mc_plural(study->replications),
-               mc_names_count(study->methods), mc_plural(mc_names_count(study->methods)));
+        printf("%d scenario%s with %s%d replication%s of %d method%s\n\n", study->scenarios,
+               mc_plural(study->scenarios), study->targets ? "at most " : "", study->replications,
+               mc_plural(study->replications), mc_names_count(study->methods),
+               mc_plural(mc_names_count(study->methods)));
         print_scenarios(study, &estimate);
         print_structures(study);
     }
@@ -148,6 +135,73 @@ static bool plan(const mc_command *command, char **arguments, GError **error)
            mc_text_from_bytes(estimate.bytes).text,
            mc_text_from_bytes(fmax(mc_footprint_of_study(study), 1e6)).text,
            mc_text_from_bytes(fmax(mc_capacity_for_results(study, (mc_shard){1, 1}), 1e6)).text);
+}
+
+/* Moves the stored rows that still hold into the results, and refuses where a run would. */
+static bool take_stored(mc_results *results, const char *path, mc_permissions may,
+                        mc_stale_rows *stale, GError **error)
+{
+    return mc_store_preview(path, results, may.overwrite, mc_merge_options_for(may, stale),
+                            error) &&
+           (may.update || mc_update_refuse(results, stale, path, error));
+}
+
+static void print_stored(mc_results *results, const char *path, mc_permissions may,
+                         const mc_kernel *kernel)
+{
+    g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
+    g_autoptr(GError) refusal = NULL;
+    if (!mc_store_preview(path, results, may.overwrite, mc_merge_options_for(may, stale),
+                          &refusal)) {
+        printf("\n`run` will refuse: %s\n", refusal->message);
+        return;
+    }
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    double seconds = mc_cost_of_missing(tables, results->study->replications, kernel);
+    printf("\nAgainst the results in %s\n\n"
+           "Done:           %s\n"
+           "New:            %s, in about %.3g core-hours (%s)\n",
+           path, mc_tables_count_done(tables).text,
+           mc_count_items(results->study, tables->items - tables->items_done, tables->items).text,
+           seconds / 3600, mc_text_from_seconds(seconds).text);
+    g_autofree char *list = mc_stale_rows_list(stale);
+    printf("In conflict:    %" G_GINT64_FORMAT " row%s%s%s\n", mc_stale_rows_count(stale),
+           mc_plural(mc_stale_rows_count(stale)),
+           *list ? ", which `run` drops only with --update" : "", list);
+}
+
+static bool plan(const mc_command *command, char **arguments, GError **error)
+{
+    char *replications = NULL, *output = NULL;
+    gboolean check = FALSE;
+    mc_permission_flags flags = {0};
+    const GOptionEntry options[] = {
+        MC_OPTION("output", 'o', &output, "The results to compare with (default: NAME.h5)", "FILE"),
+        MC_OPTION("replications", 0, &replications, "Use this many, not the study's", "N"),
+        MC_FLAG("check", &check, "Only check that `run` would accept it, and print its name"),
+        MC_PERMISSION_OPTIONS(flags),
+        {0},
+    };
+    char **operands = mc_command_parse(command, options, arguments, error);
+    const mc_kernel *kernel = operands ? mc_kernel_choose(error) : NULL;
+    mc_study *study = kernel ? mc_command_load_study(operands[0], replications, error) : NULL;
+    if (!study)
+        return false;
+    g_autoptr(mc_results) results = mc_results_new(study);
+    g_autofree char *path = output ? g_strdup(output) : g_strconcat(study->name, ".h5", NULL);
+    mc_permissions may = mc_permissions_from(flags);
+    g_autoptr(mc_tables) finished = mc_find_finished(study, path, may);
+    if (check) {
+        g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
+        return (finished || take_stored(results, path, may, stale, error)) &&
+               puts(study->name) >= 0;
+    }
+    print_plan(results, kernel);
+    mc_results_clear(results);
+    if (finished)
+        printf("\n%s has %s already\n", path, mc_tables_count_done(finished).text);
+    else if (mc_disk_holds_something(path))
+        print_stored(results, path, may, kernel);
     return true;
 }
 

@@ -1,4 +1,5 @@
-#include "cli/commands/command.h"
+#include "cli/commands/display.h"
+#include "cli/commands/stored.h"
 #include "cli/print/overview.h"
 #include "common/base/clock.h"
 #include "common/base/signals.h"
@@ -32,8 +33,8 @@ static bool parse(const mc_command *command, char **arguments, request *asked, G
 {
     mc_run_settings *settings = &asked->settings;
     char *threads = NULL, *shard = NULL, *time_limit = NULL, *port = NULL;
-    gboolean overwrite = FALSE, retry_failed = FALSE, mix_numerics = FALSE,
-             require_progress = FALSE;
+    mc_permission_flags may = {0};
+    gboolean require_progress = FALSE;
     const GOptionEntry options[] = {
         MC_OPTION("output", 'o', &settings->output, "The results file (default: NAME.h5)", "FILE"),
         MC_OPTION("replications", 0, &asked->replications, "Use this many, not the study's", "N"),
@@ -43,9 +44,7 @@ static bool parse(const mc_command *command, char **arguments, request *asked, G
         MC_OPTION("time-limit", 0, &time_limit, "Stop in time, such as 90s, 2h or 1:30:00", "T"),
         MC_FLAG("require-progress", &require_progress,
                 "Exit with 76 if the time is up with nothing new done"),
-        MC_FLAG("overwrite", &overwrite, "Discard the stored results"),
-        MC_FLAG("retry-failed", &retry_failed, "Compute failed rows again"),
-        MC_FLAG("mix-numerics", &mix_numerics, "Extend results of another numerics version"),
+        MC_PERMISSION_OPTIONS(may),
         MC_OPTION("interface", 0, &settings->interface,
                   "Receive results on this interface or IPv4 address", "NAME"),
         MC_OPTION("port", 0, &port, "Receive results on this port (default: any free one)", "N"),
@@ -55,9 +54,8 @@ static bool parse(const mc_command *command, char **arguments, request *asked, G
     if (!operands)
         return false;
     asked->study = operands[0];
-    settings->overwrite = overwrite;
+    settings->may = mc_permissions_from(may);
     settings->require_progress = require_progress;
-    settings->merge_options = (mc_merge_options){retry_failed, mix_numerics};
     if (time_limit && !mc_duration_parse(time_limit, &asked->time_limit))
         return mc_refuse(error, "--time-limit must look like 90s, 15m, 2h or 1:30:00, not \"%s\"",
                          time_limit);
@@ -94,6 +92,15 @@ static char *default_output(const mc_study *study, mc_shard shard)
     return shard.count > 0
                ? g_strdup_printf("%s.%d-of-%d.h5", study->name, shard.index, shard.count)
                : g_strconcat(study->name, ".h5", NULL);
+}
+
+static mc_tables *find_finished(const mc_study *study, const mc_run_settings *settings)
+{
+    g_autoptr(mc_tables) tables = mc_find_finished(study, settings->output, settings->may);
+    if (!tables || mc_overview_needs_replications(tables->results->study))
+        return NULL;
+    mc_note("%s has %s already", settings->output, mc_tables_count_done(tables).text);
+    return g_steal_pointer(&tables);
 }
 
 /* The same command, less the flags that would discard what it has just stored. */
@@ -134,11 +141,13 @@ static bool run(const mc_command *command, char **arguments, GError **error)
         asked.settings.output = output;
     if (asked.settings.shard.count == 0)
         asked.settings.shard = (mc_shard){1, 1};
-    g_autoptr(mc_tables) tables =
-        mc_rank_coordinate(world, results, &asked.settings, asked.threads, error);
+    mc_tables *finished = study ? find_finished(study, &asked.settings) : NULL;
+    mc_tables *computed =
+        mc_rank_coordinate(world, finished ? NULL : results, &asked.settings, asked.threads, error);
+    g_autoptr(mc_tables) tables = finished ? finished : computed;
     if (mistake)
         g_propagate_error(error, g_steal_pointer(&mistake));
-    if (tables)
+    if (tables && mc_display_choose(&(mc_display){.last_replication = 1}, &tables, NULL))
         mc_print_overview(tables, mc_stdout(MC_FORMAT_TEXT));
     else if ((*error)->code == MC_STOPPED)
         add_how_to_resume(world, arguments, error);

@@ -1,5 +1,6 @@
 #include "cli/commands/command.h"
 #include "cli/print/failures.h"
+#include "cli/print/precision.h"
 #include "common/base/text.h"
 #include "coordinator/store/store.h"
 #include "worker/catalogue.h"
@@ -17,9 +18,8 @@ static void print_scenarios(const mc_tables *tables)
     for (int s = 0; s < study->scenarios; s++) {
         int methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
         int estimands = mc_rows_count(tables->aggregates[s], MC_PERFORMANCE);
-        int counts[] = {
-            tables->replications_done[s],
-            methods + estimands ? study->replications - tables->replications_done[s] : 0, 0, 0, 0};
+        int done = tables->replications_done[s];
+        int counts[] = {done, tables->replications_wanted[s] - done, 0, 0, 0};
         for (int m = 0; m < methods; m++) {
             const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
             counts[2] += row->collapsed;
@@ -41,12 +41,13 @@ static void print_scenarios(const mc_tables *tables)
 static bool status(const mc_command *command, char **arguments, GError **error)
 {
     char **operands = mc_command_parse(command, (GOptionEntry[]){{0}}, arguments, error);
-    g_autoptr(mc_results) results =
-        operands ? mc_store_read(operands[0], &mc_worker_catalogue, error) : NULL;
-    if (!results)
+    if (!operands)
         return false;
+    g_autoptr(mc_tables) tables = mc_store_read_finished(operands[0], &mc_worker_catalogue);
+    if (!tables && !(tables = mc_store_read_tables(operands[0], &mc_worker_catalogue, error)))
+        return false;
+    const mc_results *results = tables->results;
     g_autofree char *holder = mc_store_writer(operands[0]);
-    g_autoptr(mc_tables) tables = mc_tables_new(results);
     if (holder)
         printf("running, as %s", holder);
     else
@@ -73,6 +74,10 @@ static bool status(const mc_command *command, char **arguments, GError **error)
                last->shard, last->ranks, mc_plural(last->ranks));
     if (results->study->scenarios)
         print_scenarios(tables);
+    if (tables->rows[MC_PRECISION] > 0) {
+        putchar('\n');
+        mc_print_precision(tables, mc_stdout(MC_FORMAT_TEXT));
+    }
     mc_print_failures(tables, mc_stdout(MC_FORMAT_TEXT));
     return true;
 }

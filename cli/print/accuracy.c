@@ -164,8 +164,43 @@ static void print_intervals(page *p, mc_output out)
              "the level. Where it does, narrower is better.");
 }
 
+static void print_chosen_measures(const mc_tables *tables, mc_output out)
+{
+    g_autoptr(mc_names) chosen = mc_chosen_measures_of_predictors(tables);
+    page p = {tables, .any_unsound = tables->unsound_fits > 0};
+    start_table(&p, "Measures on the test rows", out);
+    mc_writer_number_column(p.writer, "fits");
+    for (const char *const *name = mc_names_list(chosen); *name; name++) {
+        mc_writer_group(p.writer, mc_measure_title(*name), " ");
+        mc_writer_number_column(p.writer, "mean (s.e.)");
+        mc_writer_number_column(p.writer, "median");
+    }
+    mc_writer_group(p.writer, NULL, NULL);
+    if (p.any_unsound)
+        mc_writer_text_column(p.writer, "unsound");
+    for (mc_work_item item = {0}; item.index < tables->results->study->scenarios; item.index++)
+        for (int m = 0; m < mc_rows_count(tables->aggregates[item.index], MC_SUMMARY); m++) {
+            const mc_summary_row *row = mc_rows_at(tables->aggregates[item.index], MC_SUMMARY, m);
+            start_row(&p, item, row->method);
+            mc_writer_printf(p.writer, "%d", row->replications);
+            for (const char *const *name = mc_names_list(chosen); *name; name++) {
+                put_mean(&p, item, row->method, *name);
+                mc_writer_number(
+                    p.writer, mc_tables_measure(tables, item.index, row->method, *name).median, 4);
+            }
+            if (p.any_unsound)
+                put_unsound(p.writer, row);
+        }
+    mc_writer_finish(p.writer);
+    mc_print_paragraph(out, unsound_legend(&p));
+}
+
 void mc_print_accuracy(const mc_tables *tables, mc_output out)
 {
+    if (tables->measures) {
+        print_chosen_measures(tables, out);
+        return;
+    }
     page p = {0};
     for (mc_objective_kind kind = 0, printed = 0; kind < MC_OBJECTIVES; kind++) {
         p = (page){tables, kind};

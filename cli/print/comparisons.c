@@ -53,10 +53,7 @@ static void put_comparison(mc_work_item item, const void *data, void *context)
     mc_interval range = p->by_ratio ? (mc_interval){row->ratio_low, row->ratio_high}
                                     : (mc_interval){row->difference_low, row->difference_high};
     mc_writer_number(p->writer, p->by_ratio ? row->ratio : row->difference, digits);
-    if (isnan(range.low))
-        mc_writer_number(p->writer, NAN, 0);
-    else
-        mc_writer_printf(p->writer, "%#.*g to %#.*g", digits, range.low, digits, range.high);
+    mc_writer_range(p->writer, range.low, range.high, digits);
     put_percentage(p->writer, row->win.rate);
     put_percentage(p->writer, row->reject[1].rate);
     p->any_advice |= mc_verdict_has_advice(row, p->study, item.index);

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void mc_escape_csv(GString *out, const char *text, bool is_number)
@@ -17,13 +18,13 @@ static char printable(char c)
     return g_ascii_iscntrl(c) ? ' ' : c;
 }
 
-void mc_escape_terminal(GString *out, const char *text)
+static void escape_terminal(GString *out, const char *text)
 {
     for (const char *c = text; *c; c++)
         g_string_append_c(out, printable(*c));
 }
 
-void mc_escape_markdown(GString *out, const char *text)
+static void escape_markdown(GString *out, const char *text)
 {
     for (const char *c = text; *c; c++) {
         bool inside_word = c > text && g_ascii_isalnum(c[-1]) && g_ascii_isalnum(c[1]);
@@ -33,7 +34,7 @@ void mc_escape_markdown(GString *out, const char *text)
     }
 }
 
-void mc_escape_latex(GString *out, const char *text)
+static void escape_latex(GString *out, const char *text)
 {
     /* Brackets and stars too: after the \\ that ends a row, they would be its arguments. */
     static const char *const spelled[128] = {
@@ -63,8 +64,36 @@ void mc_escape_latex(GString *out, const char *text)
     }
 }
 
-void mc_escape_html(GString *out, const char *text)
+static void escape_html(GString *out, const char *text)
 {
     g_autofree char *escaped = g_markup_escape_text(text, -1);
     g_string_append(out, escaped);
+}
+
+void mc_escape(mc_format format, GString *out, const char *text, bool is_number)
+{
+    if (format == MC_FORMAT_CSV)
+        mc_escape_csv(out, text, is_number);
+    else if (format == MC_FORMAT_MARKDOWN)
+        escape_markdown(out, text);
+    else if (format == MC_FORMAT_LATEX)
+        escape_latex(out, text);
+    else if (format == MC_FORMAT_HTML)
+        escape_html(out, text);
+    else
+        escape_terminal(out, text);
+}
+
+void mc_escape_latex_number(GString *out, const char *text)
+{
+    while (*text) {
+        char *end = NULL;
+        if (*text == 'e') {
+            g_string_append_printf(out, "$\\times10^{%ld}$", strtol(text + 1, &end, 10));
+            text = end;
+        } else {
+            g_string_append_printf(out, *text == '-' ? "$%c$" : "%c", *text);
+            text++;
+        }
+    }
 }

@@ -4,10 +4,20 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Quotes where CSV needs it. Text that a spreadsheet would evaluate gets an apostrophe first. */
+typedef enum {
+    MC_FORMAT_TEXT,
+    MC_FORMAT_CSV,
+    MC_FORMAT_MARKDOWN,
+    MC_FORMAT_LATEX,
+    MC_FORMAT_HTML /* only for the report */
+} mc_format;
+
+/* In CSV, text that a spreadsheet would evaluate gets an apostrophe first. On a terminal, control
+ * characters become spaces. */
+void mc_escape(mc_format format, GString *out, const char *text, bool is_number);
+
+/* Quotes where CSV needs it, as mc_escape does. */
 void mc_escape_csv(GString *out, const char *text, bool is_number);
-void mc_escape_markdown(GString *out, const char *text);
-void mc_escape_html(GString *out, const char *text);
-void mc_escape_latex(GString *out, const char *text);
-/* Control characters become spaces. */
-void mc_escape_terminal(GString *out, const char *text);
+
+/* Gives printed numbers true minus signs and powers of ten. */
+void mc_escape_latex_number(GString *out, const char *text);

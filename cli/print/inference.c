@@ -8,6 +8,8 @@
 /* A table, and the columns that its rows turn out to need. */
 typedef struct {
     const mc_study *study;
+    const mc_tables *tables;
+    const mc_names *measures;
     mc_table_writer *writer;
     bool has[MC_PERFORMANCE_MEASURES], any_row, any_estimates, any_truth, any_hypothesis;
     double level; /* that all procedures share, or NaN */
@@ -30,12 +32,12 @@ static void survey_row(mc_work_item item, const void *data, void *context)
     p->any_truth |= !isnan(row->figures.truth);
     p->any_hypothesis |= spec->hypothesis != 0;
     for (mc_performance_measure measure = 0; shown && measure < MC_PERFORMANCE_MEASURES; measure++)
-        p->has[measure] |= !isnan(mc_performance_value(row, measure).mean);
+        p->has[measure] |= mc_performance_is_usual(row, measure);
 }
 
 static page survey(const mc_tables *tables)
 {
-    page p = {tables->results->study};
+    page p = {tables->results->study, tables};
     mc_tables_visit_rows(tables, MC_PERFORMANCE, survey_row, &p);
     return p;
 }
@@ -79,16 +81,60 @@ static char *describe_tests(const page *p)
                            p->any_hypothesis ? "the hypothesis" : "the value 0");
 }
 
-/* A rate of 0 or 1 has a standard error of 0, and still gets the digits of its neighbours. */
-static void put_measure(mc_table_writer *writer, const mc_performance_row *row,
-                        mc_performance_measure measure)
+static bool any_procedure_has(const page *p, const char *measure)
 {
-    mc_mean value = mc_performance_value(row, measure);
-    int digits = row->replications >= 5000 ? 4 : 3;
-    if ((measure == MC_COVERAGE || measure == MC_REJECTION) && !isnan(value.mean))
-        mc_writer_printf(writer, "%.*f (%.*f)", digits, value.mean, digits, value.mcse);
-    else
-        mc_writer_estimate(writer, value.mean, value.mcse);
+    for (int s = 0; s < p->study->scenarios; s++)
+        for (int m = 0; m < mc_names_count(p->study->methods); m++) {
+            const mc_procedure *procedure = p->study->scenario[s].procedure[m];
+            if (procedure && !isnan(mc_tables_measure(p->tables, s, procedure->name, measure).mean))
+                return true;
+        }
+    return false;
+}
+
+/* Lists the chosen measures that procedures have, or else the usual ones. A wide table has fewer.
+ */
+static mc_names *measures_to_show(const page *p, bool is_wide)
+{
+    mc_names *measures = mc_names_new();
+    for (const char *const *name = p->tables->measures; name && *name; name++)
+        if (mc_performance_find_key(*name) < MC_PERFORMANCE_MEASURES || any_procedure_has(p, *name))
+            mc_names_add(measures, *name);
+    bool any_chosen = mc_names_count(measures) > 0;
+    for (mc_performance_measure m = 0; !any_chosen && m < MC_PERFORMANCE_MEASURES; m++)
+        if (p->has[m] && (!is_wide || m <= MC_MEAN_ESTIMATE || m == MC_RMSE || m == MC_COVERAGE))
+            mc_names_add(measures, mc_performance_key(m));
+    return measures;
+}
+
+/* CSV has a further column for each error. */
+static void add_measure_columns(const page *p, bool csv)
+{
+    for (const char *const *name = mc_names_list(p->measures); *name; name++) {
+        mc_performance_measure measure = mc_performance_find_key(*name);
+        g_autofree char *error = g_strconcat(*name, "_mcse", NULL);
+        mc_writer_number_column(p->writer, csv || measure == MC_PERFORMANCE_MEASURES
+                                               ? *name
+                                               : mc_performance_title(measure));
+        if (csv)
+            mc_writer_number_column(p->writer, error);
+    }
+}
+
+static void put_measures(const page *p, int s, const mc_performance_row *row, bool csv)
+{
+    for (const char *const *name = mc_names_list(p->measures); *name; name++) {
+        mc_performance_measure measure = mc_performance_find_key(*name);
+        mc_location own = mc_tables_measure(p->tables, s, row->method, *name);
+        mc_mean value = measure < MC_PERFORMANCE_MEASURES ? mc_performance_value(row, measure)
+                                                          : (mc_mean){own.mean, own.mcse};
+        if (measure == MC_COVERAGE || measure == MC_REJECTION)
+            mc_writer_rate(p->writer, value.mean, value.mcse);
+        else
+            mc_writer_estimate(p->writer, value.mean, value.mcse);
+        if (csv)
+            mc_writer_number(p->writer, value.mcse, 0);
+    }
 }
 
 static void put_performance(mc_work_item item, const void *data, void *context)
@@ -100,18 +146,20 @@ static void put_performance(mc_work_item item, const void *data, void *context)
     start_row(p, item.index, row->method, row->estimand, row->figures.truth);
     mc_writer_printf(p->writer, "%d", row->replications);
     mc_writer_printf(p->writer, "%d", row->failed);
-    for (mc_performance_measure measure = 0; measure < MC_PERFORMANCE_MEASURES; measure++)
-        if (p->has[measure])
-            put_measure(p->writer, row, measure);
+    put_measures(p, item.index, row, false);
 }
 
 static void print_performance_legend(const page *p, mc_output out)
 {
     g_autofree char *tests = describe_tests(p);
     g_autofree char *legend =
-        g_strconcat("Monte Carlo standard errors are in brackets. The empirical SE is the spread "
-                    "of the estimates, "
-                    "and the model SE is what the method itself reports. ",
+        g_strconcat("Monte Carlo standard errors are in brackets. ",
+                    mc_names_find(p->measures, "empirical_se") < 0
+                        ? ""
+                        : "The empirical SE is the spread of the estimates. ",
+                    mc_names_find(p->measures, "model_se") < 0
+                        ? ""
+                        : "The model SE is what the method itself reports. ",
                     tests, " Failed replications are left out of every figure.", NULL);
     mc_print_paragraph(out, legend);
 }
@@ -121,9 +169,9 @@ static void print_performance(page *p, const mc_tables *tables, mc_output out)
     start_table(p, "Performance of the estimators", out);
     mc_writer_number_column(p->writer, "runs");
     mc_writer_number_column(p->writer, "failed");
-    for (mc_performance_measure measure = 0; measure < MC_PERFORMANCE_MEASURES; measure++)
-        if (p->has[measure])
-            mc_writer_number_column(p->writer, mc_performance_title(measure));
+    g_autoptr(mc_names) measures = measures_to_show(p, false);
+    p->measures = measures;
+    add_measure_columns(p, false);
     mc_tables_visit_rows(tables, MC_PERFORMANCE, put_performance, p);
     mc_writer_finish(p->writer);
     print_performance_legend(p, out);
@@ -189,31 +237,26 @@ void mc_print_inference(const mc_tables *tables, mc_output out)
         print_estimates(&p, tables, 0, out);
 }
 
-static void put_across_methods(const page *p, const mc_tables *tables, int s, const char *estimand,
-                               mc_performance_measure measure, bool csv)
+static void put_across_methods(const page *p, int s, const char *estimand, bool csv)
 {
     int methods = mc_names_count(p->study->methods);
-    bool any = false;
+    bool any = false, shows_failed = p->tables->failed_estimates > 0;
     for (int m = 0; m < methods; m++)
-        any = any || mc_performance_find(tables, s, m, estimand);
+        any = any || mc_performance_find(p->tables, s, m, estimand);
     if (!any)
         return;
     mc_writer_scenario(p->writer, &p->study->scenario[s]);
     mc_writer_put(p->writer, estimand);
-    mc_writer_put(p->writer,
-                  measure == MC_PERFORMANCE_MEASURES ? "failed" : mc_performance_title(measure));
     for (int m = 0; m < methods; m++) {
-        const mc_performance_row *row = mc_performance_find(tables, s, m, estimand);
+        const mc_performance_row *row = mc_performance_find(p->tables, s, m, estimand);
         if (mc_names_find(p->study->predictors, mc_names_list(p->study->methods)[m]) >= 0)
             continue;
-        if (!row)
+        for (int i = 0; !row && i < (1 + csv) * mc_names_count(p->measures) + shows_failed; i++)
             mc_writer_put(p->writer, "");
-        else if (measure == MC_PERFORMANCE_MEASURES)
+        if (row)
+            put_measures(p, s, row, csv);
+        if (row && shows_failed)
             mc_writer_printf(p->writer, "%d", row->failed);
-        else if (csv)
-            mc_writer_number(p->writer, mc_performance_value(row, measure).mean, 0);
-        else
-            put_measure(p->writer, row, measure);
     }
 }
 
@@ -224,22 +267,24 @@ void mc_print_inference_wide(const mc_tables *tables, int replication, mc_output
         print_estimates(&p, tables, replication, out);
         return;
     }
+    g_autoptr(mc_names) measures = measures_to_show(&p, true);
+    p.measures = measures;
     mc_print_heading(out, "Performance of the estimators");
     p.writer = mc_writer_new(out);
     mc_writer_scenario_columns(p.writer, p.study);
     mc_writer_text_column(p.writer, "estimand");
-    mc_writer_text_column(p.writer, "measure");
-    for (const char *const *name = mc_names_list(p.study->methods); *name; name++)
-        if (mc_names_find(p.study->predictors, *name) < 0)
-            mc_writer_number_column(p.writer, *name);
+    for (const char *const *name = mc_names_list(p.study->methods); *name; name++) {
+        if (mc_names_find(p.study->predictors, *name) >= 0)
+            continue;
+        mc_writer_group(p.writer, *name, " ");
+        add_measure_columns(&p, out.format == MC_FORMAT_CSV);
+        if (tables->failed_estimates > 0)
+            mc_writer_number_column(p.writer, "failed");
+    }
     g_autoptr(mc_names) estimands = mc_study_estimands(p.study);
     for (int s = 0; s < p.study->scenarios; s++)
         for (const char *const *estimand = mc_names_list(estimands); *estimand; estimand++)
-            for (mc_performance_measure measure = 0; measure <= MC_PERFORMANCE_MEASURES; measure++)
-                if (measure == MC_PERFORMANCE_MEASURES ? tables->failed_estimates > 0
-                                                       : p.has[measure])
-                    put_across_methods(&p, tables, s, *estimand, measure,
-                                       out.format == MC_FORMAT_CSV);
+            put_across_methods(&p, s, *estimand, out.format == MC_FORMAT_CSV);
     mc_writer_finish(p.writer);
     print_performance_legend(&p, out);
 }

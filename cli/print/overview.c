@@ -5,6 +5,7 @@
 #include "cli/print/failures.h"
 #include "cli/print/inference.h"
 #include "cli/print/performance.h"
+#include "cli/print/precision.h"
 #include "common/base/text.h"
 
 #include <math.h>
@@ -103,6 +104,23 @@ static mc_table table_for_csv(const mc_study *study, mc_table table)
     return table == MC_PERFORMANCE && !any_performance ? MC_ESTIMATES : table;
 }
 
+bool mc_overview_needs_replications(const mc_study *study)
+{
+    for (int s = 0; s < study->scenarios; s++)
+        for (int m = 0; m < mc_names_count(study->methods); m++)
+            if (study->scenario[s].procedure[m] && !mc_scenario_shows_performance(study, s))
+                return true;
+    return false;
+}
+
+static bool has_chosen_measure(const mc_tables *tables, mc_table table)
+{
+    if (!tables->measures || table != MC_SUMMARY)
+        return true;
+    g_autoptr(mc_names) chosen = mc_chosen_measures_of_predictors(tables);
+    return mc_names_count(chosen) > 0;
+}
+
 int mc_print_overview(const mc_tables *tables, mc_output out)
 {
     static const struct {
@@ -110,12 +128,15 @@ int mc_print_overview(const mc_tables *tables, mc_output out)
         void (*print)(const mc_tables *, mc_output); /* or NULL, for one that only CSV needs */
     } sections[] = {{MC_ARCHITECTURES, print_architectures}, {MC_PERFORMANCE, mc_print_inference},
                     {MC_SUMMARY, mc_print_accuracy},         {MC_MEASURE_SUMMARY},
-                    {MC_COMPARISONS, mc_print_comparisons},  {MC_RATES, print_rates}};
+                    {MC_COMPARISONS, mc_print_comparisons},  {MC_RATES, print_rates},
+                    {MC_PRECISION, mc_print_precision}};
     bool shows_measures =
         out.format == MC_FORMAT_CSV && !mc_accuracy_is_squared(tables->results->study);
     int printed = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         if (tables->rows[sections[i].table] == 0 || (!sections[i].print && !shows_measures))
+            continue;
+        if (!has_chosen_measure(tables, sections[i].table))
             continue;
         fputs(printed++ ? "\n" : "", out.file);
         if (out.format == MC_FORMAT_CSV)

@@ -4,10 +4,25 @@
 #include <math.h>
 #include <string.h>
 
+const char *mc_performance_key(mc_performance_measure measure)
+{
+    static const char *const keys[] = {"bias",     "mean",   "empirical_se", "model_se",   "rmse",
+                                       "coverage", "length", "rejection",    "median_bias"};
+    return keys[measure];
+}
+
+mc_performance_measure mc_performance_find_key(const char *key)
+{
+    mc_performance_measure measure = 0;
+    while (measure < MC_PERFORMANCE_MEASURES && strcmp(key, mc_performance_key(measure)) != 0)
+        measure++;
+    return measure;
+}
+
 const char *mc_performance_title(mc_performance_measure measure)
 {
-    static const char *const titles[] = {"bias", "mean",     "empirical SE", "model SE",
-                                         "RMSE", "coverage", "length",       "rejection"};
+    static const char *const titles[] = {"bias",     "mean",   "empirical SE", "model SE",   "RMSE",
+                                         "coverage", "length", "rejection",    "median bias"};
     return titles[measure];
 }
 
@@ -16,15 +31,22 @@ mc_mean mc_performance_value(const mc_performance_row *row, mc_performance_measu
     const mc_performance *f = &row->figures;
     const mc_mean values[] = {
         [MC_BIAS] = f->bias,
-        [MC_MEAN_ESTIMATE] = isnan(f->truth) ? f->mean : (mc_mean){NAN, NAN},
+        [MC_MEAN_ESTIMATE] = f->mean,
         [MC_EMPIRICAL_SE] = f->empirical_se,
         [MC_MODEL_SE] = f->model_se,
         [MC_RMSE] = f->rmse,
         [MC_COVERAGE] = {f->coverage.rate, f->coverage.mcse},
         [MC_LENGTH] = f->length,
         [MC_REJECTION] = {f->rejection.rate, f->rejection.mcse},
+        [MC_MEDIAN_BIAS] = f->median_bias,
     };
     return values[measure];
+}
+
+bool mc_performance_is_usual(const mc_performance_row *row, mc_performance_measure measure)
+{
+    return measure != MC_MEDIAN_BIAS && !isnan(mc_performance_value(row, measure).mean) &&
+           (measure != MC_MEAN_ESTIMATE || isnan(row->figures.truth));
 }
 
 mc_interval mc_performance_interval(const mc_performance_row *row, mc_performance_measure measure)

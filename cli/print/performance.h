@@ -12,11 +12,20 @@ typedef enum {
     MC_COVERAGE,
     MC_LENGTH,
     MC_REJECTION,
+    MC_MEDIAN_BIAS,
     MC_PERFORMANCE_MEASURES,
 } mc_performance_measure;
 
+/* The first is its column in /performance. */
+const char *mc_performance_key(mc_performance_measure measure);
 const char *mc_performance_title(mc_performance_measure measure);
 mc_mean mc_performance_value(const mc_performance_row *row, mc_performance_measure measure);
+
+/* Whether the row has a measure that is shown without being asked for. */
+bool mc_performance_is_usual(const mc_performance_row *row, mc_performance_measure measure);
+
+/* Returns MC_PERFORMANCE_MEASURES if the key is none of them. */
+mc_performance_measure mc_performance_find_key(const char *key);
 
 /* The 95% interval that allows for Monte Carlo error. It is NaN with too few replications. */
 mc_interval mc_performance_interval(const mc_performance_row *row, mc_performance_measure measure);

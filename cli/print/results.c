@@ -92,3 +92,20 @@ const char *mc_headline_title(const mc_study *study)
         }
     return (shared ? shared : &mc_measure_mse)->title;
 }
+
+const char *mc_measure_title(const char *name)
+{
+    return mc_measure_find(name) ? mc_measure_find(name)->title : name;
+}
+
+mc_names *mc_chosen_measures_of_predictors(const mc_tables *tables)
+{
+    const mc_study *study = tables->results->study;
+    mc_names *chosen = mc_names_new();
+    for (const char *const *name = tables->measures; name && *name; name++)
+        for (int s = 0; s < study->scenarios; s++)
+            for (const char *const *method = mc_names_list(study->predictors); *method; method++)
+                if (!isnan(mc_tables_measure(tables, s, *method, *name).mean))
+                    mc_names_add(chosen, *name);
+    return chosen;
+}

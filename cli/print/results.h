@@ -20,5 +20,11 @@ void mc_writer_scenario(mc_table_writer *writer, const mc_scenario *scenario);
 /* A count of regions: exact if it is short, and else like 1.56614e34. */
 mc_short_text mc_regions_text(const char *digits);
 
+/* Lists those of the chosen measures that any predictor has, for the caller to free. */
+mc_names *mc_chosen_measures_of_predictors(const mc_tables *tables);
+
+/* An external method's own measure has no other title than its name. */
+const char *mc_measure_title(const char *name);
+
 /* What all methods' headline measure is called, such as "MSE", even if they differ. */
 const char *mc_headline_title(const mc_study *study);

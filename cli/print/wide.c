@@ -78,16 +78,35 @@ static void print_searches(const mc_tables *tables, mc_output out)
     mc_writer_finish(writer);
 }
 
-static const char *const name_alone[] = {"", NULL};
+/* Columns with these titles, which end in NULL, under each of the names. */
+static void add_groups(mc_table_writer *writer, const mc_names *names, const char *joint,
+                       const char *const *titles)
+{
+    for (const char *const *name = mc_names_list(names); *name; name++) {
+        mc_writer_group(writer, *name, joint);
+        for (const char *const *title = titles; *title; title++)
+            mc_writer_number_column(writer, *title);
+    }
+}
 
-/* A column for each name with each of the endings, which end in NULL. */
-static void add_columns(mc_table_writer *writer, const mc_names *names, const char *const *endings)
+static void add_columns(mc_table_writer *writer, const mc_names *names)
 {
     for (const char *const *name = mc_names_list(names); *name; name++)
-        for (const char *const *ending = endings; *ending; ending++) {
-            g_autofree char *title = g_strconcat(*name, *ending, NULL);
-            mc_writer_number_column(writer, title);
-        }
+        mc_writer_number_column(writer, *name);
+}
+
+/* One table of the predictors. Without a measure of its own, each method has its headline one. */
+typedef struct {
+    const mc_tables *tables;
+    const char *measure;
+    int replication;
+    bool csv;
+    mc_table_writer *writer;
+} page;
+
+static const char *measure_of(const page *p, const mc_method *method)
+{
+    return p->measure ? p->measure : mc_headline_measure(method);
 }
 
 static void put_blanks(mc_table_writer *writer, int count)
@@ -96,152 +115,166 @@ static void put_blanks(mc_table_writer *writer, int count)
         mc_writer_put(writer, "");
 }
 
-static void put_aggregates(mc_table_writer *writer, const mc_tables *tables, int s, bool csv)
+static void put_aggregates(const page *p, int s)
 {
-    const mc_study *study = tables->results->study;
-    const mc_rows *rows = tables->aggregates[s];
+    const mc_study *study = p->tables->results->study;
     for (const char *const *name = mc_names_list(study->predictors); *name; name++) {
         const mc_method *method = study->scenario[s].method[mc_names_find(study->methods, *name)];
         if (!method) {
-            put_blanks(writer, 2 + csv);
+            put_blanks(p->writer, 2 + p->csv);
             continue;
         }
-        mc_location loss = mc_tables_measure(tables, s, method->name, mc_headline_measure(method));
-        if (csv) {
-            mc_writer_number(writer, loss.mean, 0);
-            mc_writer_number(writer, loss.mcse, 0);
-        } else {
-            mc_writer_estimate(writer, loss.mean, loss.mcse);
-        }
-        mc_writer_number(writer, loss.median, 4);
-    }
-    for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
-        const mc_comparison_row *row = mc_rows_of(rows, MC_COMPARISONS, *name, NULL);
-        if (row)
-            mc_writer_number(writer, row->ratio, 3);
-        put_blanks(writer, !row);
-        g_autofree char *verdict = row && !csv ? mc_verdict_text(row, study, s, false) : NULL;
-        mc_writer_put(writer, verdict ? verdict : row ? mc_verdict_names[row->verdict] : "");
+        mc_location loss = mc_tables_measure(p->tables, s, method->name, measure_of(p, method));
+        mc_writer_estimate(p->writer, loss.mean, loss.mcse);
+        if (p->csv)
+            mc_writer_number(p->writer, loss.mcse, 0);
+        mc_writer_number(p->writer, loss.median, 4);
     }
 }
 
-static void put_replication(mc_table_writer *writer, const mc_study *study, int s,
-                            const mc_rows *rows, bool csv)
+static void put_verdicts(const page *p, int s)
 {
+    const mc_study *study = p->tables->results->study;
+    for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
+        const mc_comparison_row *row =
+            mc_rows_of(p->tables->aggregates[s], MC_COMPARISONS, *name, NULL);
+        if (!row) {
+            put_blanks(p->writer, 2);
+            continue;
+        }
+        g_autofree char *verdict = mc_verdict_text(row, study, s, false);
+        mc_writer_number(p->writer, row->ratio, 3);
+        mc_writer_put(p->writer, p->csv ? mc_verdict_names[row->verdict] : verdict);
+    }
+}
+
+static void put_fits(const page *p, int s, const mc_rows *rows)
+{
+    const mc_study *study = p->tables->results->study;
     for (const char *const *name = mc_names_list(study->predictors); *name; name++) {
         const mc_method *method = study->scenario[s].method[mc_names_find(study->methods, *name)];
         const mc_fit_row *fit = method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
-        double loss = fit ? mc_rows_measure(rows, method->name, mc_headline_measure(method)) : NAN;
-        if (fit && (csv || !isnan(loss)))
-            mc_writer_number(writer, loss, 5);
+        if (fit && (p->csv || mc_status_has_loss(fit->status)))
+            mc_writer_number(p->writer, mc_rows_measure(rows, method->name, measure_of(p, method)),
+                             5);
         else
-            mc_writer_put(writer, fit ? mc_status_names[fit->status] : "");
-    }
-    for (const char *const *name = mc_names_list(study->comparisons); *name; name++) {
-        const mc_test_row *test = mc_rows_of(rows, MC_TESTS, *name, NULL);
-        if (!test || isnan(test->p_value)) {
-            put_blanks(writer, 2);
-        } else if (csv) {
-            mc_writer_number(writer, test->statistic, 0);
-            mc_writer_number(writer, test->p_value, 0);
-        } else {
-            int stars = (test->p_value < 0.1) + (test->p_value < 0.05) + (test->p_value < 0.01);
-            mc_writer_printf(writer, "%.2f%.*s", test->statistic, stars, "***");
-            mc_writer_printf(writer, "%s%.4f", test->p_value < 1e-4 ? "<" : "",
-                             fmax(test->p_value, 1e-4));
-        }
+            mc_writer_put(p->writer, fit ? mc_status_names[fit->status] : "");
     }
 }
 
-static void print_errors(const mc_tables *tables, int replication, mc_output out)
+static void put_tests(const page *p, const mc_rows *rows)
 {
-    const mc_study *study = tables->results->study;
-    bool csv = out.format == MC_FORMAT_CSV;
-    const char *loss = mc_headline_title(study);
-    g_autofree char *title = replication
-                                 ? g_strdup_printf("Test %s in replication %d", loss, replication)
-                                 : g_strdup_printf("Test %s", loss);
+    for (const char *const *name = mc_names_list(p->tables->results->study->comparisons); *name;
+         name++) {
+        const mc_test_row *test = mc_rows_of(rows, MC_TESTS, *name, NULL);
+        if (!test || isnan(test->p_value)) {
+            put_blanks(p->writer, 2);
+            continue;
+        }
+        mc_writer_starred(p->writer, test->statistic, 2, test->p_value);
+        if (p->csv)
+            mc_writer_number(p->writer, test->p_value, 0);
+        else
+            mc_writer_printf(p->writer, "%s%.4f", test->p_value < 1e-4 ? "<" : "",
+                             fmax(test->p_value, 1e-4));
+    }
+}
+
+static const char *explain_comparisons(const page *p)
+{
+    if (p->measure || mc_names_count(p->tables->results->study->comparisons) == 0)
+        return "";
+    return p->replication
+               ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
+                 "1%. They compare two fitted models in one draw, not two methods. "
+               : "The ratio is the first method's loss over the second's: its median, or for "
+                 "splits of a file its geometric mean. ";
+}
+
+/* A comparison has its own loss, so it stands only beside the headline measure. */
+static void print_errors(page *p, mc_output out)
+{
+    static const char *const across[2][4] = {{"mean (s.e.)", "median"}, {"mean", "mcse", "median"}};
+    static const char *const test[] = {"T", "p", NULL}, *const verdict[] = {"ratio", "verdict",
+                                                                            NULL};
+    const mc_study *study = p->tables->results->study;
+    const char *loss = p->measure ? mc_measure_title(p->measure) : mc_headline_title(study);
+    g_autofree char *title =
+        p->replication ? g_strdup_printf("Test %s in replication %d", loss, p->replication)
+                       : g_strdup_printf("Test %s", loss);
     mc_print_heading(out, title);
-    mc_table_writer *writer = mc_writer_new(out);
-    mc_writer_scenario_columns(writer, study);
-    static const char *const across[2][4] = {{" mean (s.e.)", " median"},
-                                             {" mean", " mcse", " median"}};
-    static const char *const test[] = {": T", ": p", NULL};
-    static const char *const verdict[] = {": ratio", ": verdict", NULL};
-    add_columns(writer, study->predictors, replication ? name_alone : across[csv]);
-    add_columns(writer, study->comparisons, replication ? test : verdict);
+    p->writer = mc_writer_new(out);
+    mc_writer_scenario_columns(p->writer, study);
+    if (p->replication)
+        add_columns(p->writer, study->predictors);
+    else
+        add_groups(p->writer, study->predictors, " ", across[p->csv]);
+    if (!p->measure)
+        add_groups(p->writer, study->comparisons, ": ", p->replication ? test : verdict);
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int s = 0; s < study->scenarios; s++) {
-        mc_writer_scenario(writer, &study->scenario[s]);
-        if (replication) {
-            mc_results_read(tables->results, (mc_work_item){s, replication}, rows);
-            put_replication(writer, study, s, rows, csv);
+        mc_writer_scenario(p->writer, &study->scenario[s]);
+        if (p->replication) {
+            mc_results_read(p->tables->results, (mc_work_item){s, p->replication}, rows);
+            put_fits(p, s, rows);
         } else {
-            put_aggregates(writer, tables, s, csv);
+            put_aggregates(p, s);
         }
+        if (!p->measure && p->replication)
+            put_tests(p, rows);
+        else if (!p->measure)
+            put_verdicts(p, s);
     }
-    mc_writer_finish(writer);
+    mc_writer_finish(p->writer);
     g_autofree char *legend = g_strdup_printf(
-        "%s Over all replications, %" G_GINT64_FORMAT " fit%s collapsed, diverged or failed.",
-        replication ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
-                      "1%. They compare two fitted models in one draw, not two methods."
-                    : "The ratio is the first method's loss over the second's: its median, or for "
-                      "splits of a file its geometric mean.",
-        tables->unsound_fits, mc_plural(tables->unsound_fits));
+        "%sOver all replications, %" G_GINT64_FORMAT " fit%s collapsed, diverged or failed.",
+        explain_comparisons(p), p->tables->unsound_fits, mc_plural(p->tables->unsound_fits));
     mc_print_paragraph(out, legend);
 }
 
-/* The commonest, with its share unless it is the only one. Ties go to the first to get there. */
-static void put_widths(mc_table_writer *writer, const mc_results *results, int s,
-                       const char *method, int replication)
+/* Over all replications it gives the commonest, with its share unless it is the only one. */
+static void put_widths(const page *p, int s, const char *method, const mc_rows *rows)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    g_autoptr(GString) commonest = g_string_new(NULL);
-    int most = 0, fits = 0, last = replication ? replication : mc_results_last_replication(results);
-    for (int r = MAX(replication, 1); r <= last; r++) {
-        mc_results_read(results, (mc_work_item){s, r}, rows);
-        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
-        if (!fit)
-            continue;
-        int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, fit->widths)) + 1;
-        g_hash_table_insert(counts, g_strdup(fit->widths), GINT_TO_POINTER(count));
-        if (count > most)
-            g_string_assign(commonest, fit->widths);
-        most = MAX(most, count);
-        fits++;
-    }
-    if (most < fits)
-        g_string_append_printf(commonest, " (%d of %d)", most, fits);
-    mc_writer_put(writer, commonest->str);
+    const mc_summary_row *all = mc_rows_of(p->tables->aggregates[s], MC_SUMMARY, method, NULL);
+    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
+    if (p->replication || !all)
+        mc_writer_put(p->writer, fit ? fit->widths : "");
+    else if (all->commonest_count == all->replications || all->commonest_count == 0)
+        mc_writer_put(p->writer, all->commonest_widths);
+    else
+        mc_writer_printf(p->writer, "%s (%d of %d)", all->commonest_widths, all->commonest_count,
+                         all->replications);
 }
 
-static void note_network(G_GNUC_UNUSED mc_work_item item, const void *row, void *networks)
+static void note_network(G_GNUC_UNUSED mc_work_item item, const void *data, void *networks)
 {
-    const mc_fit_row *fit = row;
-    if (*fit->widths)
-        mc_names_add(networks, fit->method);
+    const mc_summary_row *row = data;
+    if (row->commonest_count > 0)
+        mc_names_add(networks, row->method);
 }
 
 /* Returns whether any method has widths. */
-static bool print_widths(const mc_tables *tables, int replication, mc_output out)
+static bool print_widths(page *p, mc_output out)
 {
-    const mc_study *study = tables->results->study;
+    const mc_study *study = p->tables->results->study;
     g_autoptr(mc_names) networks = mc_names_new();
-    mc_tables_visit_rows(tables, MC_FITS, note_network, networks);
+    mc_tables_visit_rows(p->tables, MC_SUMMARY, note_network, networks);
     if (mc_names_count(networks) == 0)
         return false;
     fputc('\n', out.file);
-    mc_print_heading(out, replication ? "The widths" : "The widths chosen most often");
-    mc_table_writer *writer = mc_writer_new(out);
-    mc_writer_scenario_columns(writer, study);
-    add_columns(writer, networks, name_alone);
+    mc_print_heading(out, p->replication ? "The widths" : "The widths chosen most often");
+    p->writer = mc_writer_new(out);
+    mc_writer_scenario_columns(p->writer, study);
+    add_columns(p->writer, networks);
+    g_autoptr(mc_rows) rows = mc_rows_new();
     for (int s = 0; s < study->scenarios; s++) {
-        mc_writer_scenario(writer, &study->scenario[s]);
+        if (p->replication)
+            mc_results_read(p->tables->results, (mc_work_item){s, p->replication}, rows);
+        mc_writer_scenario(p->writer, &study->scenario[s]);
         for (const char *const *name = mc_names_list(networks); *name; name++)
-            put_widths(writer, tables->results, s, *name, replication);
+            put_widths(p, s, *name, rows);
     }
-    mc_writer_finish(writer);
+    mc_writer_finish(p->writer);
     return true;
 }
 
@@ -255,10 +288,17 @@ int mc_print_wide(const mc_tables *tables, int replication, mc_output out)
         fputs(printed++ ? "\n" : "", out.file);
         mc_print_inference_wide(tables, replication, out);
     }
-    if (mc_names_count(study->predictors) > 0) {
+    page p = {tables, NULL, replication, out.format == MC_FORMAT_CSV};
+    if (!tables->measures && mc_names_count(study->predictors) > 0) {
         fputs(printed ? "\n" : "", out.file);
-        print_errors(tables, replication, out);
-        printed += 1 + print_widths(tables, replication, out);
+        print_errors(&p, out);
+        printed += 1 + print_widths(&p, out);
+    }
+    g_autoptr(mc_names) chosen = mc_chosen_measures_of_predictors(tables);
+    for (const char *const *measure = mc_names_list(chosen); *measure; measure++) {
+        fputs(printed++ ? "\n" : "", out.file);
+        p.measure = *measure;
+        print_errors(&p, out);
     }
     return printed;
 }

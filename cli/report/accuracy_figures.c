@@ -33,41 +33,76 @@ static void add_verdicts(mc_plot *plot, const mc_tables *tables, const GArray *s
         if (pair->verdict == verdict && (pair->basis == MC_BY_RATIO) == by_ratio)
             g_array_append_vals(estimates, by_ratio ? &ratio : &saved, 1);
     }
-    mc_plot_estimates(plot, estimates, colours[verdict], mc_verdict_names[verdict]);
+    mc_plot_estimates(plot, estimates, colours[verdict], mc_verdict_names[verdict],
+                      "The lines are 95% intervals, which give the verdicts.");
 }
 
-static void draw_verdicts(mc_plot *plot, const mc_tables *tables, const char *name, bool by_ratio)
+typedef struct {
+    const char *name;
+    bool by_ratio;
+} verdicts;
+
+static bool has_verdict(const mc_tables *tables, int s, const void *subject)
 {
-    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_COMPARISONS, name);
-    if (scenarios->len == 1 &&
-        study_of(tables)->scenario[g_array_index(scenarios, int, 0)].shape.sampling ==
-            MC_FIXED_SPLIT)
-        return; /* One point without an interval is no figure. */
-    mc_plot_upright(plot, by_ratio);
+    const verdicts *of = subject;
+    const mc_comparison_row *pair =
+        mc_rows_of(tables->aggregates[s], MC_COMPARISONS, of->name, NULL);
+    return pair && (pair->basis == MC_BY_RATIO) == of->by_ratio;
+}
+
+static char *explain_verdicts(const mc_tables *tables, const GArray *scenarios, verdicts of)
+{
+    bool any_median = false, any_mean = false;
+    for (guint row = 0; row < scenarios->len; row++) {
+        mc_sampling sampling =
+            study_of(tables)->scenario[g_array_index(scenarios, int, row)].shape.sampling;
+        bool is_mean = of.by_ratio ? sampling == MC_FRESH_SPLITS
+                                   : comparison_in(tables, scenarios, row, of.name)->basis ==
+                                         MC_BY_MEAN_DIFFERENCE;
+        any_mean = any_mean || is_mean;
+        any_median = any_median || !is_mean;
+    }
+    const char *mean = of.by_ratio ? "geometric mean" : "mean";
+    g_autofree char *both = g_strdup_printf("median, or for some scenarios the %s,", mean);
+    return g_strdup_printf(
+        "Each point is the %s over the replications. %s of the dashed line, %s is more accurate.",
+        any_mean && any_median ? both
+        : any_mean             ? mean
+                               : "median",
+        of.by_ratio ? "Left" : "Right", comparison_in(tables, scenarios, 0, of.name)->method);
+}
+
+static void add_verdict_figure(const mc_tables *tables, GPtrArray *plots, verdicts of)
+{
+    const mc_study *study = study_of(tables);
+    mc_plot *plot = mc_plot_add(plots, of.by_ratio ? "ratios" : "differences", "Loss %s: %s",
+                                of.by_ratio ? "ratio" : "saved", of.name);
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, has_verdict, &of);
+    /* One point without an interval is no figure. */
+    if (scenarios->len == 0 ||
+        (scenarios->len == 1 &&
+         study->scenario[g_array_index(scenarios, int, 0)].shape.sampling == MC_FIXED_SPLIT)) {
+        g_ptr_array_remove(plots, plot);
+        return;
+    }
+    const mc_comparison_row *pair = comparison_in(tables, scenarios, 0, of.name);
+    plot->caption = explain_verdicts(tables, scenarios, of);
+    plot->x_label = of.by_ratio ? mc_document_printf(study->document, "loss of %s over that of %s",
+                                                     pair->method, pair->baseline)
+                                : mc_document_printf(study->document, "loss of %s less that of %s",
+                                                     pair->baseline, pair->method);
+    plot->log_x = of.by_ratio;
+    mc_plot_upright(plot, of.by_ratio);
     for (mc_verdict verdict = 0; verdict < MC_VERDICTS; verdict++)
-        add_verdicts(plot, tables, scenarios, name, by_ratio, verdict);
+        add_verdicts(plot, tables, scenarios, of.name, of.by_ratio, verdict);
 }
 
 void mc_figure_ratios(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_names *names = study_of(tables)->comparisons;
     for (int c = 0; c < MIN(mc_names_count(names), MC_MOST_FIGURES_OF_A_KIND); c++) {
-        const char *name = mc_names_list(names)[c];
-        mc_plot *plot = mc_plot_add(plots, "ratios", "Loss ratio: %s", name);
-        plot->caption = g_strdup(
-            "The first method's loss over the second's, with its 95% interval where there is one. "
-            "It is the median, or for splits of a file the geometric mean. Left of the dashed "
-            "line, the first is more accurate.");
-        plot->x_label = "loss ratio";
-        plot->log_x = true;
-        draw_verdicts(plot, tables, name, true);
-
-        plot = mc_plot_add(plots, "differences", "Loss saved: %s", name);
-        plot->caption =
-            g_strdup("The second method's loss less the first's, with its 95% interval where "
-                     "there is one. Right of the dashed line, the first is more accurate.");
-        plot->x_label = "loss saved";
-        draw_verdicts(plot, tables, name, false);
+        add_verdict_figure(tables, plots, (verdicts){mc_names_list(names)[c], true});
+        add_verdict_figure(tables, plots, (verdicts){mc_names_list(names)[c], false});
     }
 }
 
@@ -77,62 +112,80 @@ static double median_loss(const mc_tables *tables, int s, int m)
     return mc_tables_measure(tables, s, method->name, mc_headline_measure(method)).median;
 }
 
-/* Draws the 5%, 25%, 50%, 75% and 95% points of one method's errors in one scenario. */
-static void add_spread(mc_plot *plot, const mc_results *results, int s, int m, double y,
-                       bool labelled)
+/* Draws the 5%, 25%, 50%, 75% and 95% points of one method's measure in one scenario. Returns
+ * whether the median could be drawn. */
+static bool add_spread(mc_plot *plot, const mc_results *results, int s, int m, const char *measure,
+                       double y, bool labelled)
 {
-    const char *method = mc_names_list(results->study->methods)[m];
+    const mc_method *method = results->study->scenario[s].method[m];
     int count = 0, last = mc_results_last_replication(results);
     g_autofree double *errors = g_new0(double, last + 1);
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int r = 1; r <= last; r++) {
         mc_results_read(results, (mc_work_item){s, r}, rows);
-        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
-        if (fit && fit->status != MC_FIT_FAILED)
-            errors[count++] = mc_rows_measure(
-                rows, method, mc_headline_measure(results->study->scenario[s].method[m]));
+        const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
+        errors[count] =
+            mc_rows_measure(rows, method->name, measure ? measure : mc_headline_measure(method));
+        count += measure ? !isnan(errors[count]) : fit && fit->status != MC_FIT_FAILED;
     }
     double median = mc_estimate_median(errors, count);
     gsl_sort(errors, 1, (size_t)count);
-    for (int inner = 0; inner < 2 && count > 0; inner++) {
+    for (int inner = 0; inner < 2 && count > 1; inner++) {
         int tail = (int)((inner ? 0.25 : 0.05) * count), top = count - 1 - tail;
         while (top > tail && isinf(errors[top]))
             top--;
         mc_plot_series(plot, inner ? MC_BAR : MC_LINE, m, NULL);
         mc_plot_segment(plot, errors[tail], y, errors[top], y);
+        mc_plot_explain(plot,
+                        inner ? "The bar has the middle half." : "The line has the middle 90%.");
+        if (isinf(errors[count - 1]))
+            mc_plot_explain(
+                plot, "Diverged fits count as infinite, and lines end at the last finite error.");
     }
-    mc_plot_series(plot, MC_POINTS, m, labelled ? method : NULL);
+    mc_plot_series(plot, MC_POINTS, m, labelled ? method->name : NULL);
     mc_plot_point(plot, median, y);
+    return isfinite(median);
 }
 
-void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
+static bool has_rows_of(const mc_tables *tables, int s, const void *table)
+{
+    return mc_rows_count(tables->aggregates[s], *(const mc_table *)table) > 0;
+}
+
+/* Without a measure, each method has its headline one. */
+static void add_losses(const mc_tables *tables, GPtrArray *plots, const char *measure)
 {
     const mc_study *study = study_of(tables);
-    mc_plot *plot = mc_plot_add(plots, "losses", "Test error by method");
-    plot->caption =
-        g_strdup("Over the replications: the median, the middle half as a bar, and the "
-                 "middle 90% as a line. Failed fits are left out. Diverged ones count as infinite, "
-                 "and lines end at the last finite error.");
-    plot->x_label =
-        mc_document_printf(study->document, "%s on the test rows", mc_headline_title(study));
-    plot->log_x = true;
-    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_SUMMARY, NULL);
+    const char *title = measure ? mc_measure_title(measure) : mc_headline_title(study);
+    mc_plot *plot = mc_plot_add(plots, "losses", "Test %s by method", measure ? title : "error");
+    plot->caption = g_strconcat("Each point is the median over the replications.",
+                                tables->failed_fits ? " Failed fits are left out." : "", NULL);
+    plot->x_label = mc_document_printf(study->document, "%s on the test rows", title);
+    plot->log_x = !measure;
+    g_autoptr(GArray) scenarios =
+        mc_plot_scenario_rows(plot, tables, has_rows_of, &(mc_table){MC_SUMMARY});
     g_autofree int *placed = g_new0(int, scenarios->len + 1);
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         bool labelled = false;
         for (guint row = 0; row < scenarios->len; row++) {
             int s = g_array_index(scenarios, int, row),
                 methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
-            const mc_summary_row *summary = mc_rows_of(tables->aggregates[s], MC_SUMMARY,
-                                                       mc_names_list(study->methods)[m], NULL);
-            if (!summary)
+            if (!study->scenario[s].method[m])
                 continue;
             plot->row_height = MAX(plot->row_height, 6 + 9 * methods);
-            add_spread(plot, tables->results, s, m, mc_plot_within_row(row, placed[row]++, methods),
-                       !labelled);
-            labelled = labelled || isfinite(median_loss(tables, s, m));
+            labelled |= add_spread(plot, tables->results, s, m, measure,
+                                   mc_plot_within_row(row, placed[row]++, methods), !labelled);
         }
     }
+}
+
+void mc_figure_losses(const mc_tables *tables, GPtrArray *plots)
+{
+    g_autoptr(mc_names) chosen = mc_chosen_measures_of_predictors(tables);
+    if (!tables->measures)
+        add_losses(tables, plots, NULL);
+    for (int i = 0; i < MIN(mc_names_count(chosen), MC_MOST_FIGURES_OF_A_KIND); i++)
+        add_losses(tables, plots, mc_names_list(chosen)[i]);
 }
 
 static void add_rejections(mc_plot *plot, const mc_tables *tables, const GArray *scenarios, int c)
@@ -152,7 +205,7 @@ static void add_rejections(mc_plot *plot, const mc_tables *tables, const GArray 
         g_array_append_val(estimates, rejected);
         plot->row_height = MAX(plot->row_height, 6 + 8 * MIN(count, MC_MOST_FIGURES_OF_A_KIND));
     }
-    mc_plot_estimates(plot, estimates, c, name);
+    mc_plot_estimates(plot, estimates, c, name, "The lines are Wilson's 95% intervals.");
 }
 
 void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
@@ -160,10 +213,11 @@ void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
     const mc_names *names = study_of(tables)->comparisons;
     mc_plot *plot = mc_plot_add(plots, "rejections", "How often one replication's test rejects");
     plot->caption = g_strdup("The share of replications in which the test favours the first method "
-                             "at the 5% level, with Wilson's 95% interval. It compares fitted "
+                             "at the 5% level. It compares fitted "
                              "models, so even equal methods can lie right of the dashed 5%.");
     plot->x_label = "share of replications";
-    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_COMPARISONS, NULL);
+    g_autoptr(GArray) scenarios =
+        mc_plot_scenario_rows(plot, tables, has_rows_of, &(mc_table){MC_COMPARISONS});
     mc_plot_upright(plot, 0.05);
     for (int c = 0; c < MIN(mc_names_count(names), MC_MOST_FIGURES_OF_A_KIND); c++)
         add_rejections(plot, tables, scenarios, c);
@@ -172,11 +226,11 @@ void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
 void mc_figure_cost(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_study *study = study_of(tables);
-    if (mc_names_count(study->methods) < 2)
+    if (mc_names_count(study->predictors) < 2)
         return;
     mc_plot *plot = mc_plot_add(plots, "cost", "Accuracy against cost");
     plot->caption = g_strdup("A point for each method and scenario; lower left is better. The cost "
-                             "includes any selection, and is not known for external methods.");
+                             "includes any selection.");
     plot->x_label = "floating-point operations";
     plot->y_label = "median loss over the scenario's best";
     plot->log_x = plot->log_y = true;
@@ -194,70 +248,6 @@ void mc_figure_cost(const mc_tables *tables, GPtrArray *plots)
                     mc_objectives_agree(method[rival]->scored_by, method[m]->scored_by))
                     best = fmin(best, median_loss(tables, s, rival));
             mc_plot_point(plot, own->flops_mean, median_loss(tables, s, m) / best);
-        }
-    }
-}
-
-static bool on_one_curve(const mc_study *study, const mc_scenario *a, const mc_scenario *b)
-{
-    for (int v = 0; v < study->varies; v++)
-        if (v != study->rows_vary && a->point.choice[v] != b->point.choice[v])
-            return false;
-    return a->source->name == b->source->name;
-}
-
-static gint by_first(gconstpointer a, gconstpointer b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Pairs of training rows and mean risk, by rising rows. */
-static GArray *risks_along(const mc_tables *tables, int first, const char *method)
-{
-    const mc_study *study = study_of(tables);
-    GArray *curve = g_array_new(FALSE, FALSE, 2 * sizeof(double));
-    for (int s = first; s < study->scenarios; s++) {
-        const mc_summary_row *row = mc_rows_of(tables->aggregates[s], MC_SUMMARY, method, NULL);
-        if (row && on_one_curve(study, &study->scenario[first], &study->scenario[s]))
-            g_array_append_vals(
-                curve, (double[]){study->scenario[s].shape.train, row->loss[MC_LOSS_RISK].mean}, 1);
-    }
-    g_array_sort(curve, by_first);
-    return curve;
-}
-
-void mc_figure_rates(const mc_tables *tables, GPtrArray *plots)
-{
-    const mc_study *study = study_of(tables);
-    for (int s = 0, drawn = 0; s < study->scenarios && drawn < MC_MOST_FIGURES_OF_A_KIND; s++) {
-        const mc_scenario *scenario = &study->scenario[s];
-        if (mc_rows_count(tables->aggregates[s], MC_RATES) == 0)
-            continue;
-        drawn++;
-        mc_plot *plot = mc_plot_add(plots, "rates", "Risk against sample size: %s%s",
-                                    study->varies > 1 ? "from " : "",
-                                    study->varies > 1 ? scenario->label : scenario->source->name);
-        plot->caption = g_strdup("Grey lines show the slopes of the theory, if a structure is "
-                                 "declared. Their height means nothing.");
-        plot->x_label = "training rows";
-        plot->y_label = "mean risk";
-        plot->log_x = plot->log_y = true;
-        for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_RATES); i++) {
-            const mc_rate_row *rate = mc_rows_at(tables->aggregates[s], MC_RATES, i);
-            g_autoptr(GArray) curve = risks_along(tables, s, rate->method);
-            const double *point = (const double *)(void *)curve->data,
-                         *end = point + (size_t)2 * (curve->len - 1);
-            for (int classical = 0; i == 0 && classical < 2; classical++) {
-                mc_plot_series(plot, classical ? MC_DASHES : MC_LINE, MC_GREY,
-                               classical ? "classical slope" : "theorem's slope");
-                mc_plot_segment(
-                    plot, point[0], point[1], end[0],
-                    point[1] * pow(end[0] / point[0], classical ? rate->classical : rate->theory));
-            }
-            mc_plot_series(plot, MC_JOINED_POINTS, mc_names_find(study->methods, rate->method),
-                           rate->method);
-            for (; point <= end; point += 2)
-                mc_plot_point(plot, point[0], point[1]);
         }
     }
 }

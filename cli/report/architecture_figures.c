@@ -36,6 +36,10 @@ static bool add_candidates(mc_plot *plot, const mc_results *results, int s)
             mc_bound_value(regions.z, mc_bounds[0], &widths, inputs);
             double digits = mc_integer_log(regions.z) / G_LN10;
             mc_plot_point(plot, digits, mc_trial_loss(trial));
+            if (trial->status != MC_OK)
+                mc_plot_explain(plot, trial->status == MC_COLLAPSED
+                                          ? "Those that collapsed lie at the top."
+                                          : "Those that diverged or failed are left out.");
             least = fmin(least, digits);
             most = fmax(most, digits);
             points++;
@@ -51,9 +55,7 @@ void mc_figure_candidates(const mc_tables *tables, GPtrArray *plots)
         mc_plot *plot = mc_plot_add(plots, "candidates", "Does a higher bound predict better? %s",
                                     study->scenario[s].label);
         plot->caption = g_strdup_printf(
-            "A dot for each of up to about %d candidates, pooled over replications. Any that "
-            "collapsed lie at the top, and any that diverged are left out.",
-            MOST_POINTS);
+            "A dot for each of up to about %d candidates, pooled over replications.", MOST_POINTS);
         plot->x_label = "log10 of the montufar bound";
         plot->y_label = "cross-validated loss";
         plot->log_y = true;
@@ -101,7 +103,8 @@ void mc_figure_depths(const mc_tables *tables, GPtrArray *plots)
         mc_plot *plot = mc_plot_add(plots, "depths", "The %s bound at each depth",
                                     goal == MC_GOAL_MAX ? "highest" : "lowest");
         plot->caption = g_strdup_printf(
-            "Depth 1 is the shallow network. At most %d problems are shown.", MOST_CURVES);
+            "Each point bounds the number of linear regions at one depth.%s",
+            mc_names_count(labels) == MOST_CURVES ? " Further problems are left out." : "");
         plot->x_label = "hidden layers";
         plot->y_label = "log10 of the regions";
         plot->whole_x = true;

@@ -8,26 +8,39 @@
 
 enum { MOST_ROWS = 100000, MOST_POINTS = 300, MOST_BINS = 10, FEWEST_IN_A_BIN = 20 };
 
-/* Draws one method's curve from probabilities in rising order, and their outcomes. */
-typedef void curve_drawer(mc_plot *plot, const double *probability, const double *outcome,
-                          int rows);
+/* One method's probabilities in rising order, and their outcomes. */
+typedef struct {
+    const double *probability, *outcome;
+    int rows, colour;
+    const char *method;
+} pooled_rows;
 
-static void draw_calibration(mc_plot *plot, const double *probability, const double *outcome,
-                             int rows)
+typedef void curve_drawer(mc_plot *plot, pooled_rows pooled);
+
+static void draw_calibration(mc_plot *plot, pooled_rows pooled)
 {
-    int bins = CLAMP(rows / FEWEST_IN_A_BIN, 2, MOST_BINS);
+    int rows = pooled.rows, bins = CLAMP(rows / FEWEST_IN_A_BIN, 2, MOST_BINS);
+    g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
     for (int bin = 1, first = 0, end = 0; first < rows; bin++, first = end) {
         end = MAX(first + 1, (int)((gint64)rows * MIN(bin, bins) / bins));
-        while (end < rows && probability[end] == probability[end - 1])
+        while (end < rows && pooled.probability[end] == pooled.probability[end - 1])
             end++;
-        mc_plot_point(plot, mc_estimate_mean(probability + first, end - first).mean,
-                      mc_estimate_mean(outcome + first, end - first).mean);
+        int count = end - first;
+        double share = mc_estimate_mean(pooled.outcome + first, count).mean;
+        mc_interval range = mc_interval_for_proportion(
+            mc_estimate_proportion((int)round(share * count), count), count);
+        mc_plot_estimate point = {mc_estimate_mean(pooled.probability + first, count).mean,
+                                  range.low, range.high, share};
+        g_array_append_val(curve, point);
     }
+    mc_plot_curve(plot, curve, pooled.colour, pooled.method,
+                  "The bars are 95% intervals that take the rows as independent.");
 }
 
-static void draw_roc(mc_plot *plot, const double *probability, const double *outcome, int rows)
+static void draw_roc(mc_plot *plot, pooled_rows pooled)
 {
-    g_autoptr(GArray) curve = mc_roc_curve(probability, outcome, rows);
+    g_autoptr(GArray) curve = mc_roc_curve(pooled.probability, pooled.outcome, pooled.rows);
+    mc_plot_series(plot, MC_LINE, pooled.colour, pooled.method);
     for (guint i = 0; i < curve->len; i++) {
         mc_roc_point point = g_array_index(curve, mc_roc_point, i);
         if (i % (curve->len / MOST_POINTS + 1) == 0 || i + 1 == curve->len)
@@ -35,13 +48,13 @@ static void draw_roc(mc_plot *plot, const double *probability, const double *out
     }
 }
 
-static void add_curve(mc_plot *plot, const mc_results *results, int s, int m, mc_mark mark,
-                      curve_drawer *draw)
+static void add_curve(mc_plot *plot, const mc_results *results, int s, int m, curve_drawer *draw)
 {
     const char *method = mc_names_list(results->study->methods)[m];
     g_autofree double *probability = g_new(double, MOST_ROWS);
     g_autofree double *outcome = g_new(double, MOST_ROWS);
     g_autoptr(mc_rows) rows = mc_rows_new();
+    bool has_many_classes = false;
     int pooled = 0, last = MIN(results->study->predictions, mc_results_last_replication(results));
     for (int r = 1; r <= last && pooled < MOST_ROWS; r++) {
         mc_results_read(results, (mc_work_item){s, r}, rows);
@@ -50,18 +63,19 @@ static void add_curve(mc_plot *plot, const mc_results *results, int s, int m, mc
         for (int i = 0; i < count && pooled < MOST_ROWS; i++, pooled++) {
             probability[pooled] = row[i].predicted;
             outcome[pooled] = row[i].observed;
+            has_many_classes = has_many_classes || (i > 0 && row[i].row == row[i - 1].row);
         }
     }
     if (pooled == 0)
         return;
     gsl_sort2(probability, 1, outcome, 1, (size_t)pooled);
-    mc_plot_series(plot, mark, m, method);
-    draw(plot, probability, outcome, pooled);
+    draw(plot, (pooled_rows){probability, outcome, pooled, m, method});
+    if (has_many_classes)
+        mc_plot_explain(plot, "Each class counts against the rest.");
 }
 
 typedef struct {
     const char *kind, *title, *caption, *x_label, *y_label;
-    mc_mark mark;
     curve_drawer *draw;
 } class_figure;
 
@@ -71,10 +85,7 @@ static void add_class_figures(const mc_tables *tables, GPtrArray *plots, class_f
     for (int s = 0, drawn = 0; s < study->scenarios && drawn < MC_MOST_FIGURES_OF_A_KIND / 2; s++) {
         mc_plot *plot =
             mc_plot_add(plots, figure.kind, "%s: %s", figure.title, study->scenario[s].label);
-        plot->caption = g_strconcat(figure.caption,
-                                    " It pools the stored predictions; of more than two "
-                                    "classes, each counts against the rest.",
-                                    NULL);
+        plot->caption = g_strconcat(figure.caption, " It pools the stored predictions.", NULL);
         plot->x_label = figure.x_label;
         plot->y_label = figure.y_label;
         mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
@@ -82,7 +93,7 @@ static void add_class_figures(const mc_tables *tables, GPtrArray *plots, class_f
         for (int m = 0; m < MIN(mc_names_count(study->methods), MC_MOST_FIGURES_OF_A_KIND); m++)
             if (study->scenario[s].method[m] &&
                 study->scenario[s].method[m]->scored_by.kind == MC_LOGISTIC)
-                add_curve(plot, tables->results, s, m, figure.mark, figure.draw);
+                add_curve(plot, tables->results, s, m, figure.draw);
         if (mc_plot_has_data(plot))
             drawn++;
         else
@@ -98,7 +109,7 @@ void mc_figure_calibration(const mc_tables *tables, GPtrArray *plots)
             "calibration", "Calibration",
             "Each point is a bin of test rows with similar predictions. Probabilities that "
             "can be taken at their word lie on the dashed line.",
-            "predicted probability", "observed share", MC_JOINED_POINTS, draw_calibration});
+            "predicted probability", "observed share", draw_calibration});
 }
 
 void mc_figure_roc(const mc_tables *tables, GPtrArray *plots)
@@ -108,7 +119,16 @@ void mc_figure_roc(const mc_tables *tables, GPtrArray *plots)
         (class_figure){"roc", "ROC curve",
                        "Each threshold on the probability gives a point. Upper left is better, and "
                        "guessing lies on the dashed line.",
-                       "false positive rate", "true positive rate", MC_LINE, draw_roc});
+                       "false positive rate", "true positive rate", draw_roc});
+}
+
+static bool has_intervals(const mc_tables *tables, int s, G_GNUC_UNUSED const void *subject)
+{
+    const mc_study *study = tables->results->study;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (study->scenario[s].method[m] && study->scenario[s].method[m]->spec.interval > 0)
+            return true;
+    return false;
 }
 
 void mc_figure_coverage(const mc_tables *tables, GPtrArray *plots)
@@ -116,11 +136,10 @@ void mc_figure_coverage(const mc_tables *tables, GPtrArray *plots)
     const mc_study *study = tables->results->study;
     int methods = mc_names_count(study->methods);
     mc_plot *plot = mc_plot_add(plots, "coverage", "Coverage of the prediction intervals");
-    plot->caption =
-        g_strdup("The share of test targets inside their intervals: its mean over the "
-                 "replications, with a 95% interval. The dashed lines are the stated levels.");
+    plot->caption = g_strdup("The share of test targets inside their intervals: its mean over the "
+                             "replications. The dashed lines are the stated levels.");
     plot->x_label = "coverage";
-    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_SUMMARY, NULL);
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, has_intervals, NULL);
     for (int m = 0; m < methods; m++) {
         g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
         for (guint row = 0; row < scenarios->len; row++) {
@@ -137,6 +156,6 @@ void mc_figure_coverage(const mc_tables *tables, GPtrArray *plots)
             mc_plot_segment(plot, level, row - 0.5, level, row + 0.5);
             plot->row_height = MAX(plot->row_height, 6 + 9 * methods);
         }
-        mc_plot_estimates(plot, estimates, m, mc_names_list(study->methods)[m]);
+        mc_plot_estimates(plot, estimates, m, mc_names_list(study->methods)[m], MC_ERROR_BARS);
     }
 }

@@ -6,6 +6,7 @@
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_ESTIMATES = 20000, MOST_INTERVALS = 500, GRID = 150 };
 
@@ -57,21 +58,25 @@ static bool add_distribution(const mc_tables *tables, GPtrArray *plots, int s, c
     mc_plot *plot = mc_plot_add(plots, "distribution", "Sampling distribution of %s: %s", estimand,
                                 study->scenario[s].label);
     double peak = 0;
+    int curves = 0;
     bool has_truth = false;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         const mc_performance_row *row = mc_performance_find(tables, s, m, estimand);
         if (!row || row->replications - row->failed < MC_FEWEST_PAIRS)
             continue;
         g_autoptr(GArray) estimates = estimates_of(tables, s, row, MOST_ESTIMATES);
+        curves++;
         has_truth = !isnan(row->figures.truth);
         mc_plot_series(plot, MC_LINE, m, row->method);
         peak = fmax(peak, draw_density(plot, estimates, has_truth));
     }
     plot->x_label = has_truth ? "estimate less the true value" : "estimate";
     plot->y_label = "density";
-    plot->caption = g_strconcat("A kernel density of each method's estimates, without their far "
-                                "tails. Methods with the same estimates lie on each other.",
-                                has_truth ? " The dashed line is the truth." : "", NULL);
+    plot->caption =
+        g_strconcat("A kernel density of each method's estimates, without their far "
+                    "tails.",
+                    curves > 1 ? " Methods with the same estimates lie on each other." : "",
+                    has_truth ? " The dashed line is the truth." : "", NULL);
     mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
     mc_plot_segment(plot, has_truth ? 0 : NAN, 0, 0, peak);
     if (peak == 0)
@@ -136,7 +141,8 @@ void mc_figure_zips(const mc_tables *tables, GPtrArray *plots)
             plot->caption =
                 g_strdup_printf("A zip plot of the first %u intervals, ranked by how many standard "
                                 "errors their estimates lie from the truth. Those of a sound "
-                                "method start to miss at the level, which is the horizontal line.",
+                                "method start to miss at the level, which is the horizontal line. "
+                                "The upright line is the truth.",
                                 estimates->len);
             plot->x_label = "interval less the true value";
             plot->y_label = "centile of the distance from the truth";
@@ -146,16 +152,25 @@ void mc_figure_zips(const mc_tables *tables, GPtrArray *plots)
         }
 }
 
+static bool shows_estimates(const mc_tables *tables, int s, const void *estimand)
+{
+    bool has_it = false;
+    for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_PERFORMANCE); i++) {
+        const mc_performance_row *row = mc_rows_at(tables->aggregates[s], MC_PERFORMANCE, i);
+        has_it = has_it || strcmp(row->estimand, estimand) == 0;
+    }
+    return has_it && !mc_scenario_shows_performance(tables->results->study, s);
+}
+
 static void add_intervals(const mc_tables *tables, GPtrArray *plots, const char *estimand)
 {
     const mc_study *study = tables->results->study;
     int methods = mc_names_count(study->methods);
     mc_plot *plot = mc_plot_add(plots, "estimates", "Estimates of %s", estimand);
-    plot->caption =
-        g_strdup("Each method's estimate in the first replication, with its own interval.");
+    plot->caption = g_strdup("Each point is a method's estimate in the first replication.");
     plot->x_label = "estimate";
     plot->row_height = 6 + 9 * methods;
-    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_PERFORMANCE, NULL);
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, shows_estimates, estimand);
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int m = 0; m < methods; m++) {
         g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
@@ -164,14 +179,15 @@ static void add_intervals(const mc_tables *tables, GPtrArray *plots, const char 
             mc_results_read(tables->results, (mc_work_item){s, 1}, rows);
             const mc_estimate_row *row =
                 mc_rows_estimate(rows, mc_names_list(study->methods)[m], estimand);
-            if (row && !mc_scenario_shows_performance(study, s))
+            if (row)
                 g_array_append_vals(
                     marks,
                     (&(mc_plot_estimate){row->value.estimate, row->value.low, row->value.high,
                                          mc_plot_within_row(i, m, methods)}),
                     1);
         }
-        mc_plot_estimates(plot, marks, m, mc_names_list(study->methods)[m]);
+        mc_plot_estimates(plot, marks, m, mc_names_list(study->methods)[m],
+                          "The lines are the methods' own intervals.");
     }
 }
 

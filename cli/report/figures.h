@@ -5,6 +5,8 @@
 #include "cli/report/plot.h"
 #include "coordinator/aggregate/tables.h"
 
+#define MC_ERROR_BARS "The bars are 95% intervals for the Monte Carlo error."
+
 typedef void mc_figure(const mc_tables *tables, GPtrArray *plots);
 
 /* performance_figures.c */
@@ -14,8 +16,11 @@ mc_figure mc_figure_performance, mc_figure_power;
 mc_figure mc_figure_distributions, mc_figure_zips, mc_figure_estimates;
 
 /* accuracy_figures.c */
-mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost, mc_figure_rates,
+mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost,
     mc_figure_predictions;
+
+/* rate_figures.c */
+mc_figure mc_figure_rates;
 
 /* calibration_figures.c */
 mc_figure mc_figure_calibration, mc_figure_roc, mc_figure_coverage;

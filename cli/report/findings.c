@@ -218,6 +218,24 @@ static void add_rates(GPtrArray *findings, const mc_tables *tables)
     }
 }
 
+static void add_precision(GPtrArray *findings, const mc_tables *tables)
+{
+    int judged = 0, missed = 0;
+    for (int s = 0; s < tables->results->study->scenarios; s++) {
+        bool misses = false;
+        for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_PRECISION); i++) {
+            const mc_precision_row *row = mc_rows_at(tables->aggregates[s], MC_PRECISION, i);
+            misses = misses || (!row->met && !isnan(row->mcse));
+        }
+        judged += mc_rows_count(tables->aggregates[s], MC_PRECISION) > 0;
+        missed += misses;
+    }
+    if (missed > 0)
+        g_ptr_array_add(findings,
+                        g_strdup_printf("The study's precision is not met in %d of %d scenario%s.",
+                                        missed, judged, mc_plural(judged)));
+}
+
 typedef struct {
     int infeasible;
     double highest;
@@ -259,6 +277,7 @@ GPtrArray *mc_findings(const mc_tables *tables)
             findings,
             g_strdup_printf("This study is not finished: it has %s. All below may still change.",
                             mc_tables_count_done(tables).text));
+    add_precision(findings, tables);
     mc_add_performance_findings(findings, tables);
     mc_add_estimate_findings(findings, tables);
     for (const char *const *name = mc_names_list(study->comparisons); *name; name++)

@@ -20,6 +20,7 @@ static const char style[] =
     "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}"
     "th,td{padding:2px 9px;text-align:left;white-space:nowrap}"
     ".n{text-align:right}"
+    ".g{text-align:center;position:static;box-shadow:none}"
     "tr:nth-child(even){background:#f3f3f3}"
     "th{position:sticky;top:0;background:#fff;box-shadow:0 1px #555}"
     "pre{font-size:13px;overflow:auto}";
@@ -51,16 +52,17 @@ static G_GNUC_PRINTF(2, 3) void print_markup(FILE *file, const char *format, ...
     fprintf(file, "%s\n", markup);
 }
 
-static void print_tables(FILE *file, const mc_tables *tables)
+static void print_tables(mc_output out, const mc_tables *tables)
 {
-    fputs("<h2>Tables</h2>\n", file);
-    mc_print_overview(tables, (mc_output){file, MC_FORMAT_HTML});
+    fputs("<h2>Tables</h2>\n", out.file);
+    mc_print_overview(tables, out);
 }
 
-void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
+void mc_page_print(mc_output out, const mc_tables *tables, const GPtrArray *plots,
                    const GPtrArray *pictures)
 {
     const mc_study *study = tables->results->study;
+    FILE *file = out.file;
     fprintf(file,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width\">\n<style>%s</style>\n",
@@ -73,7 +75,7 @@ void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
     fputs("</ul>\n", file);
     /* The table is the main result of a study of estimators, and so comes before its figures. */
     if (mc_study_has_procedures(study))
-        print_tables(file, tables);
+        print_tables(out, tables);
     fputs(plots->len ? "<h2>Figures</h2>\n" : "", file);
     for (guint i = 0; i < plots->len; i++) {
         const mc_plot *plot = plots->pdata[i];
@@ -86,7 +88,7 @@ void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
             plot->name, plot->title, plot->title, picture, plot->caption);
     }
     if (!mc_study_has_procedures(study))
-        print_tables(file, tables);
+        print_tables(out, tables);
     fputs("<h2>Provenance</h2>\n", file);
     mc_print_table(tables, MC_RUNS, (mc_output){file, MC_FORMAT_HTML});
     g_autofree char *text = mc_study_text(study);

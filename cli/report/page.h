@@ -1,6 +1,7 @@
 /* The report: one HTML page that needs no other file, and runs no script. */
 #pragma once
 
+#include "cli/print/table_writer.h"
 #include "coordinator/aggregate/tables.h"
 
 #include <stdio.h>
@@ -9,5 +10,5 @@
 GPtrArray *mc_page_plots(const mc_tables *tables);
 
 /* `pictures` has the SVG of each plot, as GBytes. */
-void mc_page_print(FILE *file, const mc_tables *tables, const GPtrArray *plots,
+void mc_page_print(mc_output out, const mc_tables *tables, const GPtrArray *plots,
                    const GPtrArray *pictures);

@@ -13,10 +13,18 @@ static double ideal_of(const mc_performance_row *row, const mc_procedure_spec *s
                        mc_performance_measure measure)
 {
     bool tests_truth = isnan(spec->hypothesis) || spec->hypothesis == row->figures.truth;
-    return measure == MC_BIAS                       ? 0
-           : measure == MC_COVERAGE                 ? spec->level
-           : measure == MC_REJECTION && tests_truth ? 1 - spec->level
-                                                    : NAN;
+    return measure == MC_BIAS || measure == MC_MEDIAN_BIAS ? 0
+           : measure == MC_COVERAGE                        ? spec->level
+           : measure == MC_REJECTION && tests_truth        ? 1 - spec->level
+                                                           : NAN;
+}
+
+static bool has_performance(const mc_tables *tables, int s, const void *estimand)
+{
+    for (int m = 0; m < mc_names_count(tables->results->study->methods); m++)
+        if (mc_performance_find(tables, s, m, estimand))
+            return true;
+    return false;
 }
 
 static void add_measure(const mc_tables *tables, GPtrArray *plots, const char *estimand,
@@ -26,31 +34,28 @@ static void add_measure(const mc_tables *tables, GPtrArray *plots, const char *e
     int methods = mc_names_count(study->methods);
     mc_plot *plot = mc_plot_add(plots, "performance", "Estimates of %s: %s", estimand,
                                 mc_performance_title(measure));
+    plot->caption = g_strdup("Each point is over the replications of one scenario.");
     plot->x_label = mc_performance_title(measure);
     plot->row_height = 6 + 9 * methods;
-    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, MC_PERFORMANCE, NULL);
-    bool any_ideal = false;
+    g_autoptr(GArray) scenarios = mc_plot_scenario_rows(plot, tables, has_performance, estimand);
     for (int m = 0; m < methods; m++) {
         g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
         for (guint i = 0; i < scenarios->len; i++) {
             int s = g_array_index(scenarios, int, i);
             const mc_performance_row *row = mc_performance_find(tables, s, m, estimand);
-            if (!row)
+            if (!row || (!tables->measures && !mc_performance_is_usual(row, measure)))
                 continue;
             mc_interval range = mc_performance_interval(row, measure);
             mc_plot_estimate mark = {mc_performance_value(row, measure).mean, range.low, range.high,
                                      mc_plot_within_row(i, m, methods)};
             g_array_append_val(marks, mark);
             double ideal = ideal_of(row, &study->scenario[s].procedure[m]->spec, measure);
-            any_ideal = any_ideal || !isnan(ideal);
             mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
             mc_plot_segment(plot, ideal, i - 0.5, ideal, i + 0.5);
+            mc_plot_explain(plot, "A sound method lies on the dashed line.");
         }
-        mc_plot_estimates(plot, marks, m, mc_names_list(study->methods)[m]);
+        mc_plot_estimates(plot, marks, m, mc_names_list(study->methods)[m], MC_ERROR_BARS);
     }
-    plot->caption = g_strconcat("Each point is over the replications of one scenario, with a 95% "
-                                "interval for its Monte Carlo error.",
-                                any_ideal ? " A sound method lies on the dashed line." : "", NULL);
     if (!mc_plot_has_data(plot))
         g_ptr_array_remove_index(plots, plots->len - 1);
 }
@@ -60,7 +65,8 @@ void mc_figure_performance(const mc_tables *tables, GPtrArray *plots)
     g_autoptr(mc_names) estimands = mc_study_estimands(tables->results->study);
     for (int e = 0; e < MIN(mc_names_count(estimands), MOST_ESTIMANDS); e++)
         for (mc_performance_measure measure = 0; measure < MC_PERFORMANCE_MEASURES; measure++)
-            add_measure(tables, plots, mc_names_list(estimands)[e], measure);
+            if (mc_tables_show(tables, mc_performance_key(measure)))
+                add_measure(tables, plots, mc_names_list(estimands)[e], measure);
 }
 
 /* The scenarios that differ only in one vary name. */
@@ -99,14 +105,15 @@ static bool add_power_curve(mc_plot *plot, const mc_tables *tables, scenario_lin
     mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
     mc_plot_segment(plot, truth[order[0]], 1 - first->level, truth[order[count - 1]],
                     1 - first->level);
-    mc_plot_series(plot, MC_LINE, m, NULL);
-    for (size_t i = 0; i < count; i++) {
-        mc_interval range = mc_performance_interval(rows[i], MC_REJECTION);
-        mc_plot_segment(plot, truth[i], range.low, truth[i], range.high);
+    g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+    for (const size_t *i = order; i < order + count; i++) {
+        mc_interval range = mc_performance_interval(rows[*i], MC_REJECTION);
+        mc_plot_estimate point = {truth[*i], range.low, range.high,
+                                  rows[*i]->figures.rejection.rate};
+        g_array_append_val(curve, point);
     }
-    mc_plot_series(plot, MC_JOINED_POINTS, m, rows[0]->method);
-    for (size_t i = 0; i < count; i++)
-        mc_plot_point(plot, truth[order[i]], rows[order[i]]->figures.rejection.rate);
+    mc_plot_curve(plot, curve, m, rows[0]->method, MC_ERROR_BARS);
+    g_array_append_vals(plot->x_tics, truth, (guint)count);
     return true;
 }
 
@@ -114,17 +121,10 @@ static bool add_power(const mc_tables *tables, GPtrArray *plots, scenario_line l
                       const char *estimand)
 {
     const mc_study *study = tables->results->study;
-    const mc_scenario *scenario = &study->scenario[line.first];
-    g_autoptr(GString) rest = g_string_new(scenario->source->name);
-    for (int other = 0; other < study->varies; other++)
-        if (other != v)
-            g_string_append_printf(rest, ", %s=%s", study->vary[other].name,
-                                   mc_vary_point_label(&scenario->point, other));
-    mc_plot *plot =
-        mc_plot_add(plots, "power", "Power of the tests of %s: %s", estimand, rest->str);
-    plot->caption =
-        g_strdup("How often each test rejects its hypothesis, with 95% intervals for the Monte "
-                 "Carlo error. Where the hypothesis is true, a sound test meets the dashed line.");
+    g_autofree char *others = mc_describe_without(&study->scenario[line.first], v);
+    mc_plot *plot = mc_plot_add(plots, "power", "Power of the tests of %s: %s", estimand, others);
+    plot->caption = g_strdup("How often each test rejects its hypothesis. Where the hypothesis is "
+                             "true, a sound test meets the dashed line.");
     plot->x_label = "true value";
     plot->y_label = "rejection rate";
     bool any = false;

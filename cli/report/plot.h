@@ -1,4 +1,4 @@
-/* A figure, as data and a few choices. Only this module knows gnuplot, which runs as a child. */
+/* A figure, as data and a few choices. */
 #pragma once
 
 #include "common/base/error.h"
@@ -16,12 +16,21 @@ typedef enum {
 enum { MC_GREY = -1 };
 
 typedef struct {
+    mc_mark mark;
+    int colour;
+    char *label;
+    GString *data; /* a line for each point, and an empty one after each segment */
+    double least[2], most[2];
+} mc_series;
+
+typedef struct {
     char *name; /* of its files */
     char *title, *caption;
     const char *x_label, *y_label;
     bool log_x, log_y;
     bool bare;       /* no axes */
     bool whole_x;    /* tics on whole numbers only */
+    GArray *x_tics;  /* If it has any doubles, the tics are there and nowhere else. */
     GPtrArray *rows; /* if it has any, they label y = 0, 1, ... from the top */
     int row_height;  /* in pixels */
     GPtrArray *series;
@@ -43,12 +52,18 @@ typedef struct {
     double x, low, high, y;
 } mc_plot_estimate;
 
-/* Draws an array of mc_plot_estimate, each as a point on a horizontal interval. */
-void mc_plot_estimates(mc_plot *plot, const GArray *estimates, int colour, const char *label);
+/* Draws an array of mc_plot_estimate, each as a point on a horizontal interval. `line` explains the
+ * intervals. */
+void mc_plot_estimates(mc_plot *plot, const GArray *estimates, int colour, const char *label,
+                       const char *line);
+
+/* The same as a curve through the points in their order, with upright intervals. */
+void mc_plot_curve(mc_plot *plot, const GArray *estimates, int colour, const char *label,
+                   const char *line);
+
+/* Adds a sentence to the caption if the last series has a point, so that none speaks of what is not
+ * drawn. A sentence is added once. */
+void mc_plot_explain(mc_plot *plot, const char *sentence);
 
 /* Whether any series that is not grey has a point. */
 bool mc_plot_has_data(const mc_plot *plot);
-
-typedef enum { MC_SVG, MC_PDF } mc_picture_format;
-
-GBytes *mc_plot_draw(const mc_plot *plot, mc_picture_format format, GError **error);

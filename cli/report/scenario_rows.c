@@ -2,15 +2,13 @@
 
 enum { MOST_ROWS = 60 };
 
-GArray *mc_plot_scenario_rows(mc_plot *plot, const mc_tables *tables, mc_table table,
-                              const char *name)
+GArray *mc_plot_scenario_rows(mc_plot *plot, const mc_tables *tables, mc_scenario_test *is_drawn,
+                              const void *subject)
 {
     GArray *scenarios = g_array_new(FALSE, FALSE, sizeof(int));
     int count = 0;
     for (int s = 0; s < tables->results->study->scenarios; s++) {
-        const mc_rows *rows = tables->aggregates[s];
-        if ((name ? !mc_rows_of(rows, table, name, NULL) : mc_rows_count(rows, table) == 0) ||
-            ++count > MOST_ROWS)
+        if (!is_drawn(tables, s, subject) || ++count > MOST_ROWS)
             continue;
         g_array_append_val(scenarios, s);
         g_ptr_array_add(plot->rows, g_strdup(tables->results->study->scenario[s].label));
@@ -31,4 +29,14 @@ void mc_plot_upright(mc_plot *plot, double x)
 {
     mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
     mc_plot_segment(plot, x, -0.5, x, plot->rows->len - 0.5);
+}
+
+char *mc_describe_without(const mc_scenario *scenario, int v)
+{
+    GString *text = g_string_new(scenario->source->name);
+    for (int other = 0; other < scenario->point.count; other++)
+        if (other != v)
+            g_string_append_printf(text, ", %s=%s", scenario->point.vary[other].name,
+                                   mc_vary_point_label(&scenario->point, other));
+    return g_string_free(text, FALSE);
 }

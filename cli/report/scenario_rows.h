@@ -6,13 +6,17 @@
 
 enum { MC_MOST_FIGURES_OF_A_KIND = 8 };
 
-/* Adds a row for each scenario in which `name`, or if it is NULL anything, has a row of the table.
- * Returns the scenarios, as an array of int. */
-GArray *mc_plot_scenario_rows(mc_plot *plot, const mc_tables *tables, mc_table table,
-                              const char *name);
+typedef bool mc_scenario_test(const mc_tables *tables, int scenario, const void *subject);
+
+/* Adds a row for each scenario that has something to draw. Returns them, as an array of int. */
+GArray *mc_plot_scenario_rows(mc_plot *plot, const mc_tables *tables, mc_scenario_test *is_drawn,
+                              const void *subject);
 
 /* Where the i-th of several marks lies within a row. */
 double mc_plot_within_row(guint row, int i, int count);
 
 /* Draws a dashed line through all rows. */
 void mc_plot_upright(mc_plot *plot, double x);
+
+/* Names the scenarios along one vary name, as in "curved, z=40", for the caller to free. */
+char *mc_describe_without(const mc_scenario *scenario, int v);

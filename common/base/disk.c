@@ -72,3 +72,13 @@ bool mc_disk_write(const char *path, const void *bytes, size_t length, GError **
         unlink(draft);
     return written;
 }
+
+bool mc_disk_copy(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, &cause);
+    if (!file)
+        return mc_fail(error, "%s", cause->message);
+    size_t length = g_mapped_file_get_length(file);
+    return mc_disk_write(to, length ? g_mapped_file_get_contents(file) : "", length, error);
+}

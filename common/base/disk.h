@@ -22,5 +22,8 @@ char *mc_disk_follow_link(const char *path);
 /* Writes a whole file, or leaves the old one as it was. A device or a pipe is simply written to. */
 bool mc_disk_write(const char *path, const void *bytes, size_t length, GError **error);
 
+/* Replaces `to` in one step too. */
+bool mc_disk_copy(const char *from, const char *to, GError **error);
+
 /* Sets an error from errno, such as "cannot write FILE: No space left on device". Always false. */
 bool mc_disk_refuse(GError **error, const char *verb, const char *path);

@@ -218,5 +218,5 @@ bool mc_study_bind(mc_study *study, GError **error)
     for (int s = 0; s < study->scenarios; s++)
         if (!bind_scenario(study, s, error))
             return mc_scenario_blame(study, &study->scenario[s], error);
-    return true;
+    return mc_study_check_precision(study, error);
 }

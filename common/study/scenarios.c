@@ -10,6 +10,15 @@ bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GErro
     return false;
 }
 
+const char *mc_study_describe_point(const mc_study *study, const char *source,
+                                    const mc_vary_point *point)
+{
+    g_autoptr(GString) text = g_string_new(source);
+    for (int v = 0; v < point->count; v++)
+        g_string_append_printf(text, ", %s=%s", point->vary[v].name, mc_vary_point_label(point, v));
+    return mc_document_keep(study->document, text->str);
+}
+
 static void place_scenario(const mc_study *study, mc_scenario *scenario, int index, int *source)
 {
     int *choice = mc_document_alloc(study->document, (size_t)study->varies, sizeof *choice);
@@ -19,11 +28,8 @@ static void place_scenario(const mc_study *study, mc_scenario *scenario, int ind
     }
     *source = index;
     scenario->point = (mc_vary_point){study->varies, study->vary, choice};
-    g_autoptr(GString) label = g_string_new(mc_names_list(study->sources)[index]);
-    for (int v = 0; v < study->varies; v++)
-        g_string_append_printf(label, ", %s=%s", study->vary[v].name,
-                               mc_vary_point_label(&scenario->point, v));
-    scenario->label = mc_document_keep(study->document, label->str);
+    scenario->label =
+        mc_study_describe_point(study, mc_names_list(study->sources)[index], &scenario->point);
 }
 
 int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels)
@@ -34,6 +40,14 @@ int mc_study_find_scenario(const mc_study *study, const char *source, const char
         index = choice < 0 ? -1 : index * study->vary[v].count + choice;
     }
     return index;
+}
+
+bool mc_scenario_has_methods(const mc_study *study, const mc_scenario *scenario)
+{
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (scenario->method[m] || scenario->procedure[m])
+            return true;
+    return false;
 }
 
 int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario)

@@ -4,6 +4,7 @@
 #include "common/base/limits.h"
 #include "common/base/version.h"
 #include "common/settings/grid.h"
+#include "common/study/labels.h"
 #include "common/yaml/yaml.h"
 
 #include <string.h>
@@ -176,9 +177,10 @@ static bool read_experiment(mc_study *study, GError **error)
         return mc_node_refuse(study->root, error,
                               "`%s` is missing; a study has `data` and `methods`, or a `search`",
                               data ? "methods" : "data");
+    g_autoptr(GPtrArray) labels = mc_labels_take_out(study);
     return read_vary(study, error) && complete_sources(study, data, error) &&
            complete_methods(study, methods, error) && complete_comparisons(study, error) &&
-           mc_study_make_scenarios(study, error);
+           mc_study_make_scenarios(study, error) && mc_labels_put_back(study, labels, error);
 }
 
 static bool read_searches(mc_study *study, GError **error)
@@ -216,13 +218,9 @@ static bool check_items(const mc_study *study, GError **error)
                           study->scenarios, study->replications, MC_MAX_ITEMS);
 }
 
-mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
-                         size_t length, GError **error)
+mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path)
 {
-    static const char *const keys[] = {
-        "name",    "seed",    "replications", "predictions", "vary",      "data",     "training",
-        "methods", "compare", "search",       "folder",      "checksums", "numerics", NULL};
-    g_autoptr(mc_study) study = g_new(mc_study, 1);
+    mc_study *study = g_new(mc_study, 1);
     *study = (mc_study){.document = mc_document_new(path),
                         .catalogue = catalogue,
                         .rows_vary = -1,
@@ -234,9 +232,21 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
                         .comparisons = mc_names_new(),
                         .search_labels = mc_names_new()};
     study->scenario = mc_document_alloc(study->document, 0, sizeof(mc_scenario)); /* never NULL */
+    return study;
+}
+
+mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
+                         size_t length, GError **error)
+{
+    static const char *const keys[] = {
+        "name",   "seed",      "replications", "predictions", "vary",
+        "data",   "training",  "methods",      "compare",     "search",
+        "folder", "checksums", "numerics",     "precision",   NULL};
+    g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||
         !read_scalars(study, path, error) || !read_experiment(study, error) ||
+        !mc_study_read_precision(study, section(study, "precision"), error) ||
         !read_searches(study, error) || !check_items(study, error))
         return NULL;
     return g_steal_pointer(&study);

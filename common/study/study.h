@@ -4,6 +4,7 @@
 #include "common/settings/search.h"
 #include "common/study/comparison.h"
 #include "common/study/method.h"
+#include "common/study/precision.h"
 #include "common/study/procedure.h"
 #include "common/table/schema.h"
 
@@ -46,7 +47,9 @@ struct mc_study {
     GHashTable *files;  /* GBytes, by the path as the study has it */
     guint64 seed;
     int numerics;
-    int replications;
+    int replications; /* Under a precision, it is the most. */
+    int targets;
+    mc_precision_target *target;
     int predictions; /* the replications up to this one keep theirs */
     int varies;
     mc_vary *vary;
@@ -59,6 +62,9 @@ struct mc_study {
     int searches;
     mc_search *search;
 };
+
+/* Returns a study that has nothing yet. */
+mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path);
 
 /* `path` is for messages, relative paths and the default name. This reads no other file, so the
  * study inside a results file can be loaded anywhere. */
@@ -79,6 +85,9 @@ static inline bool mc_study_has_procedures(const mc_study *study)
 {
     return mc_names_count(study->predictors) < mc_names_count(study->methods);
 }
+
+/* Whether any method runs there, as `only` may leave none. */
+bool mc_scenario_has_methods(const mc_study *study, const mc_scenario *scenario);
 
 /* Counts the parts of all procedures in one replication. */
 int mc_scenario_parts(const mc_study *study, const mc_scenario *scenario);
@@ -109,6 +118,10 @@ const char *mc_study_checksum(const mc_study *study, const mc_node *path);
 
 /* Notes the checksum of each word of a command that names a file. `words` may be NULL. */
 bool mc_study_note_command(mc_study *study, const mc_node *words, GError **error);
+
+/* Returns text such as "curved, z=40", which the study owns. */
+const char *mc_study_describe_point(const mc_study *study, const char *source,
+                                    const mc_vary_point *point);
 
 /* Crosses the sources with the vary values. Only mc_study_parse calls it. */
 bool mc_study_make_scenarios(mc_study *study, GError **error);

@@ -187,8 +187,7 @@ int mc_rows_total(const mc_rows *rows)
 
 static bool belongs_to(const mc_rows *rows, mc_table table, int index, const char *name)
 {
-    mc_value owner = mc_column_get(mc_schemas[table].column, mc_rows_at(rows, table, index));
-    return strcmp(owner.text, name) == 0;
+    return strcmp(mc_row_owner(table, mc_rows_at(rows, table, index)), name) == 0;
 }
 
 const void *mc_rows_of(const mc_rows *rows, mc_table table, const char *name, int *count)

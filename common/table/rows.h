@@ -61,6 +61,12 @@ static inline void *mc_rows_at(const mc_rows *rows, mc_table table, int index)
     return rows->table[table]->data + (size_t)index * mc_schemas[table].row_size;
 }
 
+/* The name of the method or the comparison that a row belongs to. Not every table has one. */
+static inline const char *mc_row_owner(mc_table table, const void *row)
+{
+    return mc_column_get(mc_schemas[table].column, row).text;
+}
+
 /* Returns the first of the ordered rows that belong to a method or a comparison, or NULL if it has
  * none. `count`, if given, is set to their number. */
 const void *mc_rows_of(const mc_rows *rows, mc_table table, const char *name, int *count);

@@ -149,6 +149,8 @@ static const mc_column summary[] = {
     NAMED("risk_mcse", loss[MC_LOSS_RISK].mcse),
     NAMED("risk_median", loss[MC_LOSS_RISK].median),
     COLUMN(flops_mean),
+    ADDED(commonest_widths, 2, .fallback.text = ""),
+    ADDED(commonest_count, 2),
 };
 #undef ROW
 
@@ -230,6 +232,15 @@ static const mc_column performance[] = {
 };
 #undef ROW
 
+#define ROW mc_precision_row
+static const mc_column precision[] = {COLUMN(measure), COLUMN(target), COLUMN(mcse),
+                                      COLUMN(replications), COLUMN(met)};
+#undef ROW
+
+#define ROW mc_failure_row
+static const mc_column failures[] = {COLUMN(method), COLUMN(first_replication), COLUMN(message)};
+#undef ROW
+
 #define ROWS(type, columns) sizeof(type), columns, G_N_ELEMENTS(columns)
 
 const mc_schema mc_schemas[MC_TABLES] = {
@@ -261,6 +272,10 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_RATES] = {"rates", MC_PER_SCENARIO, ROWS(mc_rate_row, rates)},
     [MC_PERFORMANCE] = {"performance", MC_PER_SCENARIO, ROWS(mc_performance_row, performance),
                         .since = 2},
+    [MC_PRECISION] = {"precision", MC_PER_SCENARIO, ROWS(mc_precision_row, precision), .since = 2,
+                      .optional = true},
+    [MC_FAILURES] = {"failures", MC_PER_SCENARIO, ROWS(mc_failure_row, failures), .since = 2,
+                     .optional = true},
 };
 
 mc_value mc_column_get(const mc_column *column, const void *row)

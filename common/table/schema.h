@@ -31,6 +31,8 @@ typedef enum {
     MC_COMPARISONS,
     MC_RATES,
     MC_PERFORMANCE,
+    MC_PRECISION,
+    MC_FAILURES,
     MC_TABLES,
     MC_COMPUTED_TABLES = MC_RUNS,
     MC_STORED_TABLES = MC_SUMMARY,
@@ -200,6 +202,8 @@ typedef struct {
     int replications, collapsed, diverged, failed;
     mc_location loss[MC_FIT_LOSSES];
     double flops_mean;
+    const char *commonest_widths;
+    int commonest_count; /* of the fits that have those widths */
 } mc_summary_row;
 
 typedef struct {
@@ -227,3 +231,16 @@ typedef struct {
     const char *method;
     double slope, slope_mcse, theory, theory_with_log, classical;
 } mc_rate_row;
+
+typedef struct {
+    const char *measure;
+    double target, mcse; /* The second is the largest among the methods. */
+    int replications, met;
+} mc_precision_row;
+
+/* The first failure with one message. */
+typedef struct {
+    const char *method;
+    int first_replication;
+    const char *message;
+} mc_failure_row;

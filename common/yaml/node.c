@@ -141,6 +141,20 @@ void mc_node_set(mc_node *map, const char *key, mc_node *item)
         mc_node_append(map, mc_node_scalar(item, key), item);
 }
 
+mc_node *mc_node_remove(mc_node *map, const char *key)
+{
+    int position = position_of(map, key);
+    if (position < 0)
+        return NULL;
+    mc_node *removed = map->item[position];
+    map->count--;
+    for (int i = position; i < map->count; i++) {
+        map->key[i] = map->key[i + 1];
+        map->item[i] = map->item[i + 1];
+    }
+    return removed;
+}
+
 mc_node *mc_node_get(const mc_node *map, const char *key)
 {
     int position = position_of(map, key);

@@ -47,6 +47,9 @@ mc_node *mc_node_copy(const mc_node *node);
 void mc_node_append(mc_node *parent, mc_node *key, mc_node *item);
 void mc_node_set(mc_node *map, const char *key, mc_node *item);
 
+/* Returns the item that the key had, or NULL. */
+mc_node *mc_node_remove(mc_node *map, const char *key);
+
 /* NULL if absent. */
 mc_node *mc_node_get(const mc_node *map, const char *key);
 

@@ -4,12 +4,16 @@
 #include "coordinator/aggregate/pairs.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     int fits, by_status[MC_STATUSES];
     GArray *loss[MC_FIT_LOSSES];
     bool unknowable[MC_FIT_LOSSES]; /* A sound fit lacks it, as one of many classes lacks an MSE. */
     double flops;
+    GHashTable *widths; /* how many fits have each */
+    const char *commonest_widths;
+    int commonest_count;
     GPtrArray *estimates;      /* of a procedure: an array of mc_estimate_row for each estimand */
     mc_names *measures;        /* in the order in which they first came */
     GPtrArray *measure_values; /* an array of doubles for each */
@@ -21,6 +25,8 @@ struct mc_aggregator {
     method_totals *method;
     mc_pair_totals *comparison;
     GPtrArray *arrays;
+    mc_failure_row failure[MC_MOST_FAILURES_LISTED];
+    int failures;
 };
 
 static GArray *new_doubles(mc_aggregator *aggregator)
@@ -33,6 +39,27 @@ static GArray *new_doubles(mc_aggregator *aggregator)
 static double *doubles(const GArray *array)
 {
     return (double *)(void *)array->data;
+}
+
+void mc_show_measures_of_fits(const mc_names *methods, mc_rows *rows)
+{
+    const mc_schema *schema = &mc_schemas[MC_FITS];
+    GArray *measures = rows->table[MC_MEASURES];
+    guint next = 0;
+    for (int i = 0; i < mc_rows_count(rows, MC_FITS); i++) {
+        const mc_fit_row *fit = mc_rows_at(rows, MC_FITS, i);
+        while (next < measures->len &&
+               mc_names_find(methods, g_array_index(measures, mc_measure_row, next).method) <
+                   mc_names_find(methods, fit->method))
+            next++;
+        for (const mc_column *column = schema->column; column < schema->column + schema->columns;
+             column++) {
+            mc_measure_row row = {fit->method, column->name,
+                                  column->measure ? mc_column_get(column, fit).real : NAN};
+            if (!isnan(row.value))
+                g_array_insert_val(measures, next++, row);
+        }
+    }
 }
 
 mc_aggregator *mc_aggregator_new(const mc_study *study, int scenario)
@@ -49,6 +76,8 @@ mc_aggregator *mc_aggregator_new(const mc_study *study, int scenario)
     for (int m = 0; m < methods; m++) {
         for (int loss = 0; loss < MC_FIT_LOSSES; loss++)
             aggregator->method[m].loss[loss] = new_doubles(aggregator);
+        aggregator->method[m].widths = g_hash_table_new(g_str_hash, g_str_equal);
+        aggregator->method[m].commonest_widths = "";
         aggregator->method[m].measures = mc_names_new();
         aggregator->method[m].measure_values = g_ptr_array_new();
         aggregator->method[m].estimates =
@@ -70,6 +99,7 @@ void mc_aggregator_free(mc_aggregator *aggregator)
     if (!aggregator)
         return;
     for (int m = 0; m < aggregator->methods; m++) {
+        g_hash_table_unref(aggregator->method[m].widths);
         mc_names_free(aggregator->method[m].measures);
         g_ptr_array_unref(aggregator->method[m].measure_values);
         g_ptr_array_unref(aggregator->method[m].estimates);
@@ -86,11 +116,24 @@ static const mc_fit_row *fit_of(const mc_aggregator *aggregator, const mc_rows *
     return method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
 }
 
+/* Of equally common widths, the first to get there count as the commonest. */
+static void count_widths(method_totals *totals, const char *widths)
+{
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(totals->widths, widths)) + 1;
+    g_hash_table_insert(totals->widths, (char *)widths, GINT_TO_POINTER(count));
+    if (count > totals->commonest_count) {
+        totals->commonest_widths = widths;
+        totals->commonest_count = count;
+    }
+}
+
 static void add_fit(method_totals *totals, const mc_fit_row *fit)
 {
     totals->by_status[fit->status]++;
     totals->flops += fit->flops;
     totals->fits++;
+    if (*fit->widths)
+        count_widths(totals, fit->widths);
     if (fit->status == MC_FIT_FAILED)
         return;
     for (int loss = 0; loss < MC_FIT_LOSSES; loss++) {
@@ -121,8 +164,32 @@ static void add_estimates(method_totals *totals, const mc_procedure *procedure, 
     }
 }
 
-void mc_aggregator_add(mc_aggregator *aggregator, const mc_rows *rows)
+static void add_failure(mc_aggregator *aggregator, mc_failure_row failure)
 {
+    for (int i = 0; i < aggregator->failures; i++)
+        if (strcmp(aggregator->failure[i].message, failure.message) == 0)
+            return;
+    if (aggregator->failures < MC_MOST_FAILURES_LISTED)
+        aggregator->failure[aggregator->failures++] = failure;
+}
+
+static void add_failures(mc_aggregator *aggregator, int replication, const mc_rows *rows)
+{
+    for (int i = 0; i < mc_rows_count(rows, MC_ESTIMATES); i++) {
+        const mc_estimate_row *row = mc_rows_at(rows, MC_ESTIMATES, i);
+        if (row->status == MC_FIT_FAILED)
+            add_failure(aggregator, (mc_failure_row){row->method, replication, row->message});
+    }
+    for (int i = 0; i < mc_rows_count(rows, MC_FITS); i++) {
+        const mc_fit_row *row = mc_rows_at(rows, MC_FITS, i);
+        if (row->status == MC_FIT_FAILED)
+            add_failure(aggregator, (mc_failure_row){row->method, replication, row->message});
+    }
+}
+
+void mc_aggregator_add(mc_aggregator *aggregator, int replication, const mc_rows *rows)
+{
+    add_failures(aggregator, replication, rows);
     for (int m = 0; m < aggregator->methods; m++) {
         const mc_fit_row *fit = fit_of(aggregator, rows, m);
         const mc_procedure *procedure = aggregator->scenario->procedure[m];
@@ -159,7 +226,9 @@ static mc_summary_row summarise_method(const mc_scenario *scenario, int m,
                           .collapsed = totals->by_status[MC_COLLAPSED],
                           .diverged = totals->by_status[MC_DIVERGED],
                           .failed = totals->by_status[MC_FIT_FAILED],
-                          .flops_mean = totals->fits ? totals->flops / totals->fits : NAN};
+                          .flops_mean = totals->fits ? totals->flops / totals->fits : NAN,
+                          .commonest_widths = totals->commonest_widths,
+                          .commonest_count = totals->commonest_count};
     for (int loss = 0; loss < MC_FIT_LOSSES; loss++) {
         mc_mean mean = mc_estimate_mean(doubles(totals->loss[loss]), count);
         bool unknowable =
@@ -221,5 +290,7 @@ mc_rows *mc_aggregator_finish(mc_aggregator *aggregator)
             mc_comparison_row row = mc_pair_totals_finish(&aggregator->comparison[c], scenario, c);
             mc_rows_add(rows, MC_COMPARISONS, &row);
         }
+    for (int i = 0; i < aggregator->failures; i++)
+        mc_rows_add(rows, MC_FAILURES, &aggregator->failure[i]);
     return rows;
 }

@@ -9,7 +9,7 @@ static void add_column(mc_table_columns *columns, const char *name, mc_type type
     columns->type[columns->count++] = type;
 }
 
-static bool shows_vary(const mc_table_columns *columns, int v)
+bool mc_table_columns_show_vary(const mc_table_columns *columns, int v)
 {
     return columns->schema != &mc_schemas[MC_RATES] || v != columns->study->rows_vary;
 }
@@ -26,7 +26,7 @@ mc_table_columns *mc_table_columns_new(const mc_study *study, mc_table table)
     if (study && schema->scope <= MC_PER_SCENARIO) {
         add_column(columns, "data", MC_TEXT);
         for (int v = 0; v < study->varies; v++)
-            if (shows_vary(columns, v))
+            if (mc_table_columns_show_vary(columns, v))
                 add_column(columns, study->vary[v].name,
                            study->vary[v].numeric ? MC_REAL : MC_TEXT);
     }
@@ -54,7 +54,7 @@ void mc_table_columns_fill_values(const mc_table_columns *columns, mc_work_item 
         const mc_scenario *scenario = &columns->study->scenario[item.index];
         (values++)->text = scenario->source->name;
         for (int v = 0; v < scenario->point.count; v++)
-            if (shows_vary(columns, v))
+            if (mc_table_columns_show_vary(columns, v))
                 *values++ = scenario->point.vary[v].numeric
                                 ? (mc_value){.real = mc_vary_point_number(&scenario->point, v)}
                                 : (mc_value){.text = mc_vary_point_label(&scenario->point, v)};

@@ -17,6 +17,9 @@ mc_table_columns *mc_table_columns_new(const mc_study *study, mc_table table);
 void mc_table_columns_free(mc_table_columns *columns);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_table_columns, mc_table_columns_free)
 
+/* /rates has no column for the vary name that sets the training rows. */
+bool mc_table_columns_show_vary(const mc_table_columns *columns, int v);
+
 /* Sets a value for each column from a row's struct. Text is borrowed. */
 void mc_table_columns_fill_values(const mc_table_columns *columns, mc_work_item item,
                                   const void *row, mc_value *values);

@@ -2,6 +2,7 @@
 
 #include "coordinator/aggregate/aggregator.h"
 #include "coordinator/aggregate/rates.h"
+#include "coordinator/aggregate/stopping_rule.h"
 
 #include <string.h>
 
@@ -21,34 +22,11 @@ static void count_rows(mc_tables *tables, const mc_rows *rows)
     }
 }
 
-/* The measures that are columns of /fits are stored only there. This puts them before each method's
- * other rows of /measures, unless they are NaN. */
-static void show_measures_of_fits(const mc_names *methods, mc_rows *rows)
-{
-    const mc_schema *schema = &mc_schemas[MC_FITS];
-    GArray *measures = rows->table[MC_MEASURES];
-    guint next = 0;
-    for (int i = 0; i < mc_rows_count(rows, MC_FITS); i++) {
-        const mc_fit_row *fit = mc_rows_at(rows, MC_FITS, i);
-        while (next < measures->len &&
-               mc_names_find(methods, g_array_index(measures, mc_measure_row, next).method) <
-                   mc_names_find(methods, fit->method))
-            next++;
-        for (const mc_column *column = schema->column; column < schema->column + schema->columns;
-             column++) {
-            mc_measure_row row = {fit->method, column->name,
-                                  column->measure ? mc_column_get(column, fit).real : NAN};
-            if (!isnan(row.value))
-                g_array_insert_val(measures, next++, row);
-        }
-    }
-}
-
 /* Returns whether the work item is complete. */
 static bool survey_item(mc_tables *tables, mc_work_item item, mc_rows *rows)
 {
     mc_results_read(tables->results, item, rows);
-    show_measures_of_fits(tables->results->study->methods, rows);
+    mc_show_measures_of_fits(tables->results->study->methods, rows);
     count_rows(tables, rows);
     return mc_item_is_complete(tables->results->study, item, rows);
 }
@@ -60,45 +38,96 @@ static void survey_scenario(mc_tables *tables, int s, mc_rows *rows)
     for (int r = 1, last = mc_results_last_replication(tables->results); r <= last; r++)
         if (mc_results_has(tables->results, (mc_work_item){s, r})) {
             tables->replications_done[s] += survey_item(tables, (mc_work_item){s, r}, rows);
-            mc_aggregator_add(aggregator, rows);
+            mc_aggregator_add(aggregator, r, rows);
         }
+    mc_rows_free(tables->aggregates[s]);
     tables->aggregates[s] = mc_aggregator_finish(aggregator);
     mc_rates_add(tables->results, s, tables->aggregates[s]);
+    int done = tables->replications_done[s];
+    if (mc_scenario_has_methods(study, &study->scenario[s]))
+        mc_precision_add(study, done, done == tables->replications_wanted[s],
+                         tables->aggregates[s]);
     count_rows(tables, tables->aggregates[s]);
-    int methods = mc_rows_count(tables->aggregates[s], MC_SUMMARY);
-    for (int m = 0; m < methods; m++) {
-        const mc_summary_row *row = mc_rows_at(tables->aggregates[s], MC_SUMMARY, m);
-        tables->unsound_fits += row->collapsed + row->diverged + row->failed;
-        tables->failed_fits += row->failed;
-    }
-    int estimands = mc_rows_count(tables->aggregates[s], MC_PERFORMANCE);
-    for (int e = 0; e < estimands; e++)
-        tables->failed_estimates +=
-            ((const mc_performance_row *)mc_rows_at(tables->aggregates[s], MC_PERFORMANCE, e))
-                ->failed;
-    if (methods + estimands > 0) {
-        tables->items += study->replications;
+}
+
+static void survey(mc_tables *tables)
+{
+    const mc_study *study = tables->results->study;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int i = 0; i < study->searches; i++)
+        tables->searches_done += survey_item(tables, (mc_work_item){i, MC_SEARCH_ITEM}, rows);
+    for (int s = 0; s < study->scenarios; s++)
+        survey_scenario(tables, s, rows);
+    count_rows(tables, tables->results->runs);
+    mc_tables_add_up(tables);
+}
+
+void mc_tables_add_up(mc_tables *tables)
+{
+    tables->items = tables->results->study->searches;
+    tables->items_done = tables->searches_done;
+    for (int s = 0; s < tables->results->study->scenarios; s++) {
+        const mc_rows *rows = tables->aggregates[s];
+        for (int m = 0; m < mc_rows_count(rows, MC_SUMMARY); m++) {
+            const mc_summary_row *row = mc_rows_at(rows, MC_SUMMARY, m);
+            tables->unsound_fits += row->collapsed + row->diverged + row->failed;
+            tables->failed_fits += row->failed;
+        }
+        for (int e = 0; e < mc_rows_count(rows, MC_PERFORMANCE); e++)
+            tables->failed_estimates +=
+                ((const mc_performance_row *)mc_rows_at(rows, MC_PERFORMANCE, e))->failed;
+        tables->items += tables->replications_wanted[s];
         tables->items_done += tables->replications_done[s];
     }
 }
 
-mc_tables *mc_tables_new(const mc_results *results)
+mc_tables *mc_tables_new_empty(const mc_results *results)
 {
     const mc_study *study = results->study;
     mc_tables *tables = g_new(mc_tables, 1);
     *tables = (mc_tables){.results = results,
                           .aggregates = g_new0(mc_rows *, study->scenarios),
-                          .replications_done = g_new0(int, study->scenarios)};
+                          .replications_wanted = g_new0(int, study->scenarios),
+                          .replications_done = g_new0(int, study->scenarios),
+                          .owned = g_ptr_array_new()};
     for (int t = 0; t < MC_TABLES; t++)
         tables->longest_text[t] = g_new0(size_t, mc_schemas[t].columns);
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    for (int i = 0; i < study->searches; i++)
-        tables->searches_done += survey_item(tables, (mc_work_item){i, MC_SEARCH_ITEM}, rows);
-    tables->items = study->searches;
-    tables->items_done = tables->searches_done;
-    for (int s = 0; s < study->scenarios; s++)
-        survey_scenario(tables, s, rows);
-    count_rows(tables, results->runs);
+    for (int s = 0; s < study->scenarios; s++) {
+        tables->aggregates[s] = mc_rows_new();
+        if (mc_scenario_has_methods(study, &study->scenario[s]))
+            tables->replications_wanted[s] = study->replications;
+    }
+    return tables;
+}
+
+void mc_tables_adopt(mc_tables *tables, mc_results *results)
+{
+    g_ptr_array_insert(tables->owned, 0, results);
+}
+
+static void set_surplus_aside(mc_tables *tables)
+{
+    const mc_results *all = tables->results;
+    for (int s = 0; s < all->study->scenarios; s++) {
+        mc_stopping_rule rule = {0};
+        mc_stopping_rule_advance(&rule, all, s);
+        if (rule.has_stopped)
+            tables->replications_wanted[s] = rule.checkpoint;
+    }
+    mc_results *later = NULL, *earlier = mc_results_split(all, tables->replications_wanted, &later);
+    tables->results = earlier;
+    mc_tables_adopt(tables, earlier);
+    tables->surplus = mc_tables_new_empty(later);
+    mc_tables_adopt(tables->surplus, later);
+    survey(tables->surplus);
+}
+
+mc_tables *mc_tables_new(const mc_results *results)
+{
+    mc_tables *tables = mc_tables_new_empty(results);
+    if (results->study->targets > 0)
+        set_surplus_aside(tables);
+    survey(tables);
     return tables;
 }
 
@@ -106,11 +135,17 @@ void mc_tables_free(mc_tables *tables)
 {
     if (!tables)
         return;
+    mc_tables_free(tables->surplus);
     for (int s = 0; s < tables->results->study->scenarios; s++)
         mc_rows_free(tables->aggregates[s]);
     for (int t = 0; t < MC_TABLES; t++)
         g_free(tables->longest_text[t]);
+    for (guint i = tables->owned->len; i-- > 0;)
+        mc_results_free(tables->owned->pdata[i]);
+    g_ptr_array_unref(tables->owned);
+    mc_tables_free(tables->whole);
     g_free(tables->aggregates);
+    g_free(tables->replications_wanted);
     g_free(tables->replications_done);
     g_free(tables);
 }
@@ -164,7 +199,7 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
              scope != MC_PER_SCENARIO && item.replication <= last; item.replication++) {
             mc_results_read(results, item, rows);
             if (table == MC_MEASURES)
-                show_measures_of_fits(results->study->methods, rows);
+                mc_show_measures_of_fits(results->study->methods, rows);
             visit_all(rows, table, item, visit, context);
         }
     }

@@ -4,19 +4,35 @@
 #include "coordinator/aggregate/columns.h"
 #include "coordinator/results/results.h"
 
-typedef struct {
+typedef struct mc_tables {
     const mc_results *results; /* which must not change meanwhile */
-    mc_rows **aggregates;      /* for each scenario */
-    int *replications_done;    /* for each scenario */
+    mc_rows **aggregates;      /* for each scenario, as are the next two */
+    int *replications_wanted;  /* Under a precision, it is the most until the scenario stops. */
+    int *replications_done;
     int searches_done;
     gint64 items, items_done; /* those that have anything to compute */
     gint64 rows[MC_TABLES];
     gint64 unsound_fits, failed_fits; /* the first includes the second */
     gint64 failed_estimates;
     size_t *longest_text[MC_TABLES]; /* for each of the schema's columns */
+    /* Under a precision, the replications past a scenario's stop are in no other table. */
+    struct mc_tables *surplus;
+    struct mc_tables *whole;     /* that these are chosen from, or NULL */
+    const char *const *measures; /* that the user chose to see, up to a NULL; or NULL */
+    GPtrArray *owned;            /* results that are freed with the tables, the last first */
 } mc_tables;
 
+/* It borrows the results. */
 mc_tables *mc_tables_new(const mc_results *results);
+
+/* Returns tables whose aggregates are empty. The caller fills those in with the counts of rows and
+ * replications, and then has the totals made. */
+mc_tables *mc_tables_new_empty(const mc_results *results);
+void mc_tables_add_up(mc_tables *tables);
+
+/* Makes the tables the owner of results that they borrowed. */
+void mc_tables_adopt(mc_tables *tables, mc_results *results);
+
 void mc_tables_free(mc_tables *tables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_tables, mc_tables_free)
 
@@ -36,6 +52,11 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
 typedef void mc_value_visitor(const mc_value *values, void *context);
 void mc_tables_visit(const mc_tables *tables, mc_table table, mc_value_visitor *visit,
                      void *context);
+
+static inline bool mc_tables_show(const mc_tables *tables, const char *measure)
+{
+    return !tables->measures || g_strv_contains(tables->measures, measure);
+}
 
 /* The measure that stands for a method's accuracy: the mean of the loss that it is scored by. */
 static inline const char *mc_headline_measure(const mc_method *method)

@@ -122,10 +122,11 @@ static bool match_variants(mc_method_match *match, GError **error)
     g_autoptr(mc_names) identities = mc_names_new();
     for (int v = 0; v < now->spec.variants; v++)
         mc_names_add(identities, now->spec.variant[v].identity);
+    for (int v = 0; v < stored->spec.variants; v++)
+        match->variant[v] = mc_names_find(identities, stored->spec.variant[v].identity);
     match->candidates_changed = stored->spec.candidates != now->spec.candidates;
     for (int v = 0; v < stored->spec.variants; v++) {
         const mc_variant *was = &stored->spec.variant[v];
-        match->variant[v] = mc_names_find(identities, was->identity);
         if (match->variant[v] < 0)
             return refuse_variant(was, now, error);
         const mc_variant *is = &now->spec.variant[match->variant[v]];
@@ -141,14 +142,16 @@ static bool match_variants(mc_method_match *match, GError **error)
 bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
                              GError **error)
 {
-    *match = (mc_method_match){stored, now, g_new(int, stored->spec.variants), false};
+    *match = (mc_method_match){stored, now, g_new(int, stored->spec.variants)};
     if (!now)
         return mc_refuse(error, "methods.%s is gone, or its `only` leaves out a scenario",
                          stored->name);
     if (!check_fingerprint("methods", now->name, stored->spec.fingerprint, now->spec.fingerprint,
                            error) ||
-        !check_objective("methods", now->name, stored->objective, now->objective, error) ||
-        !match_variants(match, error))
+        !check_objective("methods", now->name, stored->objective, now->objective, error))
+        return false;
+    match->trials_hold = stored->spec.folds == now->spec.folds;
+    if (!match_variants(match, error))
         return false;
     bool gained_a_choice = stored->spec.folds == 0 && now->spec.candidates > 1;
     return stored->spec.folds == now->spec.folds || gained_a_choice ||

@@ -10,11 +10,13 @@ int mc_changes_find_scenario(const mc_study *stored, int scenario, const mc_stud
 
 typedef struct {
     const mc_method *stored, *now;
-    int *variant;            /* for each stored variant, its position now */
-    bool candidates_changed; /* The trials then still hold, but the winner may not. */
+    int *variant;            /* for each stored variant, its position now or -1 */
+    bool candidates_changed; /* The winner may then be another. */
+    bool trials_hold;        /* those of the first round, for the candidates that are still there */
 } mc_method_match;
 
-/* `now` is NULL if the method no longer runs in the scenario. The caller frees match->variant. */
+/* `now` is NULL if the method no longer runs in the scenario. The match is filled in even after a
+ * refusal, and the caller frees match->variant. */
 bool mc_changes_match_method(const mc_method *stored, const mc_method *now, mc_method_match *match,
                              GError **error);
 

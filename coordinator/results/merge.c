@@ -3,7 +3,14 @@
 #include "common/yaml/yaml.h"
 #include "coordinator/results/changes.h"
 
-/* Moves the rows of one scenario at a time. A change is checked only where it has stored rows. */
+/* What has become of a stored method in one scenario. */
+typedef struct {
+    GError *change; /* that makes its rows stale, or NULL */
+    mc_method_match match;
+    bool is_stale, is_superseded; /* in the item at hand */
+} fate;
+
+/* Moves the rows of one scenario at a time. A change counts only where it has stored rows. */
 typedef struct {
     mc_results *whole, *part;
     mc_merge_options how;
@@ -13,10 +20,8 @@ typedef struct {
     bool by_default;
     gint64 dropped_tests;
     const mc_scenario *stored, *now;
-    /* By the stored study's methods: */
-    mc_method_match *match;
-    bool *is_unchanged; /* for a procedure that has been checked */
-    bool *superseded;   /* in the item at hand */
+    int replication;
+    fate *fate; /* by the stored study's methods */
 } merger;
 
 static bool refuse_unknown_rows(const char *name, GError **error)
@@ -24,46 +29,53 @@ static bool refuse_unknown_rows(const char *name, GError **error)
     return mc_refuse(error, "it has rows of \"%s\", which its own study does not run there", name);
 }
 
-/* Returns the method's position in the stored study, or -1 with an error. A row that will be tried
- * again does not forbid a change, because the change may be what fixes it. */
-static int match_method(merger *c, const char *name, bool retried, GError **error)
+static void judge_method(merger *c, int was)
 {
-    int was = mc_names_find(c->part->study->methods, name),
-        is = mc_names_find(c->whole->study->methods, name);
-    if (was < 0 || !c->stored->method[was]) {
-        refuse_unknown_rows(name, error);
-        return -1;
-    }
-    if (!retried && !c->match[was].stored &&
-        !(mc_changes_match_method(c->stored->method[was], is < 0 ? NULL : c->now->method[is],
-                                  &c->match[was], error) &&
-          mc_changes_check_commands(c->part->study, name,
-                                    c->stored->method[was]->spec.possible_files, c->whole->study,
-                                    error)))
-        return -1;
-    return was;
+    const mc_method *method = c->stored->method[was];
+    const mc_procedure *procedure = c->stored->procedure[was];
+    const char *name = mc_names_list(c->part->study->methods)[was];
+    int is = mc_names_find(c->whole->study->methods, name);
+    fate *own = &c->fate[was];
+    if (procedure)
+        mc_changes_check_procedure(procedure, is < 0 ? NULL : c->now->procedure[is], c->now->source,
+                                   &own->change);
+    else if (method)
+        mc_changes_match_method(method, is < 0 ? NULL : c->now->method[is], &own->match,
+                                &own->change);
+    else
+        return;
+    const mc_node *words = procedure ? procedure->spec.possible_files : method->spec.possible_files;
+    if (!mc_changes_check_commands(c->part->study, name, words, c->whole->study,
+                                   own->change ? NULL : &own->change))
+        own->match.trials_hold = false;
 }
 
-/* The same for a procedure. */
-static int match_procedure(merger *c, const char *name, bool retried, GError **error)
+/* Returns NULL with an error unless the stored scenario has such a predictor, or procedure. */
+static fate *fate_of(const merger *c, const char *name, bool predicts, GError **error)
 {
-    int was = mc_names_find(c->part->study->methods, name),
-        is = mc_names_find(c->whole->study->methods, name);
-    const mc_procedure *stored = was < 0 ? NULL : c->stored->procedure[was];
-    if (!stored) {
-        refuse_unknown_rows(name, error);
-        return -1;
-    }
-    if (retried || c->is_unchanged[was])
-        return was;
-    c->is_unchanged[was] =
-        mc_changes_check_procedure(stored, is < 0 ? NULL : c->now->procedure[is], c->now->source,
-                                   error) &&
-        mc_changes_check_commands(c->part->study, name, stored->spec.possible_files,
-                                  c->whole->study, error);
-    return c->is_unchanged[was] ? was : -1;
+    int m = mc_names_find(c->part->study->methods, name);
+    if (m >= 0 && (predicts ? c->stored->method[m] != NULL : c->stored->procedure[m] != NULL))
+        return &c->fate[m];
+    refuse_unknown_rows(name, error);
+    return NULL;
 }
 
+/* Counts one row as stale, unless `change` is NULL. */
+static bool survives(const merger *c, const GError *change)
+{
+    if (change)
+        mc_stale_rows_add(c->how.stale, change->message, c->replication, 1);
+    return !change;
+}
+
+static bool survives_in(const merger *c, fate *method)
+{
+    method->is_stale |= method->change != NULL;
+    return survives(c, method->change);
+}
+
+/* A row that will be tried again does not forbid a change, because the change may be what fixes it.
+ */
 static bool to_retry(const merger *c, mc_status status)
 {
     return c->how.retry_failed && status == MC_FIT_FAILED;
@@ -93,43 +105,47 @@ static mc_pairs *chosen_values(const mc_variant *variant, const char *settings)
     return chosen;
 }
 
-/* Keeps a trial under the number and the settings that its candidate has now. */
-static void keep_renumbered(merger *c, const mc_method_match *match, mc_trial_row trial)
+/* Keeps a trial under the number and the settings that its candidate has now, if it is still one.
+ */
+static bool keep_renumbered(merger *c, const mc_method_match *match, mc_trial_row trial)
 {
     int v = variant_of(&match->stored->spec, trial.candidate);
+    if (!match->trials_hold || match->variant[v] < 0)
+        return false;
     const mc_variant *was = &match->stored->spec.variant[v],
                      *is = &match->now->spec.variant[match->variant[v]];
+    if (trial.candidate - was->first >= is->candidates)
+        return false;
     g_autoptr(mc_pairs) chosen = chosen_values(was, trial.settings);
     g_autofree char *settings = mc_variant_settings(is, chosen);
     trial.candidate += is->first - was->first;
     trial.settings = settings;
     mc_row_encode(c->kept, MC_TRIALS, &trial);
+    return true;
 }
 
-/* The entrants of a later round rest on the earlier ones. So once a round gains candidates, or has
+/* The entrants of a later round rest on the earlier ones. So once a round has other candidates, or
  * a trial to try again, the rounds after it are left out. */
 static bool keep_trials(merger *c, GError **error)
 {
-    int method = -1, last_round = 0;
-    for (int i = 0; i < mc_rows_count(c->rows, MC_TRIALS); i++) {
+    const fate *previous = NULL;
+    for (int i = 0, last_round = 0; i < mc_rows_count(c->rows, MC_TRIALS); i++) {
         const mc_trial_row *trial = mc_rows_at(c->rows, MC_TRIALS, i);
-        int m = match_method(c, trial->method, to_retry(c, trial->status), error);
-        if (m < 0)
+        fate *method = fate_of(c, trial->method, true, error);
+        if (!method)
             return false;
         if (trial->round < 1 || trial->candidate < 1 ||
-            trial->candidate > c->stored->method[m]->spec.candidates)
+            trial->candidate > method->match.stored->spec.candidates)
             return refuse_unknown_rows(trial->method, error);
-        const mc_method_match *match = &c->match[m];
-        if (m != method)
+        if (method != previous)
             last_round = G_MAXINT;
-        method = m;
-        if (match->candidates_changed)
-            last_round = 1;
+        previous = method;
         if (to_retry(c, trial->status)) {
-            c->superseded[m] = true;
+            method->is_superseded = true;
             last_round = MIN(last_round, trial->round);
-        } else if (trial->round <= last_round && match->candidates_changed) {
-            keep_renumbered(c, match, *trial);
+        } else if (method->change || method->match.candidates_changed) {
+            if (trial->round > 1 || !keep_renumbered(c, &method->match, *trial))
+                survives_in(c, method);
         } else if (trial->round <= last_round) {
             mc_row_encode(c->kept, MC_TRIALS, trial);
         }
@@ -141,12 +157,12 @@ static bool keep_fits(merger *c, GError **error)
 {
     for (int i = 0; i < mc_rows_count(c->rows, MC_FITS); i++) {
         const mc_fit_row *fit = mc_rows_at(c->rows, MC_FITS, i);
-        int m = match_method(c, fit->method, to_retry(c, fit->status), error);
-        if (m < 0)
+        fate *method = fate_of(c, fit->method, true, error);
+        if (!method)
             return false;
-        c->superseded[m] =
-            c->superseded[m] || c->match[m].candidates_changed || to_retry(c, fit->status);
-        if (!c->superseded[m])
+        method->is_superseded |=
+            to_retry(c, fit->status) || !survives_in(c, method) || method->match.candidates_changed;
+        if (!method->is_superseded)
             mc_row_encode(c->kept, MC_FITS, fit);
     }
     return true;
@@ -156,36 +172,15 @@ static bool keep_estimates(merger *c, GError **error)
 {
     for (int i = 0; i < mc_rows_count(c->rows, MC_ESTIMATES); i++) {
         const mc_estimate_row *row = mc_rows_at(c->rows, MC_ESTIMATES, i);
-        int m = match_procedure(c, row->method, to_retry(c, row->status), error);
-        if (m < 0)
+        fate *method = fate_of(c, row->method, false, error);
+        if (!method)
             return false;
-        if (!mc_node_get(c->stored->procedure[m]->spec.estimate, row->estimand))
+        if (!mc_node_get(c->stored->procedure[method - c->fate]->spec.estimate, row->estimand))
             return refuse_unknown_rows(row->estimand, error);
-        c->superseded[m] = c->superseded[m] || to_retry(c, row->status);
-        if (!to_retry(c, row->status))
+        if (to_retry(c, row->status))
+            method->is_superseded = true;
+        else if (survives_in(c, method))
             mc_row_encode(c->kept, MC_ESTIMATES, row);
-    }
-    return true;
-}
-
-static bool check_predictions_are_kept(const merger *c, int replication, GError **error)
-{
-    return replication <= c->whole->study->predictions ||
-           mc_rows_count(c->rows, MC_PREDICTIONS) + mc_rows_count(c->rows, MC_NUISANCES) == 0 ||
-           mc_refuse(error, "predictions is now %d, and replication %d has its own stored",
-                     c->whole->study->predictions, replication);
-}
-
-static bool keep_nuisances(merger *c, mc_table table, GError **error)
-{
-    for (int i = 0; i < mc_rows_count(c->rows, table); i++) {
-        const mc_nuisance_row *row = mc_rows_at(c->rows, table, i);
-        int m = mc_names_find(c->part->study->methods, row->method);
-        if (m >= 0 && c->superseded[m] && table == MC_KEPT_NUISANCES)
-            continue;
-        if (match_procedure(c, row->method, false, error) < 0)
-            return false;
-        mc_row_encode(c->kept, table, row);
     }
     return true;
 }
@@ -195,28 +190,41 @@ static bool keep_measures(merger *c, GError **error)
     for (int i = 0; i < mc_rows_count(c->rows, MC_MEASURES); i++) {
         const mc_measure_row *row = mc_rows_at(c->rows, MC_MEASURES, i);
         bool predicts = mc_names_find(c->part->study->predictors, row->method) >= 0;
-        int m = (predicts ? match_method : match_procedure)(c, row->method, false, error);
-        if (m < 0)
+        fate *method = fate_of(c, row->method, predicts, error);
+        if (!method)
             return false;
-        if (predicts && g_strv_contains(c->match[m].stored->measures, row->measure) &&
-            !g_strv_contains(c->match[m].now->measures, row->measure))
-            return mc_refuse(error, "methods.%s.measures no longer has %s", row->method,
-                             row->measure);
-        if (!predicts || !c->superseded[m])
+        if (!survives_in(c, method))
+            continue;
+        g_autoptr(GError) change = NULL;
+        if (predicts && g_strv_contains(method->match.stored->measures, row->measure) &&
+            !g_strv_contains(method->match.now->measures, row->measure))
+            mc_error_set(&change, MC_BAD_INPUT, "methods.%s.measures no longer has %s", row->method,
+                         row->measure);
+        if (survives(c, change) && !(predicts && method->is_superseded))
             mc_row_encode(c->kept, MC_MEASURES, row);
     }
     return true;
 }
 
+/* It serves the predictions of test rows and of nuisances, and those that were kept at a stop. */
 static bool keep_predictions(merger *c, mc_table table, GError **error)
 {
+    bool predicts = table == MC_PREDICTIONS || table == MC_KEPT_PREDICTIONS;
+    g_autoptr(GError) unwanted = NULL;
+    if (mc_rows_count(c->rows, table) > 0 && !mc_schemas[table].temporary &&
+        c->replication > c->whole->study->predictions)
+        mc_error_set(&unwanted, MC_BAD_INPUT,
+                     "predictions is now %d, and later replications have their own stored",
+                     c->whole->study->predictions);
     for (int i = 0; i < mc_rows_count(c->rows, table); i++) {
-        const mc_prediction_row *prediction = mc_rows_at(c->rows, table, i);
-        int m = match_method(c, prediction->method, false, error);
-        if (m < 0)
+        const void *row = mc_rows_at(c->rows, table, i);
+        fate *method = fate_of(c, mc_row_owner(table, row), predicts, error);
+        if (!method)
             return false;
-        if (!c->superseded[m])
-            mc_row_encode(c->kept, table, prediction);
+        if (method->is_superseded && mc_schemas[table].temporary)
+            continue;
+        if (survives_in(c, method) && survives(c, unwanted) && !(predicts && method->is_superseded))
+            mc_row_encode(c->kept, table, row);
     }
     return true;
 }
@@ -230,14 +238,17 @@ static bool keep_tests(merger *c, GError **error)
         const mc_comparison *stored = was < 0 ? NULL : c->stored->comparison[was];
         if (!stored)
             return refuse_unknown_rows(test->comparison, error);
-        if (is < 0 && c->by_default) {
+        const fate *method = &c->fate[stored->method], *baseline = &c->fate[stored->baseline];
+        g_autoptr(GError) change = NULL;
+        if (method->is_stale || baseline->is_stale) {
+            survives(c, (method->is_stale ? method : baseline)->change);
+        } else if (is < 0 && c->by_default) {
             c->dropped_tests++;
-            continue;
+        } else {
+            mc_changes_check_comparison(stored, is < 0 ? NULL : c->now->comparison[is], &change);
+            if (survives(c, change) && !method->is_superseded && !baseline->is_superseded)
+                mc_row_encode(c->kept, MC_TESTS, test);
         }
-        if (!mc_changes_check_comparison(stored, is < 0 ? NULL : c->now->comparison[is], error))
-            return false;
-        if (!c->superseded[stored->method] && !c->superseded[stored->baseline])
-            mc_row_encode(c->kept, MC_TESTS, test);
     }
     return true;
 }
@@ -252,46 +263,81 @@ static const char *move_kept_rows(merger *c, mc_work_item from, mc_work_item to)
     return repeated ? mc_results_read(c->whole, to, c->rows) : NULL;
 }
 
+static void drop_item(merger *c, mc_work_item item, const char *cause)
+{
+    mc_results_read(c->part, item, c->rows);
+    mc_stale_rows_add(c->how.stale, cause, item.replication, mc_rows_total(c->rows));
+    mc_results_drop(c->part, item);
+}
+
 static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GError **error)
 {
-    if (to.replication > c->whole->study->replications)
-        return mc_refuse(error,
-                         "replications is now %d, and there are rows up to replication %d, so ask "
-                         "for at least as many",
-                         c->whole->study->replications, mc_results_last_replication(c->part));
+    c->replication = from.replication;
     for (int m = 0; m < mc_names_count(c->part->study->methods); m++)
-        c->superseded[m] = false;
+        c->fate[m].is_stale = c->fate[m].is_superseded = false;
     const char *table = mc_results_read(c->part, from, c->rows);
-    if (mc_rows_count(c->rows, MC_SAMPLES) > 0)
-        mc_row_encode(c->kept, MC_SAMPLES, mc_rows_at(c->rows, MC_SAMPLES, 0));
     if (!keep_trials(c, error) || !keep_fits(c, error) || !keep_estimates(c, error) ||
-        !keep_measures(c, error) || !check_predictions_are_kept(c, to.replication, error) ||
-        !keep_predictions(c, MC_PREDICTIONS, error) ||
+        !keep_measures(c, error) || !keep_predictions(c, MC_PREDICTIONS, error) ||
         !keep_predictions(c, MC_KEPT_PREDICTIONS, error) ||
-        !keep_nuisances(c, MC_NUISANCES, error) || !keep_nuisances(c, MC_KEPT_NUISANCES, error) ||
-        !keep_tests(c, error))
+        !keep_predictions(c, MC_NUISANCES, error) ||
+        !keep_predictions(c, MC_KEPT_NUISANCES, error) || !keep_tests(c, error))
         return false;
+    if (c->kept->len > 0 && mc_rows_count(c->rows, MC_SAMPLES) > 0)
+        mc_row_encode(c->kept, MC_SAMPLES, mc_rows_at(c->rows, MC_SAMPLES, 0));
     if (!table)
         table = move_kept_rows(c, from, to);
     return !table || mc_refuse(error, "/%s has two different results for replication %d of %s",
                                table, to.replication, c->now->label);
 }
 
-static bool keep_scenario(merger *c, int s, GError **error)
+/* `to` is the scenario's position now, or -1 after the given change. */
+static bool keep_replications(merger *c, int from, int to, const GError *change, GError **error)
 {
-    int to = -1;
-    for (int r = 1, last = mc_results_last_replication(c->part); r <= last; r++) {
-        if (!mc_results_has(c->part, (mc_work_item){s, r}))
+    int last = mc_results_last_replication(c->part), most = c->whole->study->replications;
+    g_autofree char *too_many = g_strdup_printf(
+        "replications is now %d, and there are rows up to replication %d", most, last);
+    for (mc_work_item item = {from, 1}; item.replication <= last; item.replication++) {
+        if (!mc_results_has(c->part, item))
             continue;
-        if (to < 0 &&
-            (to = mc_changes_find_scenario(c->part->study, s, c->whole->study, error)) < 0)
-            return false;
-        c->stored = &c->part->study->scenario[s];
-        c->now = &c->whole->study->scenario[to];
-        if (!keep_replication(c, (mc_work_item){s, r}, (mc_work_item){to, r}, error))
+        if (change || item.replication > most)
+            drop_item(c, item, change ? change->message : too_many);
+        else if (!keep_replication(c, item, (mc_work_item){to, item.replication}, error))
             return false;
     }
     return true;
+}
+
+static bool check_numerics(const merger *c, GError **error)
+{
+    return c->part->numerics_version == c->whole->numerics_version || c->how.mix_numerics ||
+           mc_refuse(
+               error,
+               "numerics_version is %d there and %d here, so the same study gives other "
+               "numbers; keep to the study's old `numerics`, or accept that with --mix-numerics",
+               c->part->numerics_version, c->whole->numerics_version);
+}
+
+static bool keep_scenario(merger *c, int from, GError **error)
+{
+    g_autoptr(GError) change = NULL;
+    int to = check_numerics(c, &change)
+                 ? mc_changes_find_scenario(c->part->study, from, c->whole->study, &change)
+                 : -1;
+    if (to < 0)
+        return keep_replications(c, from, to, change, error);
+    int methods = mc_names_count(c->part->study->methods);
+    c->stored = &c->part->study->scenario[from];
+    c->now = &c->whole->study->scenario[to];
+    c->fate = g_new0(fate, methods);
+    for (int m = 0; m < methods; m++)
+        judge_method(c, m);
+    bool kept = keep_replications(c, from, to, NULL, error);
+    for (int m = 0; m < methods; m++) {
+        g_clear_error(&c->fate[m].change);
+        g_free(c->fate[m].match.variant);
+    }
+    g_free(c->fate);
+    return kept;
 }
 
 static bool keep_search(merger *c, int index, GError **error)
@@ -301,8 +347,11 @@ static bool keep_search(merger *c, int index, GError **error)
                  to = {mc_names_find(c->whole->study->search_labels, label), MC_SEARCH_ITEM};
     if (!mc_results_has(c->part, from))
         return true;
-    if (to.index < 0)
-        return mc_refuse(error, "search no longer has %s", label);
+    if (to.index < 0) {
+        g_autofree char *cause = g_strdup_printf("search no longer has %s", label);
+        drop_item(c, from, cause);
+        return true;
+    }
     mc_results_read(c->part, from, c->rows);
     mc_rows_encode(c->rows, c->kept);
     return !move_kept_rows(c, from, to) ||
@@ -327,46 +376,27 @@ static bool compares_by_default(const mc_study *study)
 
 bool mc_results_merge(mc_results *whole, mc_results *part, mc_merge_options how, GError **error)
 {
-    if (part->numerics_version != whole->numerics_version && !how.mix_numerics)
-        return mc_refuse(
-            error,
-            "numerics_version is %d there and %d here, so the same study gives other "
-            "numbers; keep to the study's old `numerics`, or accept that with --mix-numerics",
-            part->numerics_version, whole->numerics_version);
-    whole->numerics_version = MIN(whole->numerics_version, part->numerics_version);
-    for (int i = 0; i < mc_rows_count(part->runs, MC_RUNS); i++)
-        keep_run(whole->runs, mc_rows_at(part->runs, MC_RUNS, i));
-
-    int methods = mc_names_count(part->study->methods);
     g_autoptr(mc_rows) rows = mc_rows_new();
     g_autoptr(GByteArray) kept = g_byte_array_new();
-    g_autofree mc_method_match *match = g_new0(mc_method_match, methods + 1);
-    g_autofree bool *superseded = g_new0(bool, methods + 1);
-    g_autofree bool *is_unchanged = g_new0(bool, methods + 1);
-    merger c = {whole,
-                part,
-                how,
-                rows,
-                kept,
-                .match = match,
-                .is_unchanged = is_unchanged,
-                .superseded = superseded};
-    c.by_default = compares_by_default(part->study) && compares_by_default(whole->study);
-    bool merged = true;
-    for (int i = 0; i < part->study->searches && merged; i++)
-        merged = keep_search(&c, i, error);
-    for (int s = 0; s < part->study->scenarios && merged; s++) {
-        merged = keep_scenario(&c, s, error);
-        for (int m = 0; m < methods; m++) {
-            g_free(match[m].variant);
-            match[m] = (mc_method_match){0};
-            is_unchanged[m] = false;
-        }
-    }
-    if (merged && c.dropped_tests > 0)
+    g_autoptr(mc_stale_rows) forbidden = mc_stale_rows_new();
+    merger c = {whole, part, how,
+                rows,  kept, compares_by_default(part->study) && compares_by_default(whole->study)};
+    c.how.stale = how.stale ? how.stale : forbidden;
+    for (int i = 0; i < part->study->searches; i++)
+        if (!keep_search(&c, i, error))
+            return false;
+    for (int s = 0; s < part->study->scenarios; s++)
+        if (!keep_scenario(&c, s, error))
+            return false;
+    if (mc_stale_rows_count(forbidden) > 0)
+        return mc_refuse(error, "%s", mc_stale_rows_first_cause(forbidden));
+    if (how.mix_numerics)
+        whole->numerics_version = MIN(whole->numerics_version, part->numerics_version);
+    for (int i = 0; i < mc_rows_count(part->runs, MC_RUNS); i++)
+        keep_run(whole->runs, mc_rows_at(part->runs, MC_RUNS, i));
+    if (c.dropped_tests > 0 && mc_names_count(whole->study->predictors) > 0)
         mc_note("the default comparisons are now those of %s, the first method, and replace the "
-                "earlier "
-                "ones; list them under `compare` to have both",
+                "earlier ones; list them under `compare` to have both",
                 mc_names_list(whole->study->predictors)[0]);
-    return merged;
+    return true;
 }

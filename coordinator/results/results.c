@@ -29,13 +29,19 @@ static void free_blocks(block *last)
     }
 }
 
+void mc_results_clear(mc_results *results)
+{
+    for (guint i = 0; i < results->blocks->len; i++)
+        free_blocks(results->blocks->pdata[i]);
+    g_ptr_array_set_size(results->blocks, 0);
+}
+
 void mc_results_free(mc_results *results)
 {
     if (!results)
         return;
     if (!results->is_view) {
-        for (guint i = 0; i < results->blocks->len; i++)
-            free_blocks(results->blocks->pdata[i]);
+        mc_results_clear(results);
         mc_study_free(results->study);
     }
     g_ptr_array_unref(results->blocks);
@@ -61,6 +67,19 @@ static guint slot(const mc_results *results, mc_work_item item)
         return (guint)item.index;
     return (guint)(results->study->searches + (item.replication - 1) * results->study->scenarios +
                    item.index);
+}
+
+mc_results *mc_results_split(const mc_results *results, const int *last, mc_results **later)
+{
+    mc_results *earlier = mc_results_view(results);
+    *later = mc_results_view(results);
+    int searches = results->study->searches, scenarios = results->study->scenarios;
+    for (int i = 0; i < (int)results->blocks->len; i++) {
+        bool is_earlier =
+            i < searches || (i - searches) / scenarios < last[(i - searches) % scenarios];
+        (is_earlier ? *later : earlier)->blocks->pdata[i] = NULL;
+    }
+    return earlier;
 }
 
 static block *last_block(const mc_results *results, mc_work_item item)

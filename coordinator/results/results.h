@@ -24,11 +24,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_results, mc_results_free)
  * to the original. Free the view before the original. */
 mc_results *mc_results_view(const mc_results *results);
 
+/* Returns two such views. The first has each scenario's replications up to its `last`, and the
+ * searches. `*later` has the rest. */
+mc_results *mc_results_split(const mc_results *results, const int *last, mc_results **later);
+
 /* The bytes must be whole rows of a work item that exists. Repeats do no harm. */
 void mc_results_add(mc_results *results, mc_work_item item, const guint8 *bytes, size_t length);
 
-/* Removes a work item's rows. No view of the results may exist meanwhile. */
+/* These remove one work item's rows, or all. No view of the results may exist meanwhile. */
 void mc_results_drop(mc_results *results, mc_work_item item);
+void mc_results_clear(mc_results *results);
 
 bool mc_results_has(const mc_results *results, mc_work_item item);
 

@@ -72,6 +72,26 @@ static void announce(const mc_coordinator *coordinator, mc_progress progress, in
             "computing %s on %d rank%s with %d thread%s in all",
             mc_count_items(coordinator->results->study, progress.items_left, progress.items).text,
             ranks, mc_plural(ranks), threads, mc_plural(threads));
+    if (progress.items_left > 0 && coordinator->results->study->targets > 0)
+        mc_note(
+            coordinator->settings->shard.count == 1
+                ? "that is the most, as each scenario stops once it has its `precision`"
+                : "warning: a shard cannot stop at the `precision`, as it lacks the rows of the "
+                  "others; `merge` applies it");
+}
+
+static bool open_store(mc_coordinator *coordinator, GError **error)
+{
+    const mc_run_settings *settings = coordinator->settings;
+    g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
+    coordinator->store =
+        mc_store_open(settings->output, coordinator->results, settings->may.overwrite,
+                      mc_merge_options_for(settings->may, stale), error);
+    if (!coordinator->store || mc_stale_rows_count(stale) == 0)
+        return coordinator->store;
+    return settings->may.update
+               ? mc_store_keep_copy(coordinator->store, stale, error)
+               : mc_update_refuse(coordinator->results, stale, settings->output, error);
 }
 
 mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
@@ -85,9 +105,7 @@ mc_coordinator *mc_coordinator_new(mc_world *world, mc_results *results,
         return NULL;
     g_autoptr(mc_coordinator) coordinator = g_new(mc_coordinator, 1);
     *coordinator = (mc_coordinator){.world = world, .results = results, .settings = settings};
-    coordinator->store = mc_store_open(settings->output, results, settings->overwrite,
-                                       settings->merge_options, error);
-    if (!coordinator->store || !listen_for_results(coordinator, ranks, count, error) ||
+    if (!open_store(coordinator, error) || !listen_for_results(coordinator, ranks, count, error) ||
         !mc_provenance_record(results, ranks, count, settings->shard, error))
         return NULL;
     mc_journal *journal = mc_store_begin(coordinator->store, error);

@@ -4,14 +4,14 @@
 #include "common/message/run_setup.h"
 #include "common/mpi/world.h"
 #include "coordinator/run/deadline.h"
+#include "coordinator/run/update.h"
 #include "coordinator/schedule/remaining_work.h"
 #include "coordinator/store/store.h"
 
 typedef struct {
     const char *output;
     mc_shard shard;
-    bool overwrite;
-    mc_merge_options merge_options;
+    mc_permissions may;
     double started; /* by mc_clock_wall */
     mc_deadline deadline;
     bool require_progress; /* A stop with nothing new to keep is then MC_STALLED. */

@@ -1,6 +1,5 @@
 #include "coordinator/schedule/cost_estimate.h"
 
-#include "coordinator/aggregate/tables.h"
 #include "worker/planning/pilot.h"
 
 #include <math.h>
@@ -23,6 +22,7 @@ static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int repl
         mc_work_item item = {(int)((gint64)i * count / sampled), replication};
         g_autoptr(GByteArray) rows = g_byte_array_new();
         int pieces = replication == MC_SEARCH_ITEM ? MOST_PARTS : MAX(2, TRIALS_IN_ALL / sampled);
+        mc_rows_clear(workspace->rows);
         seconds[item.index] = handling_seconds + mc_pilot_item(workspace, item, pieces, rows);
         mc_results_add(scratch, item, rows->data, rows->len);
         workspace->context.log = (mc_log){0}; /* The others would mostly repeat its warnings. */
@@ -69,4 +69,43 @@ mc_cost_estimate mc_cost_estimate_make(mc_results *scratch, const mc_kernel *ker
                               (double)mc_tables_column_bytes(tables, columns, c);
     }
     return estimate;
+}
+
+/* The items of one scenario that lack about the same. The first stands for them all. */
+typedef struct {
+    int first, count;
+} alike;
+
+double mc_cost_of_missing(const mc_tables *tables, int last_replication, const mc_kernel *kernel)
+{
+    enum { EMPTY, BEGUN, KINDS };
+    const mc_results *results = tables->results;
+    const mc_study *study = results->study;
+    g_autoptr(mc_workspace) workspace = mc_workspace_new(study, kernel, NULL);
+    g_autoptr(GByteArray) unused = g_byte_array_new();
+    int stored = mc_results_last_replication(results), pilots = 0;
+    double seconds = 0, piloted = 0, missing = 0;
+    for (int s = 0; s < study->scenarios; s++) {
+        int last = MIN(last_replication, tables->replications_wanted[s]);
+        alike items[KINDS] = {[EMPTY] = {stored + 1, MAX(last - stored, 0)}};
+        for (mc_work_item item = {s, MIN(stored, last)}; item.replication >= 1;
+             item.replication--) {
+            mc_results_read(results, item, workspace->rows);
+            alike *kind = &items[mc_results_has(results, item) ? BEGUN : EMPTY];
+            if (!mc_item_is_complete(study, item, workspace->rows))
+                *kind = (alike){item.replication, kind->count + 1};
+        }
+        for (const alike *kind = items; kind < items + KINDS; kind++) {
+            missing += kind->count;
+            if (kind->count == 0 || pilots++ >= MOST_ITEMS)
+                continue;
+            mc_work_item item = {s, kind->first};
+            mc_results_read(results, item, workspace->rows);
+            seconds += kind->count *
+                       (handling_seconds + mc_pilot_item(workspace, item, MOST_PARTS, unused));
+            piloted += kind->count;
+            g_byte_array_set_size(unused, 0);
+        }
+    }
+    return piloted > 0 ? seconds * missing / piloted : 0;
 }

@@ -1,5 +1,6 @@
 #include "coordinator/schedule/remaining_work.h"
 
+#include "coordinator/aggregate/stopping_rule.h"
 #include "worker/architecture/solver.h"
 
 #include <math.h>
@@ -14,13 +15,16 @@ typedef struct {
     average piece, closing;
     gint64 pieces_left, items_left;
     int pieces_an_item; /* at most */
+    mc_stopping_rule rule;
 } workload;
 
 struct mc_remaining_work {
     const mc_study *study;
+    const mc_results *results;
+    bool may_stop_early; /* A shard lacks the other shards' rows, and so cannot. */
     workload *workloads;
     average any_task;
-    gint64 items;
+    gint64 items, items_left;
 };
 
 static workload *workload_of(const mc_remaining_work *remaining, mc_work_item item)
@@ -51,12 +55,9 @@ static void count_replications(mc_remaining_work *remaining, const mc_results *r
 {
     const mc_study *study = remaining->study;
     workload *scenario = &remaining->workloads[s];
-    bool any_method = false;
-    for (int m = 0; m < mc_names_count(study->methods); m++)
-        any_method = any_method || study->scenario[s].method[m] || study->scenario[s].procedure[m];
     scenario->pieces_an_item = mc_scenario_trials(study, &study->scenario[s]) +
                                mc_scenario_parts(study, &study->scenario[s]);
-    if (!any_method || shard.index > study->replications)
+    if (!mc_scenario_has_methods(study, &study->scenario[s]) || shard.index > study->replications)
         return;
     scenario->items_left = (study->replications - shard.index) / shard.count + 1;
     scenario->pieces_left = scenario->items_left * scenario->pieces_an_item;
@@ -73,16 +74,36 @@ static void count_replications(mc_remaining_work *remaining, const mc_results *r
     }
 }
 
+static void apply_stopping_rule(mc_remaining_work *remaining, int s)
+{
+    workload *scenario = &remaining->workloads[s];
+    if (!remaining->may_stop_early || scenario->rule.has_stopped)
+        return;
+    mc_stopping_rule_advance(&scenario->rule, remaining->results, s);
+    if (!scenario->rule.has_stopped)
+        return;
+    remaining->items -= remaining->study->replications - scenario->rule.checkpoint;
+    remaining->items_left -= scenario->items_left;
+    scenario->items_left = scenario->pieces_left = 0;
+}
+
 mc_remaining_work *mc_remaining_work_new(const mc_results *results, mc_shard shard)
 {
     mc_remaining_work *remaining = g_new(mc_remaining_work, 1);
-    *remaining = (mc_remaining_work){.study = results->study,
-                                     .workloads = g_new0(workload, results->study->scenarios + 1)};
+    *remaining =
+        (mc_remaining_work){.study = results->study,
+                            .results = results,
+                            .may_stop_early = results->study->targets > 0 && shard.count == 1,
+                            .workloads = g_new0(workload, results->study->scenarios + 1)};
     g_autoptr(mc_rows) rows = mc_rows_new();
     if (mc_shard_owns(shard, (mc_work_item){0, MC_SEARCH_ITEM}))
         count_searches(remaining, results, rows);
     for (int s = 0; s < results->study->scenarios; s++)
         count_replications(remaining, results, shard, s, rows);
+    for (int w = 0; w <= results->study->scenarios; w++)
+        remaining->items_left += remaining->workloads[w].items_left;
+    for (int s = 0; s < results->study->scenarios; s++)
+        apply_stopping_rule(remaining, s);
     return remaining;
 }
 
@@ -111,9 +132,24 @@ void mc_remaining_work_learn(mc_remaining_work *remaining, mc_work_item item,
     } else {
         include(&work->piece, report->seconds, 1);
     }
-    work->items_left -= closed;
+    if (closed && work->items_left > 0) {
+        work->items_left--;
+        remaining->items_left--;
+    }
     work->pieces_left -= closed ? report->pieces : 1;
     work->pieces_left = CLAMP(work->pieces_left, 0, work->items_left * work->pieces_an_item);
+    if (closed && item.replication == work->rule.complete + 1)
+        apply_stopping_rule(remaining, item.index);
+}
+
+gint64 mc_remaining_work_items(const mc_remaining_work *remaining)
+{
+    return remaining->items_left;
+}
+
+gint64 mc_remaining_work_items_like(const mc_remaining_work *remaining, mc_work_item item)
+{
+    return workload_of(remaining, item)->items_left;
 }
 
 static double expected(const mc_remaining_work *remaining, average own)
@@ -143,11 +179,14 @@ int mc_remaining_work_pieces_an_item(const mc_remaining_work *remaining, mc_work
 mc_progress mc_remaining_work_progress(const mc_remaining_work *remaining)
 {
     mc_progress progress = {.items = remaining->items,
+                            .items_left = remaining->items_left,
+                            .checkpoint = remaining->study->replications,
                             .tasks_done = remaining->any_task.count,
                             .seconds_spent = remaining->any_task.seconds};
     for (int a = 0; a <= remaining->study->scenarios; a++) {
         const workload *work = &remaining->workloads[a];
-        progress.items_left += work->items_left;
+        if (work->items_left > 0 && work->rule.checkpoint > 0)
+            progress.checkpoint = MIN(progress.checkpoint, work->rule.checkpoint);
         if (work->pieces_left > 0)
             progress.seconds_left += (double)work->pieces_left * expected(remaining, work->piece);
         if (work->items_left > 0)

@@ -29,7 +29,8 @@ struct mc_scheduler {
     mc_remaining_work *remaining;
     mc_workspace *workspace; /* to list candidates */
     mc_work_item next;       /* the first that has not been looked at */
-    gint64 unopened, open;
+    gint64 unopened;
+    int *open; /* the items under way: for each scenario, and then among the searches */
     GQueue ready;
     GHashTable *assigned; /* by id */
     guint64 last_id;
@@ -66,6 +67,7 @@ mc_scheduler *mc_scheduler_new(mc_results *results, mc_shard shard, int threads)
                                 .remaining = mc_remaining_work_new(results, shard),
                                 .workspace = mc_workspace_new(results->study, NULL, NULL),
                                 .next = {0, MC_SEARCH_ITEM},
+                                .open = g_new0(int, results->study->scenarios + 1),
                                 .assigned = g_hash_table_new_full(NULL, NULL, NULL, free_pending)};
     scheduler->unopened = mc_scheduler_fresh_progress(scheduler).items_left;
     return scheduler;
@@ -79,6 +81,7 @@ void mc_scheduler_free(mc_scheduler *scheduler)
     g_hash_table_unref(scheduler->assigned);
     mc_workspace_free(scheduler->workspace);
     mc_remaining_work_free(scheduler->remaining);
+    g_free(scheduler->open);
     g_free(scheduler);
 }
 
@@ -186,6 +189,32 @@ static void advance(mc_scheduler *scheduler, mc_work_item item, const mc_rows *s
                    search || split ? seconds : with_pieces);
 }
 
+static int *open_like(const mc_scheduler *scheduler, mc_work_item item)
+{
+    bool is_search = item.replication == MC_SEARCH_ITEM;
+    return &scheduler->open[is_search ? scheduler->results->study->scenarios : item.index];
+}
+
+/* A scenario that has its precision needs no more. */
+static bool is_wanted(const mc_scheduler *scheduler, mc_work_item item)
+{
+    return mc_remaining_work_items_like(scheduler->remaining, item) > 0;
+}
+
+/* Under a precision, work goes only as far past the next checkpoint as keeps all threads busy. */
+static gint64 may_open(const mc_scheduler *scheduler)
+{
+    const mc_study *study = scheduler->results->study;
+    gint64 checkpoint = scheduler->progress.checkpoint;
+    gint64 ahead =
+        checkpoint + checkpoint / 4 + 2 * (gint64)scheduler->threads - scheduler->next.replication;
+    if (checkpoint == study->replications)
+        return scheduler->unopened;
+    bool is_idle = scheduler->ready.length == 0 && g_hash_table_size(scheduler->assigned) == 0;
+    gint64 searches = scheduler->next.replication == MC_SEARCH_ITEM ? study->searches : 0;
+    return MIN(scheduler->unopened, MAX(searches + ahead * study->scenarios, is_idle));
+}
+
 static void open_next_item(mc_scheduler *scheduler)
 {
     const mc_study *study = scheduler->results->study;
@@ -198,9 +227,9 @@ static void open_next_item(mc_scheduler *scheduler)
         item = *next;
         next->index++;
         mc_results_read(scheduler->results, item, stored);
-    } while (mc_item_is_complete(study, item, stored));
+    } while (!is_wanted(scheduler, item) || mc_item_is_complete(study, item, stored));
     scheduler->unopened--;
-    scheduler->open++;
+    ++*open_like(scheduler, item);
     advance(scheduler, item, stored, false);
 }
 
@@ -222,10 +251,10 @@ static void hand_out(mc_scheduler *scheduler, pending *queued, GByteArray *batch
 int mc_scheduler_assign(mc_scheduler *scheduler, int rank, int threads, int idle_threads,
                         GByteArray *batch)
 {
-    gint64 waiting = scheduler->ready.length + scheduler->unopened;
+    mc_scheduler_progress(scheduler);
+    gint64 waiting = scheduler->ready.length + may_open(scheduler);
     if (waiting == 0 || (idle_threads == 0 && waiting <= scheduler->threads))
         return 0;
-    mc_scheduler_progress(scheduler);
     /* Costs can be far from their forecast, so no batch takes much of what is left. */
     gint64 most = MIN(waiting * threads / ((gint64)BATCHES_LEFT_A_THREAD * scheduler->threads),
                       MOST_TASKS_A_BATCH);
@@ -233,11 +262,15 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int rank, int threads, int idle
     int count = 0;
     while (count < MAX(idle_threads, 1) ||
            (count < most && room > 0 && batch->len < MOST_BYTES_A_BATCH)) {
-        if (scheduler->ready.length == 0 && scheduler->unopened > 0)
+        if (scheduler->ready.length == 0 && may_open(scheduler) > 0)
             open_next_item(scheduler);
         pending *queued = g_queue_pop_head(&scheduler->ready);
         if (!queued)
             break;
+        if (!is_wanted(scheduler, queued->task.item)) {
+            free_pending(queued);
+            continue;
+        }
         room -= queued->seconds;
         queued->rank = rank;
         hand_out(scheduler, queued, batch);
@@ -274,10 +307,13 @@ void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
         return;
     bool closed = is_closing(&finished->task), last = finished->owner->tasks == 1;
     g_hash_table_remove(scheduler->assigned, GSIZE_TO_POINTER(report->id));
+    gint64 left = mc_remaining_work_items_like(scheduler->remaining, item);
     mc_remaining_work_learn(scheduler->remaining, item, report, closed);
+    if (left > 0 && !is_wanted(scheduler, item))
+        scheduler->unopened -= left - *open_like(scheduler, item);
     if (closed) {
-        scheduler->open--;
-    } else if (last) {
+        --*open_like(scheduler, item);
+    } else if (last && is_wanted(scheduler, item)) {
         mc_results_read(scheduler->results, item, scheduler->workspace->rows);
         advance(scheduler, item, scheduler->workspace->rows, true);
     }
@@ -285,5 +321,5 @@ void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
 
 bool mc_scheduler_is_done(const mc_scheduler *scheduler)
 {
-    return scheduler->unopened == 0 && scheduler->open == 0;
+    return mc_remaining_work_items(scheduler->remaining) == 0;
 }

@@ -1,204 +1,11 @@
-#include "common/base/limits.h"
 #include "common/base/machine.h"
-#include "common/base/text.h"
 #include "common/base/version.h"
 #include "common/hdf5/arrays.h"
+#include "coordinator/aggregate/aggregator.h"
 #include "coordinator/store/snapshot.h"
+#include "coordinator/store/table_reader.h"
 
 #include <string.h>
-
-enum { CHUNK_BYTES = 1 << 20, LONGEST_TEXT = 16 << 20 };
-
-/* Unpacks a table's rows into the results. Columns are found by name. */
-typedef struct {
-    mc_results *results;
-    mc_table table;
-    int version; /* of the file's format */
-    const mc_table_columns *columns;
-    size_t *offset; /* of each column in a row as read, and then the row's size */
-    mc_value *values;
-    void *row;             /* the table's struct */
-    guint8 *last_scenario; /* its columns as read, to spare most rows the look-up */
-    int scenario;
-    mc_work_item item;
-    GByteArray *block; /* the rows of `item` so far */
-} table_reader;
-
-/* Whether a column was added after the file's format, so that it takes its default. */
-static bool is_newer(const table_reader *reader, int c)
-{
-    const mc_table_columns *columns = reader->columns;
-    return c >= columns->leading &&
-           columns->schema->column[c - columns->leading].since > reader->version;
-}
-
-static mc_handle memory_type(table_reader *reader, mc_handle dataset)
-{
-    const mc_table_columns *columns = reader->columns;
-    g_auto(mc_handle) stored = H5Dget_type(dataset);
-    reader->offset[0] = 0;
-    for (int c = 0; c < columns->count; c++) {
-        if (is_newer(reader, c)) {
-            reader->offset[c + 1] = reader->offset[c];
-            continue;
-        }
-        int index = H5Tget_member_index(stored, columns->name[c]);
-        g_auto(mc_handle) member = index < 0 ? -1 : H5Tget_member_type(stored, (unsigned)index);
-        size_t size = columns->type[c] == MC_TEXT ? H5Tget_size(member) + 1
-                                                  : mc_number_size(columns->type[c]);
-        if (member < 0 || size > LONGEST_TEXT)
-            return -1;
-        reader->offset[c + 1] = reader->offset[c] + size;
-    }
-    mc_handle type = H5Tcreate(H5T_COMPOUND, reader->offset[columns->count]);
-    for (int c = 0; c < columns->count; c++) {
-        if (is_newer(reader, c))
-            continue;
-        g_auto(mc_handle) member =
-            mc_hdf5_column_type(columns->type[c], reader->offset[c + 1] - reader->offset[c]);
-        H5Tinsert(type, columns->name[c], reader->offset[c], member);
-    }
-    return type;
-}
-
-static int find_scenario(table_reader *reader, const guint8 *packed)
-{
-    const mc_study *study = reader->results->study;
-    size_t size = reader->offset[1 + study->varies];
-    if (reader->scenario >= 0 && memcmp(packed, reader->last_scenario, size) == 0)
-        return reader->scenario;
-    memcpy(reader->last_scenario, packed, size);
-    g_autofree mc_short_text *numbers = g_new(mc_short_text, study->varies + 1);
-    g_autofree const char **labels = g_new(const char *, study->varies + 1);
-    for (int v = 0; v < study->varies; v++) {
-        if (study->vary[v].numeric)
-            numbers[v] = mc_text_from_number(reader->values[1 + v].real + 0);
-        labels[v] = study->vary[v].numeric ? numbers[v].text : reader->values[1 + v].text;
-    }
-    return reader->scenario = mc_study_find_scenario(study, reader->values[0].text, labels);
-}
-
-static int find_search(const mc_study *study, const mc_architecture_row *row)
-{
-    mc_search search = {.inputs = row->inputs,
-                        .size = row->size,
-                        .depth = row->free_depth ? MC_FREE_DEPTH : row->max_depth,
-                        .max_depth = row->max_depth,
-                        .bound = row->bound,
-                        .solver = row->solver,
-                        .goal = row->goal};
-    g_autofree char *label = mc_search_label(&search);
-    return mc_names_find(study->search_labels, label);
-}
-
-static bool take_shape(mc_study *study, int scenario, const mc_scenario_row *row)
-{
-    bool sane = row->input_count >= 1 && row->input_count <= MC_MAX_INPUTS &&
-                row->train_rows >= 2 && row->test_rows >= 0;
-    if (scenario < 0 || !sane)
-        return false;
-    study->scenario[scenario].shape =
-        (mc_shape){row->input_count, row->train_rows, row->test_rows, row->sampled_as};
-    return true;
-}
-
-static void end_block(table_reader *reader)
-{
-    mc_results_add(reader->results, reader->item, reader->block->data, reader->block->len);
-    g_byte_array_set_size(reader->block, 0);
-}
-
-static bool unpack(table_reader *reader, const guint8 *packed)
-{
-    const mc_table_columns *columns = reader->columns;
-    for (int c = 0; c < columns->count; c++) {
-        size_t size = reader->offset[c + 1] - reader->offset[c];
-        if (is_newer(reader, c))
-            reader->values[c] = columns->schema->column[c - columns->leading].fallback;
-        else if (columns->type[c] != MC_TEXT)
-            memcpy(&reader->values[c], packed + reader->offset[c], size);
-        else if (!g_utf8_validate(reader->values[c].text = (const char *)packed + reader->offset[c],
-                                  -1, NULL))
-            return false;
-    }
-    return mc_table_columns_fill_row(columns, reader->values, reader->row);
-}
-
-static bool take_row(table_reader *reader, const guint8 *packed)
-{
-    mc_study *study = reader->results->study;
-    mc_scope scope = mc_schemas[reader->table].scope;
-    if (!unpack(reader, packed))
-        return false;
-    if (reader->table == MC_MEASURES &&
-        mc_fits_have_measure(((mc_measure_row *)reader->row)->measure))
-        return true; /* It is a copy of a column of /fits. */
-    if (scope == MC_PER_RUN) {
-        mc_rows_add(reader->results->runs, reader->table, reader->row);
-        return true;
-    }
-    if (scope == MC_PER_SCENARIO)
-        return take_shape(study, find_scenario(reader, packed), reader->row);
-    mc_work_item item = scope == MC_PER_SEARCH
-                            ? (mc_work_item){find_search(study, reader->row), MC_SEARCH_ITEM}
-                            : (mc_work_item){find_scenario(reader, packed),
-                                             reader->values[1 + study->varies].integer};
-    if (!mc_item_exists(study, item) || (scope == MC_PER_REPLICATION && item.replication < 1))
-        return false;
-    if (item.index != reader->item.index || item.replication != reader->item.replication)
-        end_block(reader);
-    reader->item = item;
-    mc_row_encode(reader->block, reader->table, reader->row);
-    return true;
-}
-
-static bool read_rows(table_reader *reader, mc_handle dataset, mc_handle type, hsize_t rows)
-{
-    g_auto(mc_handle) file = H5Dget_space(dataset);
-    hsize_t row_size = reader->offset[reader->columns->count], room = CHUNK_BYTES / row_size + 1;
-
-    g_autofree guint8 *chunk = g_malloc0(room * row_size);
-    g_autofree guint8 *last_scenario = g_malloc(row_size);
-    reader->last_scenario = last_scenario;
-    for (hsize_t first = 0; first < rows; first += room) {
-        hsize_t count = MIN(room, rows - first);
-        g_auto(mc_handle) memory = H5Screate_simple(1, &count, NULL);
-        H5Sselect_hyperslab(file, H5S_SELECT_SET, &first, NULL, &count, NULL);
-        if (H5Dread(dataset, type, memory, file, H5P_DEFAULT, chunk) < 0)
-            return false;
-        for (hsize_t i = 0; i < count; i++)
-            if (!take_row(reader, chunk + i * row_size))
-                return false;
-    }
-    end_block(reader);
-    return true;
-}
-
-static bool read_table(mc_handle file, int version, mc_results *results, mc_table table)
-{
-    if (!mc_study_has_table(results->study, table) || mc_schemas[table].since > version ||
-        (mc_schemas[table].optional && H5Lexists(file, mc_schemas[table].name, H5P_DEFAULT) == 0))
-        return true;
-    g_autoptr(mc_table_columns) columns = mc_table_columns_new(results->study, table);
-    g_autofree size_t *offset = g_new0(size_t, columns->count + 1);
-    g_autofree mc_value *values = g_new0(mc_value, columns->count);
-    g_autofree void *row = g_malloc0(mc_schemas[table].row_size);
-    g_autoptr(GByteArray) block = g_byte_array_new();
-    table_reader reader = {.results = results,
-                           .table = table,
-                           .version = version,
-                           .columns = columns,
-                           .offset = offset,
-                           .values = values,
-                           .row = row,
-                           .scenario = -1,
-                           .block = block};
-    g_auto(mc_handle) dataset = H5Dopen2(file, mc_schemas[table].name, H5P_DEFAULT);
-    g_auto(mc_handle) type = dataset < 0 ? -1 : memory_type(&reader, dataset);
-    mc_extent extent = mc_array_extent(file, mc_schemas[table].name);
-    return type >= 0 && extent.dimensions == 1 &&
-           read_rows(&reader, dataset, type, extent.length[0]);
-}
 
 /* Other programs have a format_version too. */
 static const mc_file_format format = {"results file", "format_version", MC_FORMAT_VERSION,
@@ -218,16 +25,10 @@ static mc_results *refuse_damage(const char *path, const char *part, GError **er
     return NULL;
 }
 
-static mc_results *read_file(const char *path, const mc_catalogue *catalogue, GError **error)
+/* Returns results that have the file's study, and no rows yet. */
+static mc_results *read_attributes(mc_handle file, const char *path, const mc_catalogue *catalogue,
+                                   GError **error)
 {
-    g_auto(mc_handle) file = mc_hdf5_open(path);
-    if (!mc_hdf5_check_format(file, path, &format, error))
-        return NULL;
-    hsize_t bytes = 0;
-    H5Fget_filesize(file, &bytes);
-    /* In memory the rows take about half of what they take in the file. */
-    if (!mc_machine_require((double)bytes / 2, path, "read it where there is more", error))
-        return NULL;
     g_auto(mc_handle) provenance = H5Gopen2(file, "provenance", H5P_DEFAULT);
     g_autofree char *text = mc_hdf5_get_text(file, "study");
     g_autofree char *generation = mc_hdf5_get_text(provenance, "generation");
@@ -243,14 +44,44 @@ static mc_results *read_file(const char *path, const mc_catalogue *catalogue, GE
     mc_study *study = mc_study_parse(catalogue, name, text, strlen(text), error);
     if (!study)
         return NULL;
-    g_autoptr(mc_results) results = mc_results_new(study);
+    mc_results *results = mc_results_new(study);
     results->numerics_version = numerics_version;
     g_strlcpy(results->generation, generation, sizeof results->generation);
+    return results;
+}
+
+static bool read_surplus(mc_table_reading how)
+{
+    g_auto(mc_handle) group = H5Gopen2(how.group, MC_SURPLUS_GROUP, H5P_DEFAULT);
+    how.group = group;
+    how.may_lack_tables = true;
+    bool is_sound = group >= 0;
+    for (int t = 0; t < MC_COMPUTED_TABLES && is_sound; t++)
+        is_sound = mc_table_read(how, t);
+    return is_sound;
+}
+
+static mc_results *read_file(const char *path, const mc_catalogue *catalogue, GError **error)
+{
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    if (!mc_hdf5_check_format(file, path, &format, error))
+        return NULL;
+    hsize_t bytes = 0;
+    H5Fget_filesize(file, &bytes);
+    /* In memory the rows take about half of what they take in the file. */
+    if (!mc_machine_require((double)bytes / 2, path, "read it where there is more", error))
+        return NULL;
+    g_autoptr(mc_results) results = read_attributes(file, path, catalogue, error);
+    if (!results)
+        return NULL;
+    mc_table_reading how = {file, mc_hdf5_format_version(file, &format), .results = results};
     for (int t = 0; t < MC_STORED_TABLES; t++)
-        if (!read_table(file, mc_hdf5_format_version(file, &format), results, t))
+        if (!mc_table_read(how, t))
             return refuse_damage(path, mc_schemas[t].name, error);
-    for (int s = 0; s < study->scenarios; s++)
-        if (study->scenario[s].shape.inputs == 0)
+    if (H5Lexists(file, MC_SURPLUS_GROUP, H5P_DEFAULT) > 0 && !read_surplus(how))
+        return refuse_damage(path, MC_SURPLUS_GROUP, error);
+    for (int s = 0; s < results->study->scenarios; s++)
+        if (results->study->scenario[s].shape.inputs == 0)
             return refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
     return g_steal_pointer(&results);
 }
@@ -269,4 +100,60 @@ mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GE
             return NULL;
         }
     }
+}
+
+static bool is_finished_by_this_release(mc_handle file)
+{
+    g_auto(mc_handle) provenance = H5Gopen2(file, "provenance", H5P_DEFAULT);
+    g_autofree char *version = mc_hdf5_get_text(provenance, "summarised_by");
+    int complete = 0;
+    return mc_hdf5_format_version(file, &format) == MC_FORMAT_VERSION &&
+           g_strcmp0(version, MC_VERSION) == 0 &&
+           mc_hdf5_get_integer(file, "complete", &complete) && complete;
+}
+
+/* Those who print the aggregates count on a row for each method and comparison, in their order. */
+static bool has_its_rows(const mc_study *study, int scenario, const mc_rows *stored)
+{
+    static const mc_table tables[] = {MC_SUMMARY, MC_COMPARISONS, MC_PERFORMANCE};
+    g_autoptr(mc_aggregator) aggregator = mc_aggregator_new(study, scenario);
+    g_autoptr(mc_rows) blank = mc_aggregator_finish(aggregator);
+    bool has_them = mc_rows_count(stored, MC_SCENARIOS) == 1;
+    for (const mc_table *t = tables; t < tables + G_N_ELEMENTS(tables); t++) {
+        has_them = has_them && mc_rows_count(stored, *t) == mc_rows_count(blank, *t);
+        for (int i = 0; has_them && i < mc_rows_count(blank, *t); i++)
+            has_them = strcmp(mc_row_owner(*t, mc_rows_at(stored, *t, i)),
+                              mc_row_owner(*t, mc_rows_at(blank, *t, i))) == 0;
+    }
+    return has_them;
+}
+
+mc_tables *mc_snapshot_read_aggregates(const char *path, const mc_catalogue *catalogue)
+{
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    mc_results *results =
+        is_finished_by_this_release(file) ? read_attributes(file, path, catalogue, NULL) : NULL;
+    if (!results)
+        return NULL;
+    g_autoptr(mc_tables) tables = mc_tables_new_empty(results);
+    mc_tables_adopt(tables, results);
+    mc_table_reading how = {file, MC_FORMAT_VERSION, false, results, tables->aggregates};
+    for (int t = 0; t < MC_TABLES; t++) {
+        if (mc_schemas[t].scope != MC_PER_REPLICATION && !mc_table_read(how, t))
+            return NULL;
+        mc_extent extent = mc_array_extent(file, mc_schemas[t].name);
+        tables->rows[t] = extent.dimensions == 1 ? (gint64)extent.length[0] : 0;
+    }
+    for (int s = 0; s < results->study->scenarios; s++) {
+        const mc_rows *rows = tables->aggregates[s];
+        if (!has_its_rows(results->study, s, rows))
+            return NULL;
+        if (mc_rows_count(rows, MC_PRECISION) > 0)
+            tables->replications_wanted[s] =
+                ((const mc_precision_row *)mc_rows_at(rows, MC_PRECISION, 0))->replications;
+        tables->replications_done[s] = tables->replications_wanted[s];
+    }
+    tables->searches_done = results->study->searches;
+    mc_tables_add_up(tables);
+    return g_steal_pointer(&tables);
 }

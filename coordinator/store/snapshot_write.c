@@ -109,7 +109,18 @@ static bool write_attributes(mc_handle file, const mc_tables *tables)
            mc_hdf5_set_integer(file, "complete", tables->items_done == tables->items) &&
            mc_hdf5_set_text(file, "study", study) &&
            mc_hdf5_set_text(provenance, "study_sha256", digest) &&
+           mc_hdf5_set_text(provenance, "summarised_by", MC_VERSION) &&
            mc_hdf5_set_text(provenance, "generation", results->generation);
+}
+
+static bool write_surplus(mc_handle file, const mc_tables *surplus)
+{
+    g_auto(mc_handle) group =
+        H5Gcreate2(file, MC_SURPLUS_GROUP, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    bool written = group >= 0;
+    for (int t = 0; t < MC_COMPUTED_TABLES && written; t++)
+        written = surplus->rows[t] == 0 || write_table(group, surplus, t);
+    return written;
 }
 
 bool mc_snapshot_write(const mc_tables *tables, const char *path, GError **error)
@@ -121,6 +132,7 @@ bool mc_snapshot_write(const mc_tables *tables, const char *path, GError **error
         if (mc_schemas[t].optional ? tables->rows[t] > 0
                                    : mc_study_has_table(tables->results->study, t))
             written = write_table(file, tables, t);
+    written = written && (!tables->surplus || write_surplus(file, tables->surplus));
     written = (H5Fclose(file) >= 0) && written;
     return written || mc_disk_refuse(error, "write", path);
 }

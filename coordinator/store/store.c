@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const double share_for_snapshots = 0.05, least_seconds_between = 2;
@@ -76,6 +77,27 @@ mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GErro
                                                                         : NULL;
 }
 
+mc_tables *mc_store_read_tables(const char *path, const mc_catalogue *catalogue, GError **error)
+{
+    mc_results *results = mc_store_read(path, catalogue, error);
+    mc_tables *tables = results ? mc_tables_new(results) : NULL;
+    if (tables)
+        mc_tables_adopt(tables, results);
+    return tables;
+}
+
+mc_tables *mc_store_read_finished(const char *path, const mc_catalogue *catalogue)
+{
+    enum { LARGE_BYTES = 2 << 20 }; /* Reading a smaller file is quick, and checks all its rows. */
+    g_autofree char *real = mc_disk_follow_link(path);
+    g_autofree char *journal_path = mc_journal_path(real);
+    struct stat status;
+    if (g_file_test(journal_path, G_FILE_TEST_EXISTS) || stat(real, &status) != 0 ||
+        status.st_size < LARGE_BYTES)
+        return NULL;
+    return mc_snapshot_read_aggregates(real, catalogue);
+}
+
 char *mc_store_writer(const char *path)
 {
     g_autofree char *real = mc_disk_follow_link(path);
@@ -104,23 +126,60 @@ static bool take_over(mc_store *store, mc_merge_options how, GError **error)
                      store->path, cause->message);
 }
 
-mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
-                        GError **error)
+static mc_store *store_new(const char *path, mc_results *results)
 {
-    g_autoptr(mc_store) store = g_new0(mc_store, 1);
+    mc_store *store = g_new0(mc_store, 1);
     /* The journal lies beside the real file, and a snapshot must not replace a link to it. */
     store->path = mc_disk_follow_link(path);
     store->journal_path = mc_journal_path(store->path);
     store->results = results;
+    return store;
+}
+
+/* Even --overwrite spares a file that is not ours, and take_over says why. */
+static bool may_replace(const char *path)
+{
+    return !mc_disk_holds_something(path) || mc_snapshot_is_ours(path);
+}
+
+bool mc_store_preview(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
+                      GError **error)
+{
+    g_autoptr(mc_store) store = store_new(path, results);
+    return (overwrite && may_replace(store->path)) || take_over(store, how, error);
+}
+
+mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
+                        GError **error)
+{
+    g_autoptr(mc_store) store = store_new(path, results);
     store->discard_journal = overwrite && mc_journal_is_at(store->journal_path);
     store->set_journal_aside = overwrite && !store->discard_journal &&
                                g_file_test(store->journal_path, G_FILE_TEST_EXISTS);
     if (!(store->lock = mc_lock_take(store->path, error)))
         return NULL;
-    /* Even --overwrite spares a file that is not ours, and take_over says why. */
-    bool replace =
-        overwrite && (!mc_disk_holds_something(store->path) || mc_snapshot_is_ours(store->path));
-    return replace || take_over(store, how, error) ? g_steal_pointer(&store) : NULL;
+    return (overwrite && may_replace(store->path)) || take_over(store, how, error)
+               ? g_steal_pointer(&store)
+               : NULL;
+}
+
+static bool copy_or_remove(const char *from, const char *to, GError **error)
+{
+    if (g_file_test(from, G_FILE_TEST_EXISTS))
+        return mc_disk_copy(from, to, error);
+    return unlink(to) == 0 || errno == ENOENT || mc_disk_refuse(error, "remove", to);
+}
+
+bool mc_store_keep_copy(const mc_store *store, const mc_stale_rows *stale, GError **error)
+{
+    g_autofree char *copy = g_strconcat(store->path, ".before-update", NULL);
+    g_autofree char *journal_copy = mc_journal_path(copy);
+    g_autofree char *list = mc_stale_rows_list(stale);
+    if (!copy_or_remove(store->journal_path, journal_copy, error) ||
+        !copy_or_remove(store->path, copy, error))
+        return false;
+    mc_note("%s keeps the old results. The update drops these from %s:%s", copy, store->path, list);
+    return true;
 }
 
 static mc_tables *save(const mc_store *store, const mc_results *results, GError **error)

@@ -12,9 +12,22 @@
  * changes no file. The caller frees the results. */
 mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error);
 
+/* The same as tables, which own their results. */
+mc_tables *mc_store_read_tables(const char *path, const mc_catalogue *catalogue, GError **error);
+
+/* Returns the aggregates of a large and finished file, without the rows of its replications, in a
+ * time that does not grow with them. It returns NULL for any other file, which is then read whole.
+ */
+mc_tables *mc_store_read_finished(const char *path, const mc_catalogue *catalogue);
+
 /* Returns text to free, such as "process 12 on node3", if a run is writing there, and otherwise
  * NULL. */
 char *mc_store_writer(const char *path);
+
+/* Moves what is stored at `path` into `results` as mc_store_open does, and refuses what that would.
+ * It takes no lock and changes no file. */
+bool mc_store_preview(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
+                      GError **error);
 
 typedef struct mc_store mc_store;
 
@@ -24,6 +37,10 @@ mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, m
                         GError **error);
 void mc_store_free(mc_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_store, mc_store_free)
+
+/* Before an update drops the stale rows, this copies the file to FILE.before-update, with any
+ * journal, and lists those rows. */
+bool mc_store_keep_copy(const mc_store *store, const mc_stale_rows *stale, GError **error);
 
 /* Writes the first snapshot and starts the journal, which lasts as long as the store. */
 mc_journal *mc_store_begin(mc_store *store, GError **error);

@@ -220,8 +220,8 @@ def test_the_summary_leads_with_the_table_and_says_what_it_shows():
     assert "under-cover in 2 of 2" in printed and "rejects the truth too often" in printed
     assert "dml shows no bias beyond Monte Carlo error" in printed
     wide = call("summary", "out.h5", "--wide", "--format", "csv").stdout.split("\n\n")[0]
-    bias = pd.read_csv(write(wide, "wide.csv")).query("measure == 'bias'")
-    np.testing.assert_allclose(bias[["naive", "dml"]].to_numpy().ravel(),
+    bias = pd.read_csv(write(wide, "wide.csv"))
+    np.testing.assert_allclose(bias[["naive bias", "dml bias"]].to_numpy().ravel(),
                                table("out.h5", "performance").bias)
     assert "Estimates in replication 7" in call("summary", "out.h5", "--replication", 7).stdout
     assert "seconds each" in call("plan", "study.yaml").stdout

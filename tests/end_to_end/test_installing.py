@@ -133,6 +133,12 @@ def test_the_tutorial_on_inference():
         assert figures and all(figure in printed for figure in figures)
 
 
+def test_the_page_on_steering():
+    follow(ROOT / "docs" / "steering.md")
+    assert "{Robust} & \\multicolumn{2}{c}{Classical}" in Path("table.tex").read_text()
+    assert table("slopes.h5", "precision").met.all() and Path("slopes.h5.before-update").exists()
+
+
 def test_the_tutorial():
     follow(ROOT / "docs" / "tutorial.md")
     assert Path("figures/ratios-1.pdf").exists() and "tabular" in Path("table.tex").read_text()

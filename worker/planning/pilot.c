@@ -38,7 +38,7 @@ static double sample_trials(mc_workspace *workspace, mc_work_item item, int most
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(int));
     double seconds = 0;
     for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
-        if (!workspace->study->scenario[item.index].method[m])
+        if (!mc_item_needs_fit(workspace->study, item, workspace->rows, m))
             continue;
         for (;;) {
             mc_selection_state selection = mc_selection_state_of(
@@ -96,7 +96,6 @@ double mc_pilot_item(mc_workspace *workspace, mc_work_item item, int most_pieces
 {
     mc_dry_run dry_run = {0};
     workspace->context.dry_run = &dry_run;
-    mc_rows_clear(workspace->rows);
     mc_running_task running = {workspace, &(mc_task){.item = item}, output};
     double seconds = item.replication == MC_SEARCH_ITEM ? pilot_search(&running, most_pieces)
                                                         : pilot_replication(&running, most_pieces);

@@ -1,0 +1,60 @@
+#include "cli/print/numbers.h"
+
+#include <math.h>
+
+int mc_decimals_for(double value, int digits)
+{
+    return value == 0 || !isfinite(value) ? 0 : digits - 1 - (int)floor(log10(fabs(value)));
+}
+
+static double size_of(mc_printed_number number)
+{
+    return fmax(fabs(number.value), isfinite(number.second) ? fabs(number.second) : 0);
+}
+
+static bool needs_exponent(double size)
+{
+    return size != 0 && (size >= 1e9 || size < 1e-4);
+}
+
+void mc_number_column_add(mc_number_column *column, mc_printed_number number)
+{
+    double size = size_of(number);
+    if (needs_exponent(size))
+        return;
+    column->most_decimals = MAX(column->most_decimals, number.decimals);
+    if (size > column->largest) {
+        column->largest = size;
+        column->decimals_of_largest = number.decimals;
+    }
+}
+
+/* One small figure must not give the large ones a long tail of meaningless digits. */
+int mc_number_column_decimals(const mc_number_column *column)
+{
+    enum { MOST_DIGITS = 7 };
+    if (column->largest == 0)
+        return column->most_decimals;
+    int most = MAX(column->decimals_of_largest, mc_decimals_for(column->largest, MOST_DIGITS));
+    return CLAMP(column->most_decimals, 0, MAX(most, 0));
+}
+
+void mc_number_append(GString *text, mc_printed_number number, int decimals, bool are_fixed)
+{
+    double size = size_of(number);
+    bool vanishes = size != 0 && size < pow(10, -decimals);
+    if (size >= 1e9 || (vanishes && !are_fixed)) {
+        int digits = CLAMP(number.decimals - mc_decimals_for(size, 1), 0, 16);
+        g_string_append_printf(text, "%.*e", digits, number.value);
+        if (number.form == MC_WITH_ERROR)
+            g_string_append_printf(text, " (%.1e)", number.second);
+        else if (number.form == MC_RANGE)
+            g_string_append_printf(text, " to %.*e", digits, number.second);
+        return;
+    }
+    bool rounds_to_zero = fabs(number.value) < 0.5 * pow(10, -decimals); /* and so has no sign */
+    g_string_append_printf(text, "%.*f", decimals, rounds_to_zero ? 0 : number.value);
+    if (number.form != MC_LONE_NUMBER)
+        g_string_append_printf(text, number.form == MC_RANGE ? " to %.*f" : " (%.*f)", decimals,
+                               number.second);
+}

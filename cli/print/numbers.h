@@ -1,0 +1,29 @@
+/* The numbers of a table's column as text, with one number of decimals. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { MC_LONE_NUMBER, MC_WITH_ERROR, MC_RANGE } mc_number_form;
+
+typedef struct {
+    mc_number_form form;
+    double value, second; /* The second is the error, or the end of the range. */
+    int decimals;         /* that it asks for */
+} mc_printed_number;
+
+/* The decimals that show so many significant digits. */
+int mc_decimals_for(double value, int digits);
+
+/* What a column's numbers ask for. It starts as zeros. */
+typedef struct {
+    int most_decimals;
+    double largest;
+    int decimals_of_largest;
+} mc_number_column;
+
+void mc_number_column_add(mc_number_column *column, mc_printed_number number);
+int mc_number_column_decimals(const mc_number_column *column);
+
+/* A number that would show no digit gets an exponent, unless the decimals `are_fixed`. */
+void mc_number_append(GString *text, mc_printed_number number, int decimals, bool are_fixed);

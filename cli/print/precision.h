@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cli/print/results.h"
+
+/* Prints each scenario's count of replications, and whether it met each target. */
+void mc_print_precision(const mc_tables *tables, mc_output out);

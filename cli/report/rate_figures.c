@@ -1,0 +1,83 @@
+/* Figures of how the risk falls with the training rows. */
+#include "cli/report/figures.h"
+#include "cli/report/scenario_rows.h"
+
+#include <math.h>
+
+static bool on_one_curve(const mc_study *study, const mc_scenario *a, const mc_scenario *b)
+{
+    for (int v = 0; v < study->varies; v++)
+        if (v != study->rows_vary && a->point.choice[v] != b->point.choice[v])
+            return false;
+    return a->source->name == b->source->name;
+}
+
+static gint by_x(gconstpointer a, gconstpointer b)
+{
+    const mc_plot_estimate *left = a, *right = b;
+    return (left->x > right->x) - (left->x < right->x);
+}
+
+/* Returns an array of mc_plot_estimate: the mean risks, by rising training rows. An interval is
+ * that of the mean's logarithm, so that it stays above 0. */
+static GArray *risks_along(const mc_tables *tables, int first, const char *method)
+{
+    const mc_study *study = tables->results->study;
+    GArray *curve = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+    for (int s = first; s < study->scenarios; s++) {
+        const mc_summary_row *row = mc_rows_of(tables->aggregates[s], MC_SUMMARY, method, NULL);
+        if (!row || !on_one_curve(study, &study->scenario[first], &study->scenario[s]))
+            continue;
+        mc_location risk = row->loss[MC_LOSS_RISK];
+        double factor = exp(1.96 * risk.mcse / risk.mean);
+        mc_plot_estimate point = {study->scenario[s].shape.train, risk.mean / factor,
+                                  risk.mean * factor, risk.mean};
+        g_array_append_val(curve, point);
+    }
+    g_array_sort(curve, by_x);
+    return curve;
+}
+
+static void draw_slope(mc_plot *plot, const GArray *curve, double slope, mc_mark mark,
+                       const char *label)
+{
+    mc_plot_estimate first = g_array_index(curve, mc_plot_estimate, 0),
+                     last = g_array_index(curve, mc_plot_estimate, curve->len - 1);
+    mc_plot_series(plot, mark, MC_GREY, label);
+    mc_plot_segment(plot, first.x, first.y, last.x, first.y * pow(last.x / first.x, slope));
+    mc_plot_explain(plot,
+                    "Grey lines show the slopes of the theory, and their height means nothing.");
+}
+
+static void add_rates(const mc_tables *tables, GPtrArray *plots, int s)
+{
+    const mc_study *study = tables->results->study;
+    g_autofree char *others = mc_describe_without(&study->scenario[s], study->rows_vary);
+    mc_plot *plot = mc_plot_add(plots, "rates", "Risk against sample size: %s", others);
+    plot->caption =
+        g_strdup("The risk is the squared distance from the true mean. Each point is its "
+                 "mean over the replications.");
+    plot->x_label = "training rows";
+    plot->y_label = "mean risk";
+    plot->log_x = plot->log_y = true;
+    for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_RATES); i++) {
+        const mc_rate_row *rate = mc_rows_at(tables->aggregates[s], MC_RATES, i);
+        g_autoptr(GArray) curve = risks_along(tables, s, rate->method);
+        if (i == 0) {
+            draw_slope(plot, curve, rate->theory, MC_LINE, "theorem's slope");
+            draw_slope(plot, curve, rate->classical, MC_DASHES, "classical slope");
+        }
+        mc_plot_curve(plot, curve, mc_names_find(study->methods, rate->method), rate->method,
+                      MC_ERROR_BARS);
+        for (guint point = 0; point < curve->len; point++)
+            g_array_append_val(plot->x_tics, g_array_index(curve, mc_plot_estimate, point).x);
+    }
+}
+
+void mc_figure_rates(const mc_tables *tables, GPtrArray *plots)
+{
+    for (int s = 0, drawn = 0; s < tables->results->study->scenarios; s++)
+        if (mc_rows_count(tables->aggregates[s], MC_RATES) > 0 &&
+            drawn++ < MC_MOST_FIGURES_OF_A_KIND)
+            add_rates(tables, plots, s);
+}
