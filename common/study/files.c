@@ -57,9 +57,11 @@ GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error)
 
 bool mc_study_note_command(mc_study *study, const mc_node *words, GError **error)
 {
-    if (words)
-        note_folder(study);
-    for (int i = 0; words && i < words->count; i++) {
+    if (!words)
+        return true;
+    note_folder(study);
+    study->has_commands = true;
+    for (int i = 0; i < words->count; i++) {
         const mc_node *word = words->item[i];
         g_autofree char *whole = whole_path(study, word);
         if (g_file_test(whole, G_FILE_TEST_IS_REGULAR) && !mc_study_file(study, word, error))

@@ -45,6 +45,7 @@ struct mc_study {
     const char *name;
     const char *folder; /* that paths are relative to */
     GHashTable *files;  /* GBytes, by the path as the study has it */
+    bool has_commands;  /* Binding finds out whether it runs any program of the user's. */
     guint64 seed;
     int numerics;
     int replications; /* Under a precision, it is the most. */

@@ -3,6 +3,28 @@
 #include "common/base/text.h"
 #include "coordinator/schedule/cost_estimate.h"
 
+static double seconds_of_stored_runs(const mc_results *results)
+{
+    double seconds = 0;
+    for (int i = 0; i < mc_rows_count(results->runs, MC_RUNS); i++)
+        seconds += ((const mc_run_row *)mc_rows_at(results->runs, MC_RUNS, i))->cpu_seconds;
+    return seconds;
+}
+
+/* A refusal must not start the user's programs, so only a study without any gets a pilot. */
+static char *describe_cost(const mc_results *results, const mc_stale_rows *stale,
+                           const mc_kernel *kernel)
+{
+    if (results->study->has_commands)
+        return g_strdup_printf("a part of the %.2g core-hours that the stored runs took; `plan` "
+                               "times the study's commands for a closer figure",
+                               seconds_of_stored_runs(results) / 3600);
+    g_autoptr(mc_tables) tables = mc_tables_new(results);
+    double seconds = mc_cost_of_missing(tables, mc_stale_rows_last_replication(stale), kernel);
+    return g_strdup_printf("what it needs in about %.2g core-hours (%s)", seconds / 3600,
+                           mc_text_from_seconds(seconds).text);
+}
+
 bool mc_update_refuse(const mc_results *results, const mc_stale_rows *stale, const char *path,
                       GError **error)
 {
@@ -12,14 +34,11 @@ bool mc_update_refuse(const mc_results *results, const mc_stale_rows *stale, con
     const mc_kernel *kernel = mc_kernel_choose(error);
     if (!kernel)
         return false;
-    g_autoptr(mc_tables) tables = mc_tables_new(results);
-    double seconds = mc_cost_of_missing(tables, mc_stale_rows_last_replication(stale), kernel);
     g_autofree char *list = mc_stale_rows_list(stale);
-    return mc_refuse(
-        error,
-        "this study would alter or discard the results in %s:%s\nWith --update it drops "
-        "%" G_GINT64_FORMAT " row%s, and redoes what it needs in about %.2g core-hours "
-        "(%s). Or undo the change, choose another file with -o, or start afresh with "
-        "--overwrite",
-        path, list, rows, mc_plural(rows), seconds / 3600, mc_text_from_seconds(seconds).text);
+    g_autofree char *cost = describe_cost(results, stale, kernel);
+    return mc_refuse(error,
+                     "this study would alter or discard the results in %s:%s\nWith --update it "
+                     "drops %" G_GINT64_FORMAT " row%s, and redoes %s. Or undo the change, choose "
+                     "another file with -o, or start afresh with --overwrite",
+                     path, list, rows, mc_plural(rows), cost);
 }

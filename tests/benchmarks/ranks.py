@@ -46,7 +46,8 @@ def main(ranks: int = 256, tasks_a_rank: int = 60) -> None:
         ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(ranks), "--mca", "btl",
          "self,vader", "--mca", "oob_tcp_if_include", "lo", "sh", "-c", NOTE_PROCESS, "sh",
          str(NETCARLO), "run", "study.yaml"], stdout=subprocess.DEVNULL)
-    while job.poll() is None and sum(log.stat().st_size > 0 for log in Path().glob("log.*")) < ranks - 1:
+    while (job.poll() is None
+           and sum(log.stat().st_size > 0 for log in Path().glob("log.*")) < ranks - 1):
         time.sleep(0.5)
     before, began = processor_seconds(0), time.time()
     time.sleep(tasks_a_rank / 2)
@@ -58,7 +59,7 @@ def main(ranks: int = 256, tasks_a_rank: int = 60) -> None:
     busy = sum((log[:, 1] - log[:, 0]).sum() for log in logs)
     own = sum(log[-1, 1] - log[0, 0] for log in logs)
     whole = len(logs) * (max(log[-1, 1] for log in logs) - min(log[0, 0] for log in logs))
-    print(f"{len(logs)} workers waited {1 - busy / own:.2%} of the time between their own tasks, and "
+    print(f"{len(logs)} workers waited {1 - busy / own:.2%} of the time between their tasks, and "
           f"{1 - busy / whole:.2%} from the job's first task to its last")
     print(f"rank 0 used {load:.1%} of a core, or {1e6 * load / len(logs):.0f} us a task")
 

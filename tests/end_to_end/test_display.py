@@ -23,7 +23,8 @@ def test_labels_change_what_is_shown_and_no_row():
     assert table("out.h5", "provenance/runs").tasks.iloc[-1] == 0
     assert_same_tables("out.h5", "plain.h5")
     call("report", "out.h5", "--figures", "figures")
-    for text in (printed, Path("out.html").read_text(), Path("figures/rejections-1.svg").read_text()):
+    files = ("out.html", "figures/rejections-1.svg")
+    for text in (printed, *(Path(name).read_text() for name in files)):
         assert all(label in text for label in ("Bent, 5%", "$z vs OLS, all", "Search"))
     assert not re.search(r"\b(optimal|bent|ols)\b", printed)
     assert set(csv("summary", "out.h5", "--table", "summary", "--format", "csv").method) == set(
@@ -36,7 +37,8 @@ def test_methods_that_never_meet_may_share_a_label():
         "run", write(study), status=2).stderr
     run(changed(study, {"methods.optimal.only": {"z": 8}, "methods.cv.only": {"z": 12}}))
     wide = csv("summary", "out.h5", "--wide", "--measure", "mse", "--format", "csv")
-    assert list(wide["net mean"]) == list(table("out.h5", "summary").query("method != 'ols'").mse_mean)
+    stored = table("out.h5", "summary").query("method != 'ols'")
+    assert list(wide["net mean"]) == list(stored.mse_mean)
 
 
 def test_a_choice_and_its_order():
@@ -95,14 +97,16 @@ def test_exported_figures_stand_alone():
     assert "loss of cv over that of ols" in words("ratios-2") and "95% interv" in words("ratios-2")
     assert " 37 74 150 " in re.sub(r"\s+", " ", words("rates-1")) and "bars are" in words("rates-1")
     assert "theory" not in words("rates-1") and "Diverged" not in words("losses-1")
-    in_page = base64.b64decode(re.search(r'"rates-1".*?base64,([^"]*)', Path("out.html").read_text())[1])
+    page = Path("out.html").read_text()
+    in_page = base64.b64decode(re.search(r'"rates-1".*?base64,([^"]*)', page)[1])
     assert b"bars are" not in in_page
     call("report", run(changed(study, {"replications": 2}), "few.h5"), "--figures", "figures")
     assert "interval" not in words("ratios-1")
 
 
 LARGE = {
-    "numerics": 2, "replications": 4000, "vary": {"n": [10, 20]}, "search": {"inputs": 2, "size": 8},
+    "numerics": 2, "replications": 4000, "vary": {"n": [10, 20]},
+    "search": {"inputs": 2, "size": 8},
     "data": {"d": {"train": "$n", "test": 5, "inputs": {"x": "sqrt(normal(3.5, 1))"}, "mean": "x",
                    "noise": "normal(0, 1)", "estimands": {"x": 1}}},
     "methods": {"net": {"kind": "network", "size": 4, "epochs": 1, "label": "Net"},

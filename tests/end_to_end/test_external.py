@@ -103,6 +103,7 @@ def test_the_script_is_checksummed_and_readers_never_run_it():
     Path("mine.py").write_text(SCRIPT + "# edited\n")
     refusal = call("run", "study.yaml", "-o", "out.h5", "--replications", 7, status=2)
     assert "methods.mine.command, mine.py, has other contents now" in refusal.stderr
+    assert "core-hours that the stored runs took" in refusal.stderr
     assert not Path("pids").exists()
 
 

@@ -82,7 +82,7 @@ def test_a_lack_of_memory_is_not_damage():
     statuses = set()
     for megabytes in range(60, 400, 20):
         done = subprocess.run(
-            [NETCARLO, "status", "out.h5"], capture_output=True, text=True,
+            [NETCARLO, "summary", "out.h5", "--table", "fits"], capture_output=True, text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2))
         assert "damaged" not in done.stderr
         statuses.add(done.returncode == 0)
