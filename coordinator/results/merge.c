@@ -290,20 +290,25 @@ static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GErr
                                table, to.replication, c->now->label);
 }
 
-/* `to` is the scenario's position now, or -1 after the given change. */
-static bool keep_replications(merger *c, int from, int to, const GError *change, GError **error)
+static void drop_replications(merger *c, mc_work_item first, const char *cause)
+{
+    int last = mc_results_last_replication(c->part);
+    for (mc_work_item item = first; item.replication <= last; item.replication++)
+        if (mc_results_has(c->part, item))
+            drop_item(c, item, cause);
+}
+
+/* `to` is the scenario's position now. */
+static bool keep_replications(merger *c, int from, int to, GError **error)
 {
     int last = mc_results_last_replication(c->part), most = c->whole->study->replications;
+    for (mc_work_item item = {from, 1}; item.replication <= MIN(last, most); item.replication++)
+        if (mc_results_has(c->part, item) &&
+            !keep_replication(c, item, (mc_work_item){to, item.replication}, error))
+            return false;
     g_autofree char *too_many = g_strdup_printf(
         "replications is now %d, and there are rows up to replication %d", most, last);
-    for (mc_work_item item = {from, 1}; item.replication <= last; item.replication++) {
-        if (!mc_results_has(c->part, item))
-            continue;
-        if (change || item.replication > most)
-            drop_item(c, item, change ? change->message : too_many);
-        else if (!keep_replication(c, item, (mc_work_item){to, item.replication}, error))
-            return false;
-    }
+    drop_replications(c, (mc_work_item){from, most + 1}, too_many);
     return true;
 }
 
@@ -323,15 +328,17 @@ static bool keep_scenario(merger *c, int from, GError **error)
     int to = check_numerics(c, &change)
                  ? mc_changes_find_scenario(c->part->study, from, c->whole->study, &change)
                  : -1;
-    if (to < 0)
-        return keep_replications(c, from, to, change, error);
+    if (change) {
+        drop_replications(c, (mc_work_item){from, 1}, change->message);
+        return true;
+    }
     int methods = mc_names_count(c->part->study->methods);
     c->stored = &c->part->study->scenario[from];
     c->now = &c->whole->study->scenario[to];
     c->fate = g_new0(fate, methods);
     for (int m = 0; m < methods; m++)
         judge_method(c, m);
-    bool kept = keep_replications(c, from, to, NULL, error);
+    bool kept = keep_replications(c, from, to, error);
     for (int m = 0; m < methods; m++) {
         g_clear_error(&c->fate[m].change);
         g_free(c->fate[m].match.variant);
