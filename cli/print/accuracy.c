@@ -26,7 +26,7 @@ typedef struct {
     const mc_tables *tables;
     mc_objective_kind kind;
     mc_table_writer *writer;
-    bool any_row, any_risk, any_unsound, any_interval;
+    bool any_row, any_risk, any_unsound, any_interval, any_window;
 } page;
 
 static const mc_method *method_of(const page *p, mc_work_item item, const mc_summary_row *row)
@@ -43,6 +43,7 @@ static void survey(mc_work_item item, const void *data, void *context)
     if (method_of(p, item, row)->scored_by.kind != p->kind)
         return;
     p->any_row = true;
+    p->any_window |= mc_scenario_origins(&p->tables->results->study->scenario[item.index]) > 1;
     p->any_risk |= p->kind != MC_QUANTILE && !isnan(row->loss[MC_LOSS_RISK].median);
     p->any_unsound |= row->collapsed + row->diverged + row->failed > 0;
 }
@@ -132,9 +133,13 @@ static void print_objective(page *p, mc_output out)
     g_autofree char *risk =
         g_strdup_printf("Risk is the squared distance from the true %s, without the noise. ",
                         p->kind == MC_LOGISTIC ? "probability" : "mean");
-    g_autofree char *legend =
-        g_strconcat(wording[p->kind].legend, p->any_risk ? risk : "",
-                    "GFLOP is the cost of one fit, with its selection. ", unsound_legend(p), NULL);
+    g_autofree char *legend = g_strconcat(
+        wording[p->kind].legend, p->any_risk ? risk : "",
+        "GFLOP is the cost of one fit, with its selection. ", unsound_legend(p),
+        p->any_window ? " Under a window, a fit stands for all its origins: it has their total "
+                        "cost and their worst status, and the table \"origins\" has each."
+                      : "",
+        NULL);
     mc_print_paragraph(out, legend);
 }
 

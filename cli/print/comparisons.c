@@ -9,7 +9,7 @@ typedef struct {
     const mc_study *study;
     bool by_ratio;
     mc_table_writer *writer;
-    bool any_row, any_other_loss, any_advice;
+    bool any_row, any_other_loss, any_advice, any_two_sided, any_clark_west;
     bool sampling[MC_FIXED_SPLIT + 1];
 } page;
 
@@ -21,6 +21,8 @@ static void survey_comparison(mc_work_item item, const void *data, void *context
         return;
     p->any_row = p->sampling[p->study->scenario[item.index].shape.sampling] = true;
     p->any_other_loss |= row->loss != MC_LOSS_SQUARED;
+    p->any_two_sided |= row->alternative == MC_TWO_SIDED;
+    p->any_clark_west |= row->test == MC_CLARK_WEST;
 }
 
 static void put_percentage(mc_table_writer *writer, double rate)
@@ -48,6 +50,10 @@ static void put_comparison(mc_work_item item, const void *data, void *context)
     mc_writer_put(p->writer, row->comparison);
     if (p->any_other_loss)
         mc_writer_put(p->writer, mc_loss_names[row->loss]);
+    if (p->any_two_sided || p->any_clark_west)
+        mc_writer_printf(p->writer, "%s%s",
+                         row->test == MC_CLARK_WEST ? "Clark-West" : "Diebold-Mariano",
+                         row->alternative == MC_TWO_SIDED ? ", two-sided" : "");
     mc_writer_printf(p->writer, "%d", row->pairs);
     int digits = p->by_ratio ? ratio_digits(row) : 3;
     mc_interval range = p->by_ratio ? (mc_interval){row->ratio_low, row->ratio_high}
@@ -70,6 +76,8 @@ static void print_comparisons(const mc_tables *tables, mc_output out, page *p)
     mc_writer_text_column(p->writer, "comparison");
     if (p->any_other_loss)
         mc_writer_text_column(p->writer, "loss");
+    if (p->any_two_sided || p->any_clark_west)
+        mc_writer_text_column(p->writer, "test");
     const char *titles[] = {"pairs", p->by_ratio ? "loss ratio" : "loss saved", "95% interval",
                             "wins", "rejects"};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
@@ -77,6 +85,10 @@ static void print_comparisons(const mc_tables *tables, mc_output out, page *p)
     mc_writer_text_column(p->writer, "verdict");
     mc_tables_visit_rows(tables, MC_COMPARISONS, put_comparison, p);
     mc_writer_finish(p->writer);
+}
+
+static void print_legend(const page *p, mc_output out)
+{
     g_autofree char *legend = g_strconcat(
         p->by_ratio
             ? "The loss ratio is the median, over replications, of the first method's loss over "
@@ -97,12 +109,19 @@ static void print_comparisons(const mc_tables *tables, mc_output out, page *p)
                         "with Nadeau and Bengio's interval. "
                       : "Splits of one file overlap, so there it is the mean, with Nadeau and "
                         "Bengio's interval. ",
-        p->sampling[MC_FIXED_SPLIT]
-            ? "One fixed split gives no interval. In place of a verdict stands the one-sided "
-              "Diebold-Mariano test on its rows, with the median p-value of the replications. "
-            : "",
+        !p->sampling[MC_FIXED_SPLIT] ? ""
+        : p->any_two_sided || p->any_clark_west
+            ? "One fixed split gives no interval. In place of a verdict stands the test on its "
+              "rows, with the median p-value of the replications. "
+            : "One fixed split gives no interval. In place of a verdict stands the one-sided "
+              "Diebold-Mariano test on its rows, with the median p-value of the replications. ",
         "\"Rejects\" is how often the test on a single replication favours the first at the 5% "
         "level; it compares two fitted models, not two methods.",
+        p->any_two_sided ? " A two-sided test rejects in favour of either." : "",
+        p->any_clark_west
+            ? " The Clark-West test asks whether the first method's further inputs matter in the "
+              "population, so it can reject where the first has the higher loss."
+            : "",
         NULL);
     mc_print_paragraph(out, legend);
 }
@@ -116,5 +135,6 @@ void mc_print_comparisons(const mc_tables *tables, mc_output out)
             continue;
         fputs(printed++ ? "\n" : "", out.file);
         print_comparisons(tables, out, &p);
+        print_legend(&p, out);
     }
 }

@@ -3,6 +3,7 @@
 #include "cli/print/accuracy.h"
 #include "cli/print/comparisons.h"
 #include "cli/print/failures.h"
+#include "cli/print/forecasts.h"
 #include "cli/print/inference.h"
 #include "cli/print/performance.h"
 #include "cli/print/precision.h"
@@ -126,15 +127,25 @@ int mc_print_overview(const mc_tables *tables, mc_output out)
     static const struct {
         mc_table table;
         void (*print)(const mc_tables *, mc_output); /* or NULL, for one that only CSV needs */
-    } sections[] = {{MC_ARCHITECTURES, print_architectures}, {MC_PERFORMANCE, mc_print_inference},
-                    {MC_SUMMARY, mc_print_accuracy},         {MC_MEASURE_SUMMARY},
-                    {MC_COMPARISONS, mc_print_comparisons},  {MC_RATES, print_rates},
+    } sections[] = {{MC_ARCHITECTURES, print_architectures},
+                    {MC_PERFORMANCE, mc_print_inference},
+                    {MC_SUMMARY, mc_print_accuracy},
+                    {MC_MEASURE_SUMMARY},
+                    {MC_CONFIDENCE_SUMMARY},
+                    {MC_COMPARISONS, mc_print_comparisons},
+                    {MC_RATES, print_rates},
                     {MC_PRECISION, mc_print_precision}};
     bool shows_measures =
         out.format == MC_FORMAT_CSV && !mc_accuracy_is_squared(tables->results->study);
-    int printed = 0;
+    int printed = out.format != MC_FORMAT_CSV && !tables->measures &&
+                  mc_study_has_races(tables->results->study);
+    if (printed)
+        mc_print_forecasts(tables, out);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (tables->rows[sections[i].table] == 0 || (!sections[i].print && !shows_measures))
+        bool is_shown = sections[i].table == MC_MEASURE_SUMMARY
+                            ? shows_measures
+                            : sections[i].print || out.format == MC_FORMAT_CSV;
+        if (tables->rows[sections[i].table] == 0 || !is_shown)
             continue;
         if (!has_chosen_measure(tables, sections[i].table))
             continue;

@@ -185,8 +185,9 @@ static const char *explain_comparisons(const page *p)
     if (p->measure || mc_names_count(p->tables->results->study->comparisons) == 0)
         return "";
     return p->replication
-               ? "The stars mark one-sided tests that favour the first method at 10%, 5% and "
-                 "1%. They compare two fitted models in one draw, not two methods. "
+               ? "The stars mark tests that reject at 10%, 5% and 1%, which one-sided tests do in "
+                 "favour of the first method. They compare two fitted models in one draw, not two "
+                 "methods. "
                : "The ratio is the first method's loss over the second's: its median, or for "
                  "splits of a file its geometric mean. ";
 }

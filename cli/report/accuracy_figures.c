@@ -212,9 +212,10 @@ void mc_figure_rejections(const mc_tables *tables, GPtrArray *plots)
 {
     const mc_names *names = study_of(tables)->comparisons;
     mc_plot *plot = mc_plot_add(plots, "rejections", "How often one replication's test rejects");
-    plot->caption = g_strdup("The share of replications in which the test favours the first method "
-                             "at the 5% level. It compares fitted "
-                             "models, so even equal methods can lie right of the dashed 5%.");
+    plot->caption =
+        g_strdup("The share of replications in which the test rejects at the 5% level, which a "
+                 "one-sided test does in favour of the first method. It compares fitted "
+                 "models, so even equal methods can lie right of the dashed 5%.");
     plot->x_label = "share of replications";
     g_autoptr(GArray) scenarios =
         mc_plot_scenario_rows(plot, tables, has_rows_of, &(mc_table){MC_COMPARISONS});

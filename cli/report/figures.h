@@ -19,6 +19,9 @@ mc_figure mc_figure_distributions, mc_figure_zips, mc_figure_estimates;
 mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost,
     mc_figure_predictions;
 
+/* forecast_figures.c */
+mc_figure mc_figure_forecasts, mc_figure_cumulative_losses;
+
 /* rate_figures.c */
 mc_figure mc_figure_rates;
 

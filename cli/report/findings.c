@@ -46,11 +46,14 @@ static void append_verdicts(GString *text, const record *r)
 {
     const char *method = r->last->method, *baseline = r->last->baseline;
     int undecided = r->scenarios - r->better - r->worse;
+    bool is_two_sided = r->last->alternative == MC_TWO_SIDED;
     if (r->all_fixed)
         g_string_printf(text,
                         "One fixed split cannot decide between the methods %s and %s. On its rows, "
-                        "the test favours %s at the 5%% level in %d of %d scenario%s.",
-                        method, baseline, method, r->rejecting, r->scenarios,
+                        "the %stest %s%s at the 5%% level in %d of %d scenario%s.",
+                        method, baseline, r->last->test == MC_CLARK_WEST ? "Clark-West " : "",
+                        is_two_sided ? "finds a difference" : "favours ",
+                        is_two_sided ? "" : method, r->rejecting, r->scenarios,
                         mc_plural(r->scenarios));
     else if (r->most_pairs < MC_FEWEST_PAIRS)
         g_string_printf(text, "There are too few replications to decide between %s and %s.", method,
@@ -148,18 +151,22 @@ static void add_soundness(GPtrArray *findings, const mc_tables *tables)
     const mc_study *study = tables->results->study;
     for (const char *const *method = mc_names_list(study->methods); *method; method++) {
         mc_summary_row all = {0};
+        bool any_window = false;
         for (int s = 0; s < study->scenarios; s++) {
             const mc_summary_row *row =
                 mc_rows_of(tables->aggregates[s], MC_SUMMARY, *method, NULL);
             if (!row)
                 continue;
+            any_window = any_window || mc_scenario_origins(&study->scenario[s]) > 1;
             all.replications += row->replications;
             all.collapsed += row->collapsed;
             all.diverged += row->diverged;
             all.failed += row->failed;
         }
         const char *advice = "Trust its medians more than its means.";
-        if (all.diverged + all.failed == all.replications)
+        if (any_window && all.diverged + all.failed == 0)
+            advice = "A forecast counts as collapsed if its fit at any one origin did.";
+        else if (all.diverged + all.failed == all.replications)
             advice = "Comparisons with it say nothing.";
         else if (all.failed > 0)
             advice = "Its figures leave the failed fits out, which may have been the hard ones.";
@@ -196,6 +203,30 @@ static void add_coverage(GPtrArray *findings, const mc_tables *tables, int m)
                         g_strdup_printf("The prediction intervals of %s reach their level, within "
                                         "Monte Carlo error.",
                                         name));
+}
+
+static void add_confidence_sets(GPtrArray *findings, const mc_tables *tables)
+{
+    enum { MOST_SCENARIOS = 12 };
+    const mc_study *study = tables->results->study;
+    for (int s = 0; s < study->scenarios && study->scenarios <= MOST_SCENARIOS; s++) {
+        g_autoptr(GString) members = g_string_new(NULL);
+        int replications = 0;
+        for (int i = 0; i < mc_rows_count(tables->aggregates[s], MC_CONFIDENCE_SUMMARY); i++) {
+            const mc_confidence_summary_row *row =
+                mc_rows_at(tables->aggregates[s], MC_CONFIDENCE_SUMMARY, i);
+            replications = MAX(replications, row->replications);
+            if (row->included.rate > 0.5)
+                g_string_append_printf(members, "%s%s", members->len ? ", " : "", row->method);
+        }
+        if (members->len > 0 && study->scenario[s].confidence_set)
+            g_ptr_array_add(
+                findings,
+                g_strdup_printf(
+                    "In %s, the %g%% model confidence set %s: %s.", study->scenario[s].label,
+                    100 * study->scenario[s].confidence_set->level,
+                    replications > 1 ? "has these in most replications" : "has", members->str));
+    }
 }
 
 static void add_rates(GPtrArray *findings, const mc_tables *tables)
@@ -287,6 +318,7 @@ GPtrArray *mc_findings(const mc_tables *tables)
                                            "methods about one in twenty is decided by chance."));
     for (int m = 0; m < mc_names_count(study->methods); m++)
         add_coverage(findings, tables, m);
+    add_confidence_sets(findings, tables);
     add_rates(findings, tables);
     add_soundness(findings, tables);
     add_searches(findings, tables);

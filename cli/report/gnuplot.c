@@ -88,6 +88,17 @@ static void append_own_tics(GString *script, const mc_plot *plot, double least, 
     g_string_append(script, ")\n");
 }
 
+static void append_named_tics(GString *script, const mc_plot *plot)
+{
+    enum { MOST_CHARACTERS = 20 };
+    g_string_append(script, "unset mxtics\nset xtics (");
+    for (guint i = 0; i < plot->x_names->len; i++) {
+        append_quoted(script, plot->x_names->pdata[i], MOST_CHARACTERS, true);
+        g_string_append_printf(script, " %.10g%s", g_array_index(plot->x_tics, double, i),
+                               i + 1 < plot->x_names->len ? ", " : ")\n");
+    }
+}
+
 /* gnuplot's own tics on a short logarithmic axis are too few to read it by. */
 static void append_log_tics(GString *script, char axis, double least, double most)
 {
@@ -132,7 +143,9 @@ static void append_axis(GString *script, const mc_plot *plot, int axis)
     g_string_append_c(script, '\n');
     if (logarithmic)
         g_string_append_printf(script, "set logscale %c\n", name);
-    if (axis == 0 && plot->x_tics->len > 0) {
+    if (axis == 0 && plot->x_names->len > 0) {
+        append_named_tics(script, plot);
+    } else if (axis == 0 && plot->x_tics->len > 0) {
         append_own_tics(script, plot, least, most);
     } else if (logarithmic) {
         g_string_append_printf(script, "unset m%ctics\nset %ctics (%.10g)\n", name, name,

@@ -1,5 +1,6 @@
 #include "cli/report/page.h"
 
+#include "cli/print/forecasts.h"
 #include "cli/print/overview.h"
 #include "cli/report/figures.h"
 #include "cli/report/findings.h"
@@ -27,12 +28,16 @@ static const char style[] =
 
 GPtrArray *mc_page_plots(const mc_tables *tables)
 {
-    static mc_figure *const figures[] = {
-        mc_figure_estimates,  mc_figure_performance, mc_figure_power,       mc_figure_distributions,
-        mc_figure_zips,       mc_figure_rates,       mc_figure_ratios,      mc_figure_losses,
-        mc_figure_rejections, mc_figure_calibration, mc_figure_roc,         mc_figure_coverage,
-        mc_figure_cost,       mc_figure_candidates,  mc_figure_predictions, mc_figure_depths,
-        mc_figure_widths,     mc_figure_network};
+    static mc_figure *const figures[] = {mc_figure_forecasts,   mc_figure_cumulative_losses,
+                                         mc_figure_estimates,   mc_figure_performance,
+                                         mc_figure_power,       mc_figure_distributions,
+                                         mc_figure_zips,        mc_figure_rates,
+                                         mc_figure_ratios,      mc_figure_losses,
+                                         mc_figure_rejections,  mc_figure_calibration,
+                                         mc_figure_roc,         mc_figure_coverage,
+                                         mc_figure_cost,        mc_figure_candidates,
+                                         mc_figure_predictions, mc_figure_depths,
+                                         mc_figure_widths,      mc_figure_network};
     GPtrArray *plots = g_ptr_array_new_with_free_func((GDestroyNotify)mc_plot_free);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         figures[i](tables, plots);
@@ -73,8 +78,10 @@ void mc_page_print(mc_output out, const mc_tables *tables, const GPtrArray *plot
     for (guint i = 0; i < findings->len; i++)
         print_markup(file, "<li>%s</li>", (const char *)findings->pdata[i]);
     fputs("</ul>\n", file);
-    /* The table is the main result of a study of estimators, and so comes before its figures. */
-    if (mc_study_has_procedures(study))
+    /* A table is the main result of estimators and of forecasts, and so comes before the figures.
+     */
+    bool leads_with_tables = mc_study_has_procedures(study) || mc_study_has_races(study);
+    if (leads_with_tables)
         print_tables(out, tables);
     fputs(plots->len ? "<h2>Figures</h2>\n" : "", file);
     for (guint i = 0; i < plots->len; i++) {
@@ -87,7 +94,7 @@ void mc_page_print(mc_output out, const mc_tables *tables, const GPtrArray *plot
             "<figcaption>%s</figcaption></figure>",
             plot->name, plot->title, plot->title, picture, plot->caption);
     }
-    if (!mc_study_has_procedures(study))
+    if (!leads_with_tables)
         print_tables(out, tables);
     fputs("<h2>Provenance</h2>\n", file);
     mc_print_table(tables, MC_RUNS, (mc_output){file, MC_FORMAT_HTML});

@@ -24,6 +24,7 @@ mc_plot *mc_plot_add(GPtrArray *plots, const char *kind, const char *title_forma
                       .x_label = "",
                       .y_label = "",
                       .rows = g_ptr_array_new_with_free_func(g_free),
+                      .x_names = g_ptr_array_new_with_free_func(g_free),
                       .row_height = 20,
                       .x_tics = g_array_new(FALSE, FALSE, sizeof(double)),
                       .series = g_ptr_array_new_with_free_func(free_series)};
@@ -38,6 +39,7 @@ void mc_plot_free(mc_plot *plot)
     g_free(plot->title);
     g_free(plot->caption);
     g_array_unref(plot->x_tics);
+    g_ptr_array_unref(plot->x_names);
     g_ptr_array_unref(plot->rows);
     g_ptr_array_unref(plot->series);
     g_free(plot);

@@ -28,11 +28,12 @@ typedef struct {
     char *title, *caption;
     const char *x_label, *y_label;
     bool log_x, log_y;
-    bool bare;       /* no axes */
-    bool whole_x;    /* tics on whole numbers only */
-    GArray *x_tics;  /* If it has any doubles, the tics are there and nowhere else. */
-    GPtrArray *rows; /* if it has any, they label y = 0, 1, ... from the top */
-    int row_height;  /* in pixels */
+    bool bare;          /* no axes */
+    bool whole_x;       /* tics on whole numbers only */
+    GArray *x_tics;     /* If it has any doubles, the tics are there and nowhere else. */
+    GPtrArray *x_names; /* If it has any, they label the x_tics, which must then rise. */
+    GPtrArray *rows;    /* if it has any, they label y = 0, 1, ... from the top */
+    int row_height;     /* in pixels */
     GPtrArray *series;
 } mc_plot;
 

@@ -61,7 +61,7 @@ static bool check_spelling(const mc_cells *cells, int row, GHashTable *spellings
                                      other, level);
 }
 
-const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error)
+const char **mc_categories_by_first_row(const mc_cells *cells, bool listed, GError **error)
 {
     g_autoptr(mc_names) seen = mc_names_new();
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -79,7 +79,14 @@ const char **mc_categories_find(const mc_cells *cells, bool listed, GError **err
     const char **levels = mc_document_alloc(cells->document, (size_t)count + 1, sizeof *levels);
     for (int i = 0; i < count; i++)
         levels[i] = mc_document_keep(cells->document, mc_names_list(seen)[i]);
-    qsort(levels, (size_t)count, sizeof *levels, by_level);
+    return levels;
+}
+
+const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error)
+{
+    const char **levels = mc_categories_by_first_row(cells, listed, error);
+    if (levels)
+        qsort(levels, g_strv_length((char **)levels), sizeof *levels, by_level);
     return levels;
 }
 

@@ -39,5 +39,8 @@ bool mc_categories_are_one_truth(const char *a, const char *b);
  * the column as categorical, it refuses what looks like names, or like slips in spelling. */
 const char **mc_categories_find(const mc_cells *cells, bool listed, GError **error);
 
+/* The same in the order in which they first appear. */
+const char **mc_categories_by_first_row(const mc_cells *cells, bool listed, GError **error);
+
 /* The same for a target, of 2 to MC_MAX_CLASSES classes. It sets `y` to each row's, from 0. */
 const char **mc_classes_read(const mc_cells *cells, bool listed, double *y, GError **error);

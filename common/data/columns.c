@@ -79,11 +79,19 @@ static bool is_among(int column, const GArray *columns)
     return false;
 }
 
+/* Returns -1 for a column that is no lag. */
+static int lagged_column(const mc_delimited *file, int column)
+{
+    const mc_added_column *added = mc_delimited_added(file, column);
+    return added ? added->from : -1;
+}
+
 static bool use_all_columns(chooser *c, const GArray *excluded, GError **error)
 {
     const mc_delimited *file = c->file;
     for (int column = 0; column < file->columns; column++) {
-        if (holds_row_names(file, column) || is_among(column, excluded))
+        if (holds_row_names(file, column) || is_among(column, excluded) ||
+            lagged_column(file, column) >= 0)
             continue;
         if (*file->name[column] && !use_column(c, column, error))
             return false;
@@ -113,14 +121,20 @@ static bool choose_columns(chooser *c, const mc_frame_request *request, GError *
         return false;
     for (guint i = 0; i < inputs->len; i++) {
         if (g_array_index(inputs, int, i) == target)
-            return mc_node_refuse(request->inputs, error, "the target %s cannot be an input too",
-                                  request->target);
+            return mc_node_refuse(
+                request->inputs, error,
+                "the target %s cannot be an input too, unless a `horizon` looks ahead",
+                request->target);
         if (!is_among(g_array_index(inputs, int, i), excluded) &&
             !use_column(c, g_array_index(inputs, int, i), error))
             return false;
     }
     for (guint i = 0; i < categories->len; i++)
         c->choice->is_listed_category[g_array_index(categories, int, i)] = true;
+    for (int column = 0; column < c->file->columns; column++)
+        if (lagged_column(c->file, column) >= 0)
+            c->choice->is_listed_category[column] |=
+                c->choice->is_listed_category[lagged_column(c->file, column)];
     return true;
 }
 

@@ -23,6 +23,11 @@ mc_fold mc_fold_at(int rows, int folds, int index)
 
 mc_fold mc_data_fold(mc_data data, int folds, int index)
 {
+    if (data.delay) {
+        int size = MAX(data.rows - data.delay + 1, 0) / (folds + 1);
+        int first = data.rows - (folds - index) * size;
+        return (mc_fold){first, first + size};
+    }
     g_autofree int *start = data.group ? g_new(int, data.rows + 1) : NULL;
     int groups = 0;
     for (int row = 0; start && row < data.rows; row++)
@@ -77,6 +82,17 @@ mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
     return copy;
 }
 
+int mc_data_first_sound_fold(mc_data data, int folds)
+{
+    int fold = 0;
+    for (; data.delay && fold < folds - 1; fold++) {
+        int known = mc_data_fold(data, folds, fold).first - data.delay + 1;
+        if (mc_data_check_classes(mc_data_slice(data, 0, MAX(known, 0)), 0, NULL))
+            break;
+    }
+    return fold;
+}
+
 bool mc_data_check_classes(mc_data data, int folds, GError **error)
 {
     if (data.objective.kind != MC_LOGISTIC)
@@ -91,7 +107,9 @@ bool mc_data_check_classes(mc_data data, int folds, GError **error)
     for (int f = -1; f < folds; f++) {
         mc_fold held = f < 0 ? (mc_fold){0} : mc_data_fold(data, folds, f);
         for (int k = 0; k < data.objective.classes; k++) {
-            if (first[k] < held.first || end[k] > held.end)
+            bool is_needed = f < 0 || !data.delay || f == folds - 1;
+            if (end[k] && (f < 0 || !is_needed || mc_data_may_train(data, held, first[k]) ||
+                           mc_data_may_train(data, held, end[k] - 1)))
                 continue;
             g_autofree char *name =
                 data.class_names ? g_strdup(data.class_names[k]) : g_strdup_printf("%d", k);

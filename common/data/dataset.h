@@ -19,6 +19,9 @@ typedef struct {
     const double *group; /* or NULL. The rows of a group are adjacent, and share this number. */
     mc_objective objective;
     const char *const *class_names; /* or NULL */
+    /* If this is positive, the rows are in time order, and a row's target is known only so many
+     * rows later. A fold is then predicted from the rows whose targets are known at its start. */
+    int delay;
 } mc_data;
 
 mc_data mc_data_slice(mc_data data, int first, int rows);
@@ -37,8 +40,25 @@ typedef struct {
 /* Returns fold number `index`, from 0. Folds are contiguous, and the first take the spare rows. */
 mc_fold mc_fold_at(int rows, int folds, int index);
 
-/* The same, but in whole groups if the rows have at least as many groups as there are folds. */
+/* The same, but in whole groups if the rows have at least as many groups as there are folds. Rows
+ * in time order are cut into one block more, and the first block is never held out. */
 mc_fold mc_data_fold(mc_data data, int folds, int index);
+
+/* The most folds that leave each of them a row. */
+static inline int mc_data_most_folds(mc_data data)
+{
+    return data.rows - data.delay;
+}
+
+/* Whether a fit that is to predict a fold may train on a row. */
+static inline bool mc_data_may_train(mc_data data, mc_fold held, int row)
+{
+    return data.delay ? row <= held.first - data.delay : row < held.first || row >= held.end;
+}
+
+/* Early in a series a class may not have occurred yet. This returns the first fold whose training
+ * rows have them all, or the last fold if none has. For other rows it is 0. */
+int mc_data_first_sound_fold(mc_data data, int folds);
 
 /* Rows that may have been copied from others. The arrays are those that were made, if any. */
 typedef struct {
@@ -56,8 +76,8 @@ mc_data_copy mc_data_pick_rows(mc_data data, const int *row, int rows);
 mc_data_copy mc_data_pick_columns(mc_data data, const int *column, int columns,
                                   const char *const *names);
 
-/* Fails if the rows lack a class, or would lack one without one of their folds. `folds` may be 0.
- */
+/* Fails if the rows lack a class, or would lack one without one of their folds, which in time order
+ * means the last. `folds` may be 0. */
 bool mc_data_check_classes(mc_data data, int folds, GError **error);
 
 /* Returns the first row whose target is a negative count or no class's number, or -1. */

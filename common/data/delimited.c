@@ -117,7 +117,9 @@ static bool load_record(const mc_text_record *record, void *data)
         return true;
     }
     if (record->filled == 0) {
-        if (load->purpose == MC_TO_PREDICT && (record->count > 1 || file->columns == 1))
+        bool counts =
+            load->purpose == MC_TO_PREDICT || (load->purpose == MC_AS_SERIES && file->rows > 0);
+        if (counts && (record->count > 1 || file->columns == 1))
             g_array_append_val(load->empty_lines, record->line);
         return true;
     }
@@ -188,10 +190,12 @@ mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const mc_readi
                            .reading = reading,
                            .delimiter = header.delimiter,
                            .header_line = header.line,
-                           .text = g_string_new(NULL),
+                           .text = g_string_new_len("\0", MC_MISSING_CELL + 1),
                            .cell_at = g_array_new(FALSE, FALSE, sizeof(guint32)),
                            .line = g_array_new(FALSE, FALSE, sizeof(guint32)),
-                           .joined_lines = g_array_new(FALSE, FALSE, sizeof(mc_line_range))};
+                           .joined_lines = g_array_new(FALSE, FALSE, sizeof(mc_line_range)),
+                           .added = g_array_new(FALSE, FALSE, sizeof(mc_added_column)),
+                           .group = -1};
     return load_rows(file, text, purpose, error) ? g_steal_pointer(&file) : NULL;
 }
 
@@ -205,6 +209,9 @@ void mc_delimited_free(mc_delimited *file)
     g_array_unref(file->cell_at);
     g_array_unref(file->line);
     g_array_unref(file->joined_lines);
+    for (guint i = 0; i < file->added->len; i++)
+        g_free(g_array_index(file->added, mc_added_column, i).cell_at);
+    g_array_unref(file->added);
     g_free(file);
 }
 
@@ -216,7 +223,14 @@ bool mc_delimited_refuse(const mc_delimited *file, int row, int column, GError *
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *clipped = mc_text_clip(cause, 600);
+    const mc_added_column *added = mc_delimited_added(file, column);
+    for (; added && added->from >= 0; added = mc_delimited_added(file, column)) {
+        row -= row < 0 ? 0 : added->lag;
+        column = added->from;
+    }
     int line = row < 0 ? file->header_line : mc_delimited_line(file, row);
+    if (added)
+        return mc_refuse(error, "%s:%d: let.%s: %s", file->path, line, file->name[column], clipped);
     return mc_refuse(error, "%s:%d: column %d (%s): %s", file->path, line, column + 1,
                      *file->name[column] ? file->name[column] : "no name", clipped);
 }
@@ -235,4 +249,15 @@ int mc_delimited_find(const mc_delimited *file, const char *name, GError **error
     mc_error_set(error, MC_BAD_INPUT, "%s has %s column \"%s\"", file->path,
                  count ? "more than one" : "no", name);
     return -1;
+}
+
+bool mc_delimited_refuse_missing(const mc_delimited *file, int row, int column, GError **error)
+{
+    const char *mark = mc_delimited_cell(file, row, column);
+    g_autofree char *unless =
+        g_strdup_printf(". If \"%.60s\" is a real value, set `missing_values` without it", mark);
+    return mc_delimited_refuse(file, row, column, error,
+                               "the value is missing; fill it in, leave such rows out with "
+                               "`missing: drop`, or use `missing: impute`%s",
+                               *mark ? unless : "");
 }

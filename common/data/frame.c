@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "common/data/categories.h"
 #include "common/data/columns.h"
+#include "common/data/series.h"
 #include "common/data/warnings.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ typedef struct {
     const mc_delimited *file;
     const mc_choice_of_columns *choice;
     bool has_target; /* It is then the first of the used columns. */
+    bool is_series;
     mc_frame *frame;
 } builder;
 
@@ -37,18 +39,36 @@ static mc_cells cells_of(const builder *b, guint index)
                       b->frame->rows, b->frame->number, b->frame->decimal};
 }
 
-static bool refuse_missing(const mc_delimited *file, int row, int column, GError **error)
+static bool lacks_a_lag(const builder *b, int row)
 {
-    const char *mark = mc_delimited_cell(file, row, column);
-    g_autofree char *unless =
-        g_strdup_printf(". If \"%.60s\" is a real value, set `missing_values` without it", mark);
-    return mc_delimited_refuse(file, row, column, error,
-                               "the value is missing; fill it in, leave such rows out with "
-                               "`missing: drop`, or use `missing: impute`%s",
-                               *mark ? unless : "");
+    for (guint i = 0; b->file->added->len > 0 && i < b->choice->used->len; i++)
+        if (mc_series_is_absent(b->file, row, used_column(b, i)))
+            return true;
+    return false;
 }
 
-/* Under `missing: impute`, a row needs only its target. */
+/* Returns the first column whose value the row needs and lacks, or -1. Under `missing: impute`, a
+ * row needs only its target. */
+static int missing_column(const builder *b, int row)
+{
+    guint needed =
+        b->file->reading->missing == MC_MISSING_IMPUTE ? b->has_target : b->choice->used->len;
+    for (guint i = 0; i < needed; i++)
+        if (mc_delimited_is_missing(b->file, row, used_column(b, i)))
+            return used_column(b, i);
+    return -1;
+}
+
+static bool refuse_gap(const builder *b, int row, GError **error)
+{
+    return mc_delimited_refuse(b->file, row, missing_column(b, row), error,
+                               "the value is missing, which leaves a gap in the series; fill it "
+                               "in, or start after it with `lines`%s",
+                               missing_column(b, row) == used_column(b, 0)
+                                   ? ""
+                                   : ". For an input, `missing: impute` works too");
+}
+
 static bool choose_rows(builder *b, GError **error)
 {
     const mc_delimited *file = b->file;
@@ -57,16 +77,18 @@ static bool choose_rows(builder *b, GError **error)
     frame->number = mc_document_alloc(b->document, (size_t)file->rows, sizeof(int));
     frame->warnings = mc_document_adopt(b->document, g_ptr_array_new_with_free_func(g_free),
                                         (GDestroyNotify)g_ptr_array_unref);
-    guint needed =
-        file->reading->missing == MC_MISSING_IMPUTE ? b->has_target : b->choice->used->len;
     for (int row = 0; row < file->rows; row++) {
-        guint i = 0;
-        while (i < needed && !mc_delimited_is_missing(file, row, used_column(b, i)))
-            i++;
-        if (i == needed)
+        if (lacks_a_lag(b, row))
+            continue;
+        int missing = missing_column(b, row);
+        if (missing >= 0 && file->reading->missing == MC_MISSING_REFUSE)
+            return mc_delimited_refuse_missing(file, row, missing, error);
+        if (missing < 0 && b->is_series && frame->rows > 0 && frame->number[frame->rows - 1] < row)
+            return refuse_gap(b, frame->number[frame->rows - 1], error);
+        if (missing < 0)
             frame->number[frame->rows++] = row + 1;
-        else if (file->reading->missing == MC_MISSING_REFUSE)
-            return refuse_missing(file, row, used_column(b, i), error);
+        else
+            frame->rows_with_missing++;
     }
     return true;
 }
@@ -114,7 +136,8 @@ static bool find_encoding(const builder *b, mc_encoding *encoding, GError **erro
         bool listed = b->choice->is_listed_category[cells.column];
         column->name = mc_document_keep(b->document, b->file->name[cells.column]);
         if ((listed || !has_a_number(&cells)) &&
-            !(column->levels = mc_categories_find(&cells, listed, error)))
+            !(column->levels = (b->is_series ? mc_categories_by_first_row
+                                             : mc_categories_find)(&cells, listed, error)))
             return false;
         column->has_indicator = !column->levels && has_a_gap(&cells);
         if ((inputs += mc_frame_column_inputs(column)) > MC_MAX_INPUTS)
@@ -239,6 +262,9 @@ static bool read_inputs(const builder *b, GError **error)
 static bool read_target(const builder *b, mc_stated_objective stated, GError **error)
 {
     mc_cells cells = cells_of(b, 0);
+    if (cells.rows == 0 && b->frame->rows_with_missing == 0)
+        return mc_refuse(error, "%s has %d rows, which are too few for these lags and this horizon",
+                         b->file->path, b->file->rows);
     if (cells.rows == 0)
         return mc_refuse(error,
                          "%s has a missing value in every row; list the `inputs` without the empty "
@@ -274,7 +300,7 @@ const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error)
 {
     g_auto(mc_choice_of_columns) choice = {0};
-    builder b = {document, file, &choice, .has_target = true};
+    builder b = {document, file, &choice, .has_target = true, request->is_series};
     if (!mc_columns_choose(&choice, file, request, error) || !choose_rows(&b, error) ||
         !settle_decimal(&b, error) || !read_target(&b, request->stated, error) ||
         !find_encoding(&b, &b.frame->encoding, error) || !read_inputs(&b, error))

@@ -9,6 +9,8 @@ typedef struct {
     const char *target;
     mc_node *inputs, *exclude, *categorical; /* lists of names and ranges, or NULL */
     mc_stated_objective stated;              /* Without one, a target of text has classes. */
+    /* The rows must then be unbroken, and no row's encoding depends on later rows. */
+    bool is_series;
 } mc_frame_request;
 
 /* The keys that fill a request. */
@@ -38,9 +40,10 @@ static inline int mc_frame_column_inputs(const mc_frame_column *column)
 
 typedef struct {
     int rows, inputs;
-    int rows_in_file; /* the dropped ones too */
-    double *x;        /* [row][input], with NaN for a number that is to be imputed */
-    bool has_missing; /* whether there is any such NaN */
+    int rows_in_file;      /* the dropped ones too */
+    int rows_with_missing; /* that were dropped for a missing value */
+    double *x;             /* [row][input], with NaN for a number that is to be imputed */
+    bool has_missing;      /* whether there is any such NaN */
     double *y;
     const char **class_names; /* up to a NULL, if `y` numbers classes from 0; or NULL */
     int *number;              /* of each row in the file, from 1 */

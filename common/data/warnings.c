@@ -78,11 +78,11 @@ static void warn_of_odd_row(mc_frame *frame, const mc_delimited *file,
 
 void mc_warn_of_rows(mc_frame *frame, const mc_delimited *file, const mc_choice_of_columns *choice)
 {
-    if (frame->y && frame->rows < frame->rows_in_file)
+    if (frame->y && frame->rows_with_missing > 0)
         g_ptr_array_add(
             frame->warnings,
             g_strdup_printf("%s: %d of %d rows have a missing %s, and are left out", file->path,
-                            frame->rows_in_file - frame->rows, frame->rows_in_file,
+                            frame->rows_with_missing, frame->rows_in_file,
                             file->reading->missing == MC_MISSING_IMPUTE ? "target" : "value"));
     for (guint i = 0; i < file->joined_lines->len; i++) {
         mc_line_range lines = g_array_index(file->joined_lines, mc_line_range, i);

@@ -8,7 +8,7 @@
 typedef enum {
     MC_TASK_SEARCH, /* one part of a search, or the whole, or the joining of its parts */
     MC_TASK_TRIAL,  /* scores one candidate */
-    MC_TASK_PART,   /* makes one of the fits of a procedure */
+    MC_TASK_PART,   /* makes one of the fits of a procedure, or of a window */
     MC_TASK_FINAL,  /* completes a replication of a scenario */
 } mc_task_kind;
 
@@ -20,7 +20,7 @@ typedef struct {
     mc_task_kind kind;
     mc_work_item item;
     int method, round, candidate; /* of a trial. A part has a method too. */
-    int part;                     /* of a procedure or a search: from 1, or MC_WHOLE_SEARCH */
+    int part;                     /* of a method or a search: from 1, or MC_WHOLE_SEARCH */
     guint32 stored_bytes;
 } mc_task;
 

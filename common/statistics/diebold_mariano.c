@@ -6,14 +6,18 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
+const char *const mc_test_names[] = {"diebold_mariano", "clark_west", NULL};
+const char *const mc_alternative_names[] = {"greater", "two_sided", NULL};
+
 int mc_newey_west_lags(int rows)
 {
     /* The margin is for 51200 rows, where the exact value is 16. */
     return MIN((int)floor(4 * pow(rows / 100.0, 2.0 / 9) + 1e-9), rows - 1);
 }
 
-mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool small_sample)
+mc_test_result mc_diebold_mariano(const double *gain, int rows, mc_test_options options)
 {
+    int lags = options.lags;
     mc_scale scale = mc_scale_of(gain, 1, rows);
     mc_test_result result = {scale.center, NAN, NAN};
     if (scale.constant)
@@ -34,13 +38,14 @@ mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool s
         return result;
 
     result.statistic = scale.center / scale.spread * sqrt(rows / inflation);
-    if (small_sample) {
-        double horizon = lags + 1;
+    double horizon = lags + 1;
+    if (options.small_sample)
         result.statistic *= sqrt((rows + 1 - 2 * horizon + horizon * (horizon - 1) / rows) / rows);
-        result.p_value = gsl_cdf_tdist_Q(result.statistic, rows - 1);
-    } else {
-        result.p_value = gsl_cdf_ugaussian_Q(result.statistic);
-    }
+    bool is_two_sided = options.alternative == MC_TWO_SIDED;
+    double edge = is_two_sided ? fabs(result.statistic) : result.statistic;
+    result.p_value =
+        (is_two_sided ? 2 : 1) *
+        (options.small_sample ? gsl_cdf_tdist_Q(edge, rows - 1) : gsl_cdf_ugaussian_Q(edge));
     return result;
 }
 
@@ -68,8 +73,8 @@ static double noise_of(mc_paired_predictions pair, mc_loss loss)
     return rounding * (2 * errors / pair.rows + rounding);
 }
 
-mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss, int lags,
-                                   bool small_sample)
+mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss,
+                                   mc_test_options options)
 {
     g_autofree double *gain = g_new(double, pair.rows);
     for (int i = 0; i < pair.rows; i++)
@@ -79,5 +84,10 @@ mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss, int
     mc_scale scale = mc_scale_of(gain, 1, pair.rows);
     if (scale.constant || scale.spread <= noise)
         return (mc_test_result){fabs(scale.center) <= noise ? 0 : scale.center, NAN, NAN};
-    return mc_diebold_mariano(gain, pair.rows, lags, small_sample);
+    /* The larger model pays for estimating coefficients that are 0, and this gives that back. */
+    for (int i = 0; options.kind == MC_CLARK_WEST && i < pair.rows; i++)
+        gain[i] += pow(pair.by_baseline.value[i] - pair.by_method.value[i], 2);
+    mc_test_result result = mc_diebold_mariano(gain, pair.rows, options);
+    result.difference = scale.center;
+    return result;
 }

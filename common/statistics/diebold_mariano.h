@@ -1,10 +1,22 @@
-/* The one-sided test that one fitted model predicts better than another: eqs. 22-24 of Calvo-Pardo,
- * Mancini and Olmo, which is Diebold and Mariano's (1995). */
+/* Diebold and Mariano's (1995) test that one fitted model predicts better than another, which is
+ * eqs. 22-24 of Calvo-Pardo, Mancini and Olmo, and Clark and West's (2007) for nested models. */
 #pragma once
 
 #include "common/statistics/loss.h"
 
 #include <stdbool.h>
+
+typedef enum { MC_DIEBOLD_MARIANO, MC_CLARK_WEST } mc_test_kind;
+typedef enum { MC_ONE_SIDED, MC_TWO_SIDED } mc_alternative;
+
+extern const char *const mc_test_names[], *const mc_alternative_names[];
+
+typedef struct {
+    int lags;          /* They get Bartlett's weights. */
+    bool small_sample; /* Harvey, Leybourne and Newbold's (1997) form */
+    int alternative;   /* mc_alternative */
+    int kind;          /* mc_test_kind */
+} mc_test_options;
 
 typedef struct {
     double difference, statistic, p_value;
@@ -13,9 +25,8 @@ typedef struct {
 /* Newey and West's rule, floor(4 (rows / 100)^(2/9)), but fewer than the rows. */
 int mc_newey_west_lags(int rows);
 
-/* `gain` is the baseline's loss less the method's, for each test row. Lags get Bartlett's weights.
- * The small-sample form is Harvey, Leybourne and Newbold's (1997). No variance gives NaN. */
-mc_test_result mc_diebold_mariano(const double *gain, int rows, int lags, bool small_sample);
+/* `gain` is the baseline's loss less the method's, for each test row. No variance gives NaN. */
+mc_test_result mc_diebold_mariano(const double *gain, int rows, mc_test_options options);
 
 typedef struct {
     const double *actual;
@@ -24,6 +35,7 @@ typedef struct {
 } mc_paired_predictions;
 
 /* The same test, from the predictions. There is no test where the gain varies by no more than the
- * rounding of the predictions could make it, and a difference that is no larger than that is 0. */
-mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss, int lags,
-                                   bool small_sample);
+ * rounding of the predictions could make it, and a difference that is no larger than that is 0.
+ * Clark and West's adjustment enters the statistic, and not the difference. */
+mc_test_result mc_test_predictions(mc_paired_predictions pair, mc_loss loss,
+                                   mc_test_options options);

@@ -41,8 +41,11 @@ static void gather_derived(const mc_study *study, mc_scenario *scenario)
         method->input_names =
             mc_document_alloc(study->document, (size_t)formulas->count + 1, sizeof(char *));
         for (int i = 0; i < formulas->count; i++) {
-            column[i] = mc_derived_add(&scenario->derived,
-                                       (mc_derived_column){formulas->item[i], MC_FOR_PREDICTION});
+            column[i] = mc_derived_add(
+                &scenario->derived,
+                (mc_derived_column){formulas->item[i], scenario->source->forecasting.horizon
+                                                           ? MC_FOR_FORECAST
+                                                           : MC_FOR_PREDICTION});
             method->input_names[i] = formulas->item[i]->text;
         }
     }
@@ -83,29 +86,46 @@ static bool bind_method(const mc_scenario *scenario, mc_method *method, GError *
                               "a formula names its own variables, and takes no `inputs`");
     if (!method->spec.formulas && !bind_inputs(scenario, method, error))
         return false;
-    if (method->spec.folds > shape->train) {
+    const mc_forecasting *forecasting = &scenario->source->forecasting;
+    int delay = forecasting->window ? mc_forecasting_delay(forecasting) : 0;
+    if (method->spec.folds > 0 && method->spec.folds > shape->train - delay) {
         const mc_node *folds = mc_node_get(method->node, "folds");
         return mc_node_refuse(folds ? folds : method->node, error,
-                              "%d folds need at least as many training rows, and there are %d",
-                              method->spec.folds, shape->train);
+                              "%d folds need at least as many training rows%s, and there are %d",
+                              method->spec.folds, delay ? ", and a horizon's more" : "",
+                              shape->train);
     }
+    return true;
+}
+
+/* `owner` is a comparison or the confidence set. */
+static bool check_loss(const mc_scenario *scenario, const mc_node *owner, mc_loss loss,
+                       GError **error)
+{
+    if (loss == MC_LOSS_RISK && !scenario->source->has_truth)
+        return mc_node_refuse(
+            mc_node_get(owner, "loss"), error,
+            "the risk needs the true mean, which a file does not have, nor a "
+            "source without `mean` or with a `horizon`; choose squared or absolute");
+    if (loss < MC_FIT_LOSSES && scenario->class_names && scenario->class_names[2])
+        return mc_node_refuse(mc_node_get(owner, "loss"), error,
+                              "more than two classes need the loss log, brier or error_rate");
     return true;
 }
 
 static bool check_comparison(const mc_scenario *scenario, const mc_comparison *comparison,
                              GError **error)
 {
-    if (comparison->loss == MC_LOSS_RISK && !scenario->source->has_truth)
-        return mc_node_refuse(mc_node_get(comparison->node, "loss"), error,
-                              "the risk needs the true mean, which a file does not have, nor a "
-                              "source without `mean`; choose squared or absolute");
-    if (comparison->loss < MC_FIT_LOSSES && scenario->class_names && scenario->class_names[2])
-        return mc_node_refuse(mc_node_get(comparison->node, "loss"), error,
-                              "more than two classes need the loss log, brier or error_rate");
-    if (comparison->lags >= scenario->shape.test)
-        return mc_node_refuse(mc_node_get(comparison->node, "lags"), error,
-                              "lags must be fewer than the %d test rows", scenario->shape.test);
-    return true;
+    const mc_node *lags = mc_node_get(comparison->node, "lags");
+    if (lags && comparison->test.lags >= scenario->shape.test)
+        return mc_node_refuse(lags, error, "lags must be fewer than the %d test rows",
+                              scenario->shape.test);
+    if (comparison->test.kind == MC_CLARK_WEST && comparison->loss != MC_LOSS_SQUARED)
+        return mc_node_refuse(
+            mc_node_get(comparison->node, "test"), error,
+            "the Clark-West test is for the squared loss, and this comparison's is %s",
+            mc_loss_names[comparison->loss]);
+    return check_loss(scenario, comparison->node, comparison->loss, error);
 }
 
 static double procedure_bytes(const mc_procedure *procedure, int rows, bool with_predictions)
@@ -125,8 +145,9 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
         FIT_BYTES = 88,
         TRIAL_BYTES = 100,
         TEST_BYTES = 66,
-        PREDICTION_BYTES = 39,
-        MEASURE_BYTES = 22
+        PREDICTION_BYTES = 40,
+        MEASURE_BYTES = 22,
+        ORIGIN_BYTES = 90
     };
     static const double bytes_a_setting = 22;
     double bytes = 0;
@@ -142,11 +163,14 @@ double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenar
         double name = (double)strlen(method->name);
         bytes += FIT_BYTES + name +
                  (with_predictions ? scenario->shape.test * (PREDICTION_BYTES + name) : 0);
+        bytes += with_predictions ? mc_scenario_origins(scenario) * (ORIGIN_BYTES + name) : 0;
         for (const char *const *class = scenario->class_names;
              with_predictions && class && class[1]; class ++)
             bytes += scenario->shape.test * (PREDICTION_BYTES + name + (double)strlen(*class));
         bytes += g_strv_length((char **)method->measures) * (MEASURE_BYTES + name);
-        for (int v = 0; method->spec.folds && v < method->spec.variants; v++)
+        for (int v = 0; method->spec.folds && !scenario->source->forecasting.window &&
+                        v < method->spec.variants;
+             v++)
             bytes += method->spec.variant[v].candidates *
                      (TRIAL_BYTES + name + bytes_a_setting * method->spec.variant[v].tuned->count);
     }
@@ -210,6 +234,11 @@ static bool bind_scenario(mc_study *study, int s, GError **error)
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         if (scenario->comparison[c] && !check_comparison(scenario, scenario->comparison[c], error))
             return false;
+    mc_confidence_set *set = scenario->confidence_set;
+    if (set && !(check_loss(scenario, set->node, set->loss, error) &&
+                 mc_confidence_set_bind(set, scenario->shape.test,
+                                        scenario->source->forecasting.horizon, error)))
+        return false;
     return check_record_size(study, scenario, error);
 }
 

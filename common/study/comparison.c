@@ -16,9 +16,12 @@ static bool read_lags(const mc_setting *setting, const mc_node *value, void *fie
 
 static const mc_setting options[] = {
     {"loss", mc_read_choice, offsetof(mc_comparison, loss), .choices = mc_loss_names},
-    {"lags", read_lags, offsetof(mc_comparison, lags), "0", .most = MC_MAX_LAG,
+    {"lags", read_lags, offsetof(mc_comparison, test.lags), .most = MC_MAX_LAG,
      .zero_word = "auto"},
-    {"small_sample", mc_read_flag, offsetof(mc_comparison, small_sample), "false"},
+    {"small_sample", mc_read_flag, offsetof(mc_comparison, test.small_sample), "false"},
+    {"alternative", mc_read_choice, offsetof(mc_comparison, test.alternative),
+     .choices = mc_alternative_names},
+    {"test", mc_read_choice, offsetof(mc_comparison, test.kind), .choices = mc_test_names},
     {0},
 };
 
@@ -58,8 +61,8 @@ static bool find_pair(const mc_node *node, const mc_names *methods, mc_compariso
 
 bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *names, GError **error)
 {
-    static const char *const keys[] = {"method", "baseline",     "name", "loss",
-                                       "lags",   "small_sample", NULL};
+    static const char *const keys[] = {"method",       "baseline",    "name", "loss", "lags",
+                                       "small_sample", "alternative", "test", NULL};
     mc_comparison pair = {0};
     if (!mc_node_check_map(node, "a comparison", keys, error) ||
         !find_pair(node, methods, &pair, error))
@@ -82,22 +85,27 @@ bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *na
     return true;
 }
 
-mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods, GError **error)
+mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods, int horizon,
+                                  GError **error)
 {
     mc_comparison *comparison = mc_document_alloc(node->document, 1, sizeof *comparison);
     comparison->name = mc_node_get(node, "name")->text;
     comparison->node = node;
+    mc_test_options *test = &comparison->test;
+    test->lags = MAX(horizon - 1, 0); /* The errors of forecasts overlap by that much. */
     if (!find_pair(node, methods, comparison, error) ||
         !mc_settings_read(options, node, NULL, comparison, NULL, error))
         return NULL;
     mc_pairs *fingerprint = comparison->fingerprint = mc_document_pairs(node->document);
     mc_pairs_add(fingerprint, "method", "%s", mc_names_list(methods)[comparison->method]);
     mc_pairs_add(fingerprint, "baseline", "%s", mc_names_list(methods)[comparison->baseline]);
-    if (comparison->lags == MC_LAGS_AUTO)
+    if (test->lags == MC_LAGS_AUTO)
         mc_pairs_add(fingerprint, "lags", "auto");
     else
-        mc_pairs_add(fingerprint, "lags", "%d", comparison->lags);
-    mc_pairs_add(fingerprint, "small_sample", "%s", comparison->small_sample ? "true" : "false");
+        mc_pairs_add(fingerprint, "lags", "%d", test->lags);
+    mc_pairs_add(fingerprint, "small_sample", "%s", test->small_sample ? "true" : "false");
+    mc_pairs_add(fingerprint, "alternative", "%s", mc_alternative_names[test->alternative]);
+    mc_pairs_add(fingerprint, "test", "%s", mc_test_names[test->kind]);
     return comparison;
 }
 
@@ -108,9 +116,11 @@ bool mc_comparisons_are_default(mc_node *list, const mc_names *methods)
     mc_node *usual = mc_comparisons_default(mc_node_new(scratch, MC_LIST, 0, 0), methods);
     for (int c = 0; c < MIN(usual->count, mc_node_length(list)); c++) {
         mc_comparison_complete(usual->item[c], methods, names, NULL);
-        /* The first release wrote its one default loss out. */
+        /* The first release wrote out these defaults, which now depend on the source. */
         if (mc_node_get(mc_node_element(list, c), "loss"))
             mc_node_set(usual->item[c], "loss", mc_node_scalar(usual, "squared"));
+        if (mc_node_get(mc_node_element(list, c), "lags"))
+            mc_node_set(usual->item[c], "lags", mc_node_scalar(usual, "0"));
     }
     g_autoptr(GString) given = g_string_new(NULL);
     mc_node_append_json(list, given);

@@ -1,7 +1,7 @@
 /* A test that one method is more accurate than another. */
 #pragma once
 
-#include "common/statistics/loss.h"
+#include "common/statistics/diebold_mariano.h"
 #include "common/yaml/node.h"
 
 enum { MC_LAGS_AUTO = -1 };
@@ -12,8 +12,7 @@ typedef struct {
     int method, baseline;   /* positions among the study's methods */
     int loss;               /* mc_loss; mc_scenario_settle sets its default */
     mc_objective objective; /* that the loss belongs to */
-    int lags;
-    bool small_sample;
+    mc_test_options test;   /* Its lags may be MC_LAGS_AUTO. */
     mc_pairs *fingerprint;
 } mc_comparison;
 
@@ -28,5 +27,6 @@ bool mc_comparisons_are_default(mc_node *list, const mc_names *methods);
 bool mc_comparison_complete(mc_node *node, const mc_names *methods, mc_names *names,
                             GError **error);
 
-/* Reads a completed comparison whose vary values are filled in. */
-mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods, GError **error);
+/* Reads a completed comparison whose vary values are filled in, for a source with this horizon. */
+mc_comparison *mc_comparison_read(const mc_node *node, const mc_names *methods, int horizon,
+                                  GError **error);

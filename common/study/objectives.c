@@ -79,6 +79,28 @@ static bool settle_comparison(const mc_study *study, mc_scenario *scenario, int 
     return true;
 }
 
+static bool settle_confidence_set(const mc_study *study, mc_scenario *scenario, GError **error)
+{
+    mc_confidence_set *set = scenario->confidence_set;
+    const mc_node *stated = mc_node_get(set->node, "loss");
+    bool agree = true;
+    set->objective = (mc_objective){0};
+    for (int m = 0; m < mc_names_count(study->methods) && agree; m++)
+        agree =
+            !scenario->method[m] ||
+            find_shared_objective(set->objective, scenario->method[m]->scored_by, &set->objective);
+    if (!stated)
+        set->loss = (int)mc_objective_loss(set->objective);
+    mc_objective_kind needed = mc_loss_objective(set->loss);
+    if (needed == MC_SQUARED || (agree && needed == set->objective.kind))
+        return true;
+    return agree ? mc_node_refuse(stated, error, "the loss %s needs `objective: %s`",
+                                  mc_loss_names[set->loss], mc_objective_name_at((int)needed))
+                 : mc_node_refuse(set->node, error,
+                                  "the methods predict different things, so no objective's loss "
+                                  "suits them all; give each objective a source of its own");
+}
+
 bool mc_scenario_settle(const mc_study *study, mc_scenario *scenario, GError **error)
 {
     for (int m = 0; m < mc_names_count(study->methods); m++)
@@ -88,5 +110,5 @@ bool mc_scenario_settle(const mc_study *study, mc_scenario *scenario, GError **e
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         if (scenario->comparison[c] && !settle_comparison(study, scenario, c, error) && error)
             return false;
-    return true;
+    return !scenario->confidence_set || settle_confidence_set(study, scenario, error) || !error;
 }

@@ -54,7 +54,8 @@ int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario)
 {
     int trials = 0;
     for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (scenario->method[m] && scenario->method[m]->spec.folds)
+        if (scenario->method[m] && scenario->method[m]->spec.folds &&
+            !scenario->source->forecasting.window)
             trials += scenario->method[m]->spec.candidates;
     return trials;
 }
@@ -63,7 +64,9 @@ int mc_scenario_parts(const mc_study *study, const mc_scenario *scenario)
 {
     int parts = 0;
     for (int m = 0; m < mc_names_count(study->methods); m++)
-        parts += scenario->procedure[m] ? scenario->procedure[m]->spec.parts : 0;
+        parts += scenario->procedure[m] ? scenario->procedure[m]->spec.parts
+                 : scenario->method[m]  ? mc_scenario_origins(scenario)
+                                        : 0;
     return parts;
 }
 
@@ -150,7 +153,10 @@ static bool resolve_comparisons(mc_study *study, mc_scenario *scenario, int *def
     for (int c = 0; c < count; c++) {
         const mc_node *node =
             mc_vary_substitute(&scenario->point, mc_node_element(compare, c), error);
-        mc_comparison *comparison = node ? mc_comparison_read(node, study->methods, error) : NULL;
+        mc_comparison *comparison =
+            node ? mc_comparison_read(node, study->methods, scenario->source->forecasting.horizon,
+                                      error)
+                 : NULL;
         if (!comparison)
             return false;
         if (scenario->method[comparison->method] && scenario->method[comparison->baseline])
@@ -158,6 +164,19 @@ static bool resolve_comparisons(mc_study *study, mc_scenario *scenario, int *def
     }
     *definitions += count;
     return true;
+}
+
+static bool resolve_confidence_set(const mc_study *study, mc_scenario *scenario, GError **error)
+{
+    mc_node *node = mc_node_get(study->root, "confidence_set");
+    int methods = 0;
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        methods += scenario->method[m] != NULL;
+    if (!node || methods < 2)
+        return true;
+    node = mc_vary_substitute(&scenario->point, node, error);
+    scenario->confidence_set = node ? mc_confidence_set_read(node, methods, error) : NULL;
+    return scenario->confidence_set;
 }
 
 /* `folds` is a default only where there is a choice, so it is written out if there always is. */
@@ -196,7 +215,8 @@ bool mc_study_make_scenarios(mc_study *study, GError **error)
         bool first = s % each == 0;
         if (!resolve_source(study, scenario, source, &definitions, error) ||
             !resolve_methods(study, scenario, source, &definitions, error) ||
-            !resolve_comparisons(study, scenario, &definitions, error))
+            !resolve_comparisons(study, scenario, &definitions, error) ||
+            !resolve_confidence_set(study, scenario, error))
             return !first && mc_scenario_blame(study, scenario, error);
         mc_scenario_settle(study, scenario, NULL);
         /* The source's other scenarios will have as many variables, and compiling them takes a

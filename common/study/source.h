@@ -9,6 +9,25 @@
 typedef struct mc_study mc_study;
 typedef struct mc_scenario mc_scenario;
 
+typedef enum { MC_NO_WINDOW, MC_ROLLING_WINDOW, MC_EXPANDING_WINDOW, MC_FIXED_WINDOW } mc_window;
+
+/* How a source's rows become forecasts. A pair is one row's inputs and the target `horizon` rows
+ * later. It is all zeros for a source that does not forecast. */
+typedef struct {
+    int horizon;
+    mc_window window;
+    int size;    /* the training pairs of the first window, or 0 for all that are known */
+    double last; /* the targets to forecast: a share, a number, or 0 for the source's own choice */
+    int refit;   /* the origins that one fit serves */
+    const mc_node *place;
+} mc_forecasting;
+
+/* A pair can train a fit this many rows after its own. */
+static inline int mc_forecasting_delay(const mc_forecasting *forecasting)
+{
+    return MAX(forecasting->horizon, 1);
+}
+
 /* All its parts belong to the study's document. */
 typedef struct {
     const char *name;
@@ -20,6 +39,7 @@ typedef struct {
     mc_stated_objective stated;
     const mc_node *estimands; /* maps names to the formulas of their true values, or is NULL */
     mc_structure structure;
+    mc_forecasting forecasting;
     bool has_truth;         /* whether the true mean is known */
     bool has_listed_splits; /* which limit the replications */
     int definitions;        /* how many formulas it has, towards the study's limit */
@@ -30,6 +50,7 @@ typedef struct {
     const mc_node *formula;
     enum {
         MC_FOR_PREDICTION, /* It must not use the target of its own row. */
+        MC_FOR_FORECAST,   /* of a later row's target */
         MC_FOR_TRUTH,
         /* For these two, the formula is only the name of a variable or a column. */
         MC_FOR_LABELS,     /* Equal values mark rows that belong together, and may be text. */

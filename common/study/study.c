@@ -168,6 +168,15 @@ static bool complete_comparisons(mc_study *study, GError **error)
     return true;
 }
 
+static bool complete_confidence_set(const mc_study *study, GError **error)
+{
+    mc_node *node = mc_node_get(study->root, "confidence_set");
+    return !node || (mc_confidence_set_complete(node, error) &&
+                     (mc_names_count(study->predictors) >= 2 ||
+                      mc_node_refuse(node, error,
+                                     "a confidence set needs at least two methods that predict")));
+}
+
 static bool read_experiment(mc_study *study, GError **error)
 {
     const mc_node *data = section(study, "data"), *methods = section(study, "methods");
@@ -180,7 +189,8 @@ static bool read_experiment(mc_study *study, GError **error)
     g_autoptr(GPtrArray) labels = mc_labels_take_out(study);
     return read_vary(study, error) && complete_sources(study, data, error) &&
            complete_methods(study, methods, error) && complete_comparisons(study, error) &&
-           mc_study_make_scenarios(study, error) && mc_labels_put_back(study, labels, error);
+           complete_confidence_set(study, error) && mc_study_make_scenarios(study, error) &&
+           mc_labels_put_back(study, labels, error);
 }
 
 static bool read_searches(mc_study *study, GError **error)
@@ -238,10 +248,10 @@ mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path)
 mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
                          size_t length, GError **error)
 {
-    static const char *const keys[] = {
-        "name",   "seed",      "replications", "predictions", "vary",
-        "data",   "training",  "methods",      "compare",     "search",
-        "folder", "checksums", "numerics",     "precision",   NULL};
+    static const char *const keys[] = {"name",     "seed",      "replications",   "predictions",
+                                       "vary",     "data",      "training",       "methods",
+                                       "compare",  "search",    "folder",         "checksums",
+                                       "numerics", "precision", "confidence_set", NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||

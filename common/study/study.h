@@ -3,6 +3,7 @@
 
 #include "common/settings/search.h"
 #include "common/study/comparison.h"
+#include "common/study/confidence_set.h"
 #include "common/study/method.h"
 #include "common/study/precision.h"
 #include "common/study/procedure.h"
@@ -30,7 +31,8 @@ struct mc_scenario {
     mc_method **method;
     mc_procedure **procedure;
     mc_comparison **comparison;
-    mc_shape shape; /* from mc_study_bind, or from a results file */
+    mc_confidence_set *confidence_set; /* NULL without the key, or with fewer than two predictors */
+    mc_shape shape;                    /* from mc_study_bind, or from a results file */
     /* mc_study_bind sets the names. A dummy's origin is the column of text that it comes from. */
     const char **input_names, **input_origins;
     const char *target_name;
@@ -90,10 +92,17 @@ static inline bool mc_study_has_procedures(const mc_study *study)
 /* Whether any method runs there, as `only` may leave none. */
 bool mc_scenario_has_methods(const mc_study *study, const mc_scenario *scenario);
 
-/* Counts the parts of all procedures in one replication. */
+/* How often each predictor is fitted under a window, which is 0 for a source without one. */
+static inline int mc_scenario_origins(const mc_scenario *scenario)
+{
+    const mc_forecasting *forecasting = &scenario->source->forecasting;
+    return forecasting->window ? (scenario->shape.test - 1) / forecasting->refit + 1 : 0;
+}
+
+/* Counts the parts of all procedures and forecasts in one replication. */
 int mc_scenario_parts(const mc_study *study, const mc_scenario *scenario);
 
-/* Counts the trials in the first round of one replication. */
+/* Counts the trials in the first round of one replication. Those inside a window do not count. */
 int mc_scenario_trials(const mc_study *study, const mc_scenario *scenario);
 
 /* Estimates the bytes that one replication stores. The study must be bound. */

@@ -18,10 +18,11 @@ static bool mentions(const mc_node *node, const char *name)
 
 static bool is_used(const mc_study *study, int v)
 {
-    static const char *const sections[] = {"data", "methods", "compare"};
+    static const char *const sections[] = {"data", "methods", "compare", "confidence_set"};
     const char *name = study->vary[v].name;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        if (mentions(mc_node_get(study->root, sections[i]), name))
+        if (mc_node_get(study->root, sections[i]) &&
+            mentions(mc_node_get(study->root, sections[i]), name))
             return true;
     for (int other = 0; other < study->varies; other++) /* Its values may be formulas. */
         if (other != v && mentions(mc_node_get(study->root, "vary")->item[other], name))

@@ -32,6 +32,8 @@ bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *
     if (!fit ||
         (mc_status_has_loss(fit->status) && mc_item_lacks_details(study, item, rows, method)))
         return true;
+    if (scenario->confidence_set && mc_rows_count(rows, MC_CONFIDENCE_SETS) == 0)
+        return true;
     for (int c = 0; c < mc_names_count(study->comparisons); c++) {
         const mc_comparison *comparison = scenario->comparison[c];
         if (comparison && (comparison->method == m || comparison->baseline == m) &&
@@ -39,6 +41,19 @@ bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *
             return true;
     }
     return false;
+}
+
+bool mc_item_needs_origins(const mc_study *study, mc_work_item item, const mc_rows *rows, int m)
+{
+    const mc_scenario *scenario = &study->scenario[item.index];
+    if (!scenario->source->forecasting.window || !mc_item_needs_fit(study, item, rows, m))
+        return false;
+    const mc_method *method = scenario->method[m];
+    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
+    bool has_predictions = mc_rows_of(rows, MC_PREDICTIONS, method->name, NULL) ||
+                           mc_rows_of(rows, MC_KEPT_PREDICTIONS, method->name, NULL);
+    return !fit || (mc_status_has_loss(fit->status) &&
+                    (!has_predictions || mc_item_lacks_details(study, item, rows, method)));
 }
 
 const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
@@ -52,13 +67,16 @@ const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
     return NULL;
 }
 
-bool *mc_rows_kept_parts(const mc_rows *rows, const mc_procedure *procedure)
+bool *mc_rows_kept_parts(const mc_rows *rows, mc_table table, const char *method, int parts)
 {
-    int count = 0, parts = procedure->spec.parts;
-    const mc_nuisance_row *row = mc_rows_of(rows, MC_KEPT_NUISANCES, procedure->name, &count);
+    int count = 0;
+    const mc_column *column = mc_schema_find(&mc_schemas[table], "part");
+    const char *row = mc_rows_of(rows, table, method, &count);
     bool *is_kept = g_new0(bool, parts + 1);
-    for (int i = 0; i < count; i++)
-        is_kept[row[i].part >= 1 && row[i].part <= parts ? row[i].part : 0] = true;
+    for (int i = 0; i < count; i++, row += mc_schemas[table].row_size) {
+        int part = mc_column_get(column, row).integer;
+        is_kept[part >= 1 && part <= parts ? part : 0] = true;
+    }
     return is_kept;
 }
 

@@ -44,13 +44,16 @@ bool mc_item_lacks_details(const mc_study *study, mc_work_item item, const mc_ro
 /* Whether method number `m` must be fitted to make a row that the item's ordered rows lack. */
 bool mc_item_needs_fit(const mc_study *study, mc_work_item item, const mc_rows *rows, int m);
 
+/* Whether that takes the fits of a window, since no stored predictions will do. */
+bool mc_item_needs_origins(const mc_study *study, mc_work_item item, const mc_rows *rows, int m);
+
 /* Returns NULL if the ordered rows lack this estimate. */
 const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
                                         const char *estimand);
 
-/* Returns whether each of a procedure's parts, by its number from 1, is among the ordered rows. The
- * caller frees the result. */
-bool *mc_rows_kept_parts(const mc_rows *rows, const mc_procedure *procedure);
+/* Returns whether each of a method's parts, by its number from 1, is among the ordered rows of
+ * MC_KEPT_NUISANCES or MC_KEPT_ORIGINS. The caller frees the result. */
+bool *mc_rows_kept_parts(const mc_rows *rows, mc_table table, const char *method, int parts);
 
 /* Whether method number `m` is a procedure that must run to make a row that they lack. */
 bool mc_item_needs_estimates(const mc_study *study, mc_work_item item, const mc_rows *rows, int m);

@@ -21,6 +21,8 @@ static const char *const sampling_names[] = {"fresh samples", "fresh splits", "f
 #define ADDED(field, version, ...) {#field, FIELD(field), .since = version, __VA_ARGS__}
 #define ADDED_REAL(field, version) ADDED(field, version, .fallback.real = NAN)
 #define CHOICE(field, names) {#field, MC_TEXT, offsetof(ROW, field), .choices = names}
+#define ADDED_CHOICE(field, version, names, usual) \
+    {#field, MC_TEXT, offsetof(ROW, field), .choices = names, .since = version, .fallback.text = usual}
 // clang-format on
 
 #define ROW mc_fit_row
@@ -87,7 +89,39 @@ static const mc_column predictions[] = {
     {"class", FIELD(class_name), .key = true, .since = 2, .fallback.text = ""},
     ADDED_REAL(low, 2),
     ADDED_REAL(high, 2),
+    ADDED(date, 2, .fallback.text = ""),
 };
+#undef ROW
+
+#define ROW mc_origin_row
+static const mc_column origins[] = {
+    {"method", FIELD(fit.method), .key = true},
+    KEY(part),
+    COLUMN(origin),
+    COLUMN(train_rows),
+    {"status", MC_TEXT, offsetof(ROW, fit.status), .choices = mc_status_names},
+    NAMED("message", fit.message),
+    NAMED("widths", fit.widths),
+    NAMED("settings", fit.settings),
+    NAMED("train_mse", fit.train_mse),
+    NAMED("cv_mse", fit.cv_mse),
+    NAMED("cv_mae", fit.cv_mae),
+    NAMED("cv_loss", fit.cv_loss),
+    NAMED("parameters", fit.parameters),
+    NAMED("dead_units", fit.dead_units),
+    NAMED("flops", fit.flops),
+    COLUMN(measures),
+};
+#undef ROW
+
+#define ROW mc_confidence_set_row
+static const mc_column confidence_sets[] = {KEY(method), COLUMN(p_value), COLUMN(included)};
+#undef ROW
+
+#define ROW mc_confidence_summary_row
+static const mc_column confidence_summary[] = {
+    COLUMN(method), COLUMN(replications), NAMED("included", included.rate),
+    NAMED("included_mcse", included.mcse), COLUMN(p_value_median)};
 #undef ROW
 
 #define ROW mc_estimate_row
@@ -191,11 +225,12 @@ static const mc_column comparisons[] = {
     ADDED(ratio, 2),
     ADDED(p_value_median, 2),
     ADDED(failed_pairs, 2),
-    {"basis", MC_TEXT, offsetof(ROW, basis), .choices = basis_names, .since = 2,
-     .fallback.text = "ratio"},
+    ADDED_CHOICE(basis, 2, basis_names, "ratio"),
     ADDED_REAL(difference, 2),
     ADDED_REAL(difference_low, 2),
     ADDED_REAL(difference_high, 2),
+    ADDED_CHOICE(test, 2, mc_test_names, "diebold_mariano"),
+    ADDED_CHOICE(alternative, 2, mc_alternative_names, "greater"),
 };
 #undef ROW
 
@@ -247,7 +282,8 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_FITS] = {"fits", MC_PER_REPLICATION, ROWS(mc_fit_row, fits)},
     [MC_TRIALS] = {"trials", MC_PER_REPLICATION, ROWS(mc_trial_row, trials)},
     [MC_TESTS] = {"tests", MC_PER_REPLICATION, ROWS(mc_test_row, tests)},
-    [MC_PREDICTIONS] = {"predictions", MC_PER_REPLICATION, ROWS(mc_prediction_row, predictions)},
+    [MC_PREDICTIONS] = {"predictions", MC_PER_REPLICATION, ROWS(mc_prediction_row, predictions),
+                        .follows_predictions = true},
     [MC_ARCHITECTURES] = {"architectures", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures)},
     [MC_SEARCH_PARTS] = {"search_parts", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures),
                          .temporary = true, .optional = true},
@@ -260,9 +296,19 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_ESTIMATES] = {"estimates", MC_PER_REPLICATION, ROWS(mc_estimate_row, estimates),
                       .since = 2},
     [MC_NUISANCES] = {"nuisances", MC_PER_REPLICATION, ROWS(mc_nuisance_row, nuisances), .since = 2,
-                      .optional = true},
+                      .follows_predictions = true, .optional = true},
     [MC_KEPT_NUISANCES] = {"kept_nuisances", MC_PER_REPLICATION, ROWS(mc_nuisance_row, nuisances),
                            .since = 2, .temporary = true, .optional = true},
+    [MC_ORIGINS] = {"origins", MC_PER_REPLICATION, ROWS(mc_origin_row, origins), .since = 2,
+                    .follows_predictions = true, .optional = true},
+    [MC_KEPT_ORIGINS] = {"kept_origins", MC_PER_REPLICATION, ROWS(mc_origin_row, origins),
+                         .since = 2, .temporary = true, .optional = true},
+    [MC_KEPT_FORECASTS] = {"kept_forecasts", MC_PER_REPLICATION,
+                           ROWS(mc_prediction_row, predictions), .since = 2, .temporary = true,
+                           .optional = true},
+    [MC_CONFIDENCE_SETS] = {"confidence_sets", MC_PER_REPLICATION,
+                            ROWS(mc_confidence_set_row, confidence_sets), .since = 2,
+                            .optional = true},
     [MC_RUNS] = {"provenance/runs", MC_PER_RUN, ROWS(mc_run_row, runs)},
     [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
     [MC_SUMMARY] = {"summary", MC_PER_SCENARIO, ROWS(mc_summary_row, summary)},
@@ -276,6 +322,9 @@ const mc_schema mc_schemas[MC_TABLES] = {
                       .optional = true},
     [MC_FAILURES] = {"failures", MC_PER_SCENARIO, ROWS(mc_failure_row, failures), .since = 2,
                      .optional = true},
+    [MC_CONFIDENCE_SUMMARY] = {"confidence_summary", MC_PER_SCENARIO,
+                               ROWS(mc_confidence_summary_row, confidence_summary), .since = 2,
+                               .optional = true},
 };
 
 mc_value mc_column_get(const mc_column *column, const void *row)

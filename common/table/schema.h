@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/base/status.h"
-#include "common/statistics/loss.h"
+#include "common/statistics/diebold_mariano.h"
 #include "common/statistics/performance.h"
 
 typedef enum {
@@ -22,6 +22,10 @@ typedef enum {
     MC_ESTIMATES,
     MC_NUISANCES,
     MC_KEPT_NUISANCES, /* of the finished parts of a procedure, for its estimates */
+    MC_ORIGINS,
+    MC_KEPT_ORIGINS, /* This and the next are the finished origins of a method, for its fit. */
+    MC_KEPT_FORECASTS,
+    MC_CONFIDENCE_SETS,
     /* The coordinator writes these, and reads them back: */
     MC_RUNS,
     MC_SCENARIOS,
@@ -33,6 +37,7 @@ typedef enum {
     MC_PERFORMANCE,
     MC_PRECISION,
     MC_FAILURES,
+    MC_CONFIDENCE_SUMMARY,
     MC_TABLES,
     MC_COMPUTED_TABLES = MC_RUNS,
     MC_STORED_TABLES = MC_SUMMARY,
@@ -67,9 +72,10 @@ typedef struct {
     size_t row_size;
     const mc_column *column;
     int columns;
-    int since;      /* 0 for the first release */
-    bool temporary; /* Its rows go once their work item is complete. */
-    bool optional;  /* A file has it only if it has rows. */
+    int since;                /* 0 for the first release */
+    bool temporary;           /* Its rows go once their work item is complete. */
+    bool follows_predictions; /* Only the replications that keep their predictions have rows. */
+    bool optional;            /* A file has it only if it has rows. */
 } mc_schema;
 
 extern const mc_schema mc_schemas[MC_TABLES];
@@ -142,7 +148,30 @@ typedef struct {
     double observed, predicted;
     const char *class_name; /* whose probability is predicted, or "" */
     double low, high;
+    const char *date; /* or "" */
 } mc_prediction_row;
+
+/* One of a method's fits under a window. Its losses on the test rows are not stored. */
+typedef struct {
+    mc_fit_row fit;
+    int part;   /* its number, from 1 */
+    int origin; /* the last row that it has seen */
+    int train_rows;
+    const char *measures; /* the method's own, as JSON; or "" */
+} mc_origin_row;
+
+typedef struct {
+    const char *method;
+    double p_value; /* NaN if the fit failed to run */
+    int included;
+} mc_confidence_set_row;
+
+typedef struct {
+    const char *method;
+    int replications; /* in which it has a p-value */
+    mc_proportion included;
+    double p_value_median;
+} mc_confidence_summary_row;
 
 typedef struct {
     const char *method, *measure;
@@ -224,6 +253,8 @@ typedef struct {
     int failed_pairs; /* which are not among the pairs */
     mc_verdict_basis basis;
     double difference, difference_low, difference_high; /* only where they are the basis */
+    mc_test_kind test;
+    mc_alternative alternative;
 } mc_comparison_row;
 
 /* Its scenario has no column for the vary name that sets `train`. */

@@ -17,6 +17,8 @@ typedef struct {
     GPtrArray *estimates;      /* of a procedure: an array of mc_estimate_row for each estimand */
     mc_names *measures;        /* in the order in which they first came */
     GPtrArray *measure_values; /* an array of doubles for each */
+    GArray *set_p_values;
+    int times_in_set;
 } method_totals;
 
 struct mc_aggregator {
@@ -76,6 +78,7 @@ mc_aggregator *mc_aggregator_new(const mc_study *study, int scenario)
     for (int m = 0; m < methods; m++) {
         for (int loss = 0; loss < MC_FIT_LOSSES; loss++)
             aggregator->method[m].loss[loss] = new_doubles(aggregator);
+        aggregator->method[m].set_p_values = new_doubles(aggregator);
         aggregator->method[m].widths = g_hash_table_new(g_str_hash, g_str_equal);
         aggregator->method[m].commonest_widths = "";
         aggregator->method[m].measures = mc_names_new();
@@ -142,6 +145,14 @@ static void add_fit(method_totals *totals, const mc_fit_row *fit)
     }
 }
 
+static void add_to_set(method_totals *totals, const mc_confidence_set_row *row)
+{
+    if (!row || isnan(row->p_value))
+        return;
+    g_array_append_val(totals->set_p_values, row->p_value);
+    totals->times_in_set += row->included != 0;
+}
+
 static void add_measures(mc_aggregator *aggregator, method_totals *method,
                          const mc_measure_row *row, int count)
 {
@@ -193,6 +204,9 @@ void mc_aggregator_add(mc_aggregator *aggregator, int replication, const mc_rows
     for (int m = 0; m < aggregator->methods; m++) {
         const mc_fit_row *fit = fit_of(aggregator, rows, m);
         const mc_procedure *procedure = aggregator->scenario->procedure[m];
+        if (fit && aggregator->scenario->confidence_set)
+            add_to_set(&aggregator->method[m],
+                       mc_rows_of(rows, MC_CONFIDENCE_SETS, fit->method, NULL));
         if (fit)
             add_fit(&aggregator->method[m], fit);
         else if (procedure)
@@ -252,6 +266,15 @@ static void summarise_measures(const char *method, const method_totals *totals, 
     }
 }
 
+static void summarise_set(const char *method, const method_totals *totals, mc_rows *rows)
+{
+    int count = (int)totals->set_p_values->len;
+    mc_rows_add(rows, MC_CONFIDENCE_SUMMARY,
+                &(mc_confidence_summary_row){
+                    method, count, mc_estimate_proportion(totals->times_in_set, count),
+                    mc_estimate_median(doubles(totals->set_p_values), count)});
+}
+
 static void summarise_procedure(const mc_procedure *procedure, const method_totals *totals,
                                 mc_rows *rows)
 {
@@ -282,6 +305,8 @@ mc_rows *mc_aggregator_finish(mc_aggregator *aggregator)
             mc_summary_row row = summarise_method(scenario, m, &aggregator->method[m]);
             mc_rows_add(rows, MC_SUMMARY, &row);
             summarise_measures(row.method, &aggregator->method[m], rows);
+            if (scenario->confidence_set)
+                summarise_set(row.method, &aggregator->method[m], rows);
         } else if (scenario->procedure[m]) {
             summarise_procedure(scenario->procedure[m], &aggregator->method[m], rows);
         }

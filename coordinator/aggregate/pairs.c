@@ -122,6 +122,8 @@ mc_comparison_row mc_pair_totals_finish(const mc_pair_totals *totals, const mc_s
         .difference = NAN,
         .difference_low = NAN,
         .difference_high = NAN,
+        .test = own->test.kind,
+        .alternative = own->test.alternative,
     };
     if (own->loss != MC_LOSS_ERROR_RATE)
         judge_by_ratio(doubles(totals->ratios), &scenario->shape, &row);

@@ -190,7 +190,7 @@ void mc_tables_visit_rows(const mc_tables *tables, mc_table table, mc_row_visito
     int count = scope == MC_PER_SEARCH ? results->study->searches : results->study->scenarios;
     int first = scope == MC_PER_SEARCH ? MC_SEARCH_ITEM : 1;
     int last = scope == MC_PER_SEARCH ? MC_SEARCH_ITEM : mc_results_last_replication(results);
-    if (table == MC_PREDICTIONS || table == MC_NUISANCES)
+    if (mc_schemas[table].follows_predictions)
         last = MIN(last, results->study->predictions);
     for (int index = 0; index < count; index++) {
         if (scope == MC_PER_SCENARIO)

@@ -38,11 +38,14 @@ bool mc_verdict_has_advice(const mc_comparison_row *comparison, const mc_study *
            mc_pairs_for_a_verdict(comparison, &own->shape) <= most;
 }
 
-static char *describe_one_split(double p_value)
+static char *describe_one_split(const mc_comparison_row *comparison)
 {
+    double p_value = comparison->p_value_median;
     if (isnan(p_value))
         return g_strdup("one split, no test");
     const char *result = p_value < 0.05 ? "rejects" : "does not reject";
+    if (p_value < 0.05 && comparison->alternative == MC_TWO_SIDED)
+        result = comparison->difference_mean > 0 ? "favours the first" : "favours the second";
     return p_value < 1e-4 ? g_strdup_printf("test %s, p < 0.0001", result)
                           : g_strdup_printf("test %s, p = %.2g", result, p_value);
 }
@@ -56,7 +59,7 @@ char *mc_verdict_text(const mc_comparison_row *comparison, const mc_study *study
     if (comparison->pairs == 0 && failed > 0)
         return g_strdup("none: a fit failed in every pair");
     if (shape->sampling == MC_FIXED_SPLIT)
-        return describe_one_split(comparison->p_value_median);
+        return describe_one_split(comparison);
     if (failed > 0)
         return g_strdup_printf("%s, without %d failed", verdict, failed);
     if (!advice || !mc_verdict_has_advice(comparison, study, scenario))

@@ -24,11 +24,12 @@ static bool check_fingerprint(const char *section, const char *name, const mc_pa
     mc_pairs_extend(both, now);
     for (int i = 0; i < both->count; i++) {
         const char *key = both->pair[i].key, *was = value_in(stored, key), *is = value_in(now, key);
-        g_autofree char *path = g_strjoin(".", section, name, key, NULL);
+        g_autofree char *path =
+            section ? g_strjoin(".", section, name, key, NULL) : g_strjoin(".", name, key, NULL);
         if (strcmp(was, is) != 0)
             return refuse_change(error, path, was, is);
     }
-    return mc_refuse(error, "%s.%s has its `let` or `inputs` in another order", section, name);
+    return mc_refuse(error, "data.%s has its `let` or `inputs` in another order", name);
 }
 
 static bool check_objective(const char *section, const char *name, mc_objective was,
@@ -197,6 +198,17 @@ bool mc_changes_check_comparison(const mc_comparison *stored, const mc_compariso
         return mc_refuse(error, "compare.%s.loss was %s, and is now %s", now->name,
                          mc_loss_names[stored->loss], mc_loss_names[now->loss]);
     return check_fingerprint("compare", now->name, stored->fingerprint, now->fingerprint, error);
+}
+
+bool mc_changes_check_confidence_set(const mc_confidence_set *stored, const mc_confidence_set *now,
+                                     GError **error)
+{
+    if (!now)
+        return mc_refuse(error, "confidence_set is gone");
+    if (stored->loss != now->loss)
+        return refuse_change(error, "confidence_set.loss", mc_loss_names[stored->loss],
+                             mc_loss_names[now->loss]);
+    return check_fingerprint(NULL, "confidence_set", stored->fingerprint, now->fingerprint, error);
 }
 
 bool mc_changes_check_commands(const mc_study *stored, const char *method, const mc_node *words,

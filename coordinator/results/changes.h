@@ -30,3 +30,7 @@ bool mc_changes_check_commands(const mc_study *stored, const char *method, const
 
 bool mc_changes_check_comparison(const mc_comparison *stored, const mc_comparison *now,
                                  GError **error);
+
+/* This judges the settings, and not which methods there are. */
+bool mc_changes_check_confidence_set(const mc_confidence_set *stored, const mc_confidence_set *now,
+                                     GError **error);

@@ -206,10 +206,11 @@ static bool keep_measures(merger *c, GError **error)
     return true;
 }
 
-/* It serves the predictions of test rows and of nuisances, and those that were kept at a stop. */
+/* It serves the predictions of test rows and of nuisances, the origins, and all that were kept at a
+ * stop. */
 static bool keep_predictions(merger *c, mc_table table, GError **error)
 {
-    bool predicts = table == MC_PREDICTIONS || table == MC_KEPT_PREDICTIONS;
+    bool predicts = table != MC_NUISANCES && table != MC_KEPT_NUISANCES;
     g_autoptr(GError) unwanted = NULL;
     if (mc_rows_count(c->rows, table) > 0 && !mc_schemas[table].temporary &&
         c->replication > c->whole->study->predictions)
@@ -253,6 +254,34 @@ static bool keep_tests(merger *c, GError **error)
     return true;
 }
 
+/* Each row rests on all the methods. So a new method replaces the set, which alters no fit. */
+static bool keep_confidence_set(merger *c, GError **error)
+{
+    int count = mc_rows_count(c->rows, MC_CONFIDENCE_SETS);
+    if (count == 0)
+        return true;
+    if (!c->stored->confidence_set)
+        return refuse_unknown_rows("confidence_set", error);
+    g_autoptr(GError) change = NULL;
+    bool holds = mc_changes_check_confidence_set(c->stored->confidence_set, c->now->confidence_set,
+                                                 &change) &&
+                 c->now->confidence_set->methods == count;
+    const GError *cause = change;
+    for (int i = 0; i < count; i++) {
+        const fate *method =
+            fate_of(c, mc_row_owner(MC_CONFIDENCE_SETS, mc_rows_at(c->rows, MC_CONFIDENCE_SETS, i)),
+                    true, error);
+        if (!method)
+            return false;
+        cause = method->is_stale ? method->change : cause;
+        holds = holds && !method->is_superseded;
+    }
+    for (int i = 0; i < count; i++)
+        if (survives(c, cause) && holds)
+            mc_row_encode(c->kept, MC_CONFIDENCE_SETS, mc_rows_at(c->rows, MC_CONFIDENCE_SETS, i));
+    return true;
+}
+
 /* Moves `kept` from one item to the other. Returns a table in which repeats differ, or NULL. */
 static const char *move_kept_rows(merger *c, mc_work_item from, mc_work_item to)
 {
@@ -277,10 +306,14 @@ static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GErr
         c->fate[m].is_stale = c->fate[m].is_superseded = false;
     const char *table = mc_results_read(c->part, from, c->rows);
     if (!keep_trials(c, error) || !keep_fits(c, error) || !keep_estimates(c, error) ||
-        !keep_measures(c, error) || !keep_predictions(c, MC_PREDICTIONS, error) ||
-        !keep_predictions(c, MC_KEPT_PREDICTIONS, error) ||
-        !keep_predictions(c, MC_NUISANCES, error) ||
-        !keep_predictions(c, MC_KEPT_NUISANCES, error) || !keep_tests(c, error))
+        !keep_measures(c, error))
+        return false;
+    for (mc_table t = 0; t < MC_COMPUTED_TABLES; t++)
+        if (mc_schemas[t].scope == MC_PER_REPLICATION &&
+            (mc_schemas[t].follows_predictions || mc_schemas[t].temporary) &&
+            !keep_predictions(c, t, error))
+            return false;
+    if (!keep_tests(c, error) || !keep_confidence_set(c, error))
         return false;
     if (c->kept->len > 0 && mc_rows_count(c->rows, MC_SAMPLES) > 0)
         mc_row_encode(c->kept, MC_SAMPLES, mc_rows_at(c->rows, MC_SAMPLES, 0));

@@ -57,7 +57,7 @@ mc_cost_estimate mc_cost_estimate_make(mc_results *scratch, const mc_kernel *ker
         if (!mc_study_has_table(study, t))
             continue;
         mc_scope scope = mc_schemas[t].scope;
-        int replications = t == MC_PREDICTIONS || t == MC_NUISANCES
+        int replications = mc_schemas[t].follows_predictions
                                ? MIN(study->predictions, study->replications)
                                : study->replications;
         double copies = scope == MC_PER_REPLICATION ? scenarios * replications

@@ -70,7 +70,8 @@ static void count_replications(mc_remaining_work *remaining, const mc_results *r
         scenario->items_left -= complete;
         scenario->pieces_left -=
             complete ? scenario->pieces_an_item
-                     : MIN(scenario->pieces_an_item, mc_rows_count(rows, MC_TRIALS));
+                     : MIN(scenario->pieces_an_item,
+                           mc_rows_count(rows, MC_TRIALS) + mc_rows_count(rows, MC_KEPT_ORIGINS));
     }
 }
 

@@ -15,7 +15,7 @@ static inline bool mc_shard_owns(mc_shard shard, mc_work_item item)
     return (MAX(item.replication, 1) - 1) % shard.count == shard.index - 1;
 }
 
-/* A work item takes some pieces (trials, or parts of a procedure or a search) and then one closing
+/* A work item takes some pieces (trials, or parts of a method or a search) and then one closing
  * task. */
 typedef struct mc_remaining_work mc_remaining_work;
 

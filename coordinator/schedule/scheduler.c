@@ -131,7 +131,8 @@ static void queue_trials(mc_scheduler *scheduler, open_item *owner, const mc_row
     const mc_study *study = scheduler->results->study;
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(int));
     for (int m = 0; m < mc_names_count(study->methods); m++) {
-        if (!mc_item_needs_fit(study, owner->item, stored, m))
+        if (study->scenario[owner->item.index].source->forecasting.window ||
+            !mc_item_needs_fit(study, owner->item, stored, m))
             continue;
         const mc_candidate_set *set = mc_workspace_candidates(scheduler->workspace, owner->item, m);
         mc_task trial = {.kind = MC_TASK_TRIAL,
@@ -145,24 +146,34 @@ static void queue_trials(mc_scheduler *scheduler, open_item *owner, const mc_row
     }
 }
 
-/* The predictions of a part must be stored and sent on. That pays only while there are too few
- * replications left to keep every thread busy. */
+static void queue_missing_parts(mc_scheduler *scheduler, open_item *owner, const mc_rows *stored,
+                                mc_table table, int m, int parts)
+{
+    const char *method = mc_names_list(scheduler->results->study->methods)[m];
+    g_autofree bool *is_kept = mc_rows_kept_parts(stored, table, method, parts);
+    for (int part = 1; part <= parts; part++)
+        if (!is_kept[part])
+            queue_task(scheduler, owner, (mc_task){.kind = MC_TASK_PART, .method = m, .part = part},
+                       mc_remaining_work_piece_seconds(scheduler->remaining, owner->item));
+}
+
+/* The predictions of a part must be stored and sent on. An origin has few, but a nuisance has so
+ * many that this pays only while too few replications are left to keep every thread busy. */
 static void queue_parts(mc_scheduler *scheduler, open_item *owner, const mc_rows *stored)
 {
     const mc_study *study = scheduler->results->study;
     const mc_scenario *scenario = &study->scenario[owner->item.index];
-    if (scheduler->threads == 1 || scheduler->unopened >= 2 * (gint64)scheduler->threads ||
-        !mc_scenario_fits_a_record(study, scenario, true))
+    bool has_idle_threads =
+        scheduler->threads > 1 && scheduler->unopened < 2 * (gint64)scheduler->threads;
+    if (!mc_scenario_fits_a_record(study, scenario, true))
         return;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
-        if (!mc_item_needs_estimates(study, owner->item, stored, m))
-            continue;
-        g_autofree bool *is_kept = mc_rows_kept_parts(stored, scenario->procedure[m]);
-        for (int part = 1; part <= scenario->procedure[m]->spec.parts; part++)
-            if (!is_kept[part])
-                queue_task(scheduler, owner,
-                           (mc_task){.kind = MC_TASK_PART, .method = m, .part = part},
-                           mc_remaining_work_piece_seconds(scheduler->remaining, owner->item));
+        if (mc_item_needs_origins(study, owner->item, stored, m))
+            queue_missing_parts(scheduler, owner, stored, MC_KEPT_ORIGINS, m,
+                                mc_scenario_origins(scenario));
+        else if (has_idle_threads && mc_item_needs_estimates(study, owner->item, stored, m))
+            queue_missing_parts(scheduler, owner, stored, MC_KEPT_NUISANCES, m,
+                                scenario->procedure[m]->spec.parts);
     }
 }
 

@@ -58,7 +58,10 @@ def shrink(study):
         study["vary"]["n"] = [50, 100]
     if any(method["kind"] == "auto" for method in study.get("methods", {}).values()):
         for source in study["data"].values():  # `auto` sets its own epochs, but not for 9 rows
-            source.update({"split": {"last": 497}} if "file" in source else {"train": 9})
+            if "horizon" in source:
+                source["split"].update(size=14, last=24, refit=24)
+            else:
+                source.update({"split": {"last": 497}} if "file" in source else {"train": 9})
     if "methods" in study:
         study.setdefault("training", {})["epochs"] = 1
     for method in study.get("methods", {}).values():

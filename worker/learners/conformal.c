@@ -23,6 +23,7 @@ int mc_conformal_fewest_rows(double level)
 /* A quarter of the rows calibrate, or half of them where that would be too few. */
 static int rows_to_fit(mc_data train, double level)
 {
+    train.delay = 0;
     int first = mc_data_fold(train, 4, 3).first;
     return train.rows - first >= fewest_to_calibrate(level) ? first
                                                             : mc_data_fold(train, 2, 1).first;
@@ -92,11 +93,12 @@ static double learn_spread(mc_data residuals, mc_key key, mc_context *context,
     mc_data sizes = residuals;
     sizes.y = size;
     sizes.objective = (mc_objective){MC_POISSON};
-    if (rows < FEWEST_FOR_A_SPREAD || mean_size == 0)
+    if (mc_data_most_folds(sizes) < FEWEST_FOR_A_SPREAD || mean_size == 0)
         return 0;
     g_auto(mc_cross_fit_result) crossed =
         mc_cross_fit(&spread_learner, sizes, (mc_folds){.count = FOLDS}, key, context);
-    double power = best_power(size, crossed.predicted, rows);
+    int first = mc_cross_fit_keep_held_out(&crossed, rows, 1), held = rows - first;
+    double power = best_power(size + first, crossed.predicted, held);
     for (int f = 0; f < crossed.folds; f++)
         predictor->fit_flops += crossed.fold[f].flops;
     if (power > 0) {
@@ -106,10 +108,10 @@ static double learn_spread(mc_data residuals, mc_key key, mc_context *context,
         for (guint k = 0; k < shares->len; k++)
             g_array_index(shares, double, k) *= power;
     }
-    for (int row = 0; row < rows; row++)
-        size[row] = residuals.y[row] / pow(crossed.predicted[row], power);
-    return (order_statistic(size, rows, (1 - rule->level) / 2) +
-            order_statistic(size, rows, (1 + rule->level) / 2)) /
+    for (int row = 0; row < held; row++)
+        size[row] = residuals.y[first + row] / pow(crossed.predicted[row], power);
+    return (order_statistic(size, held, (1 - rule->level) / 2) +
+            order_statistic(size, held, (1 + rule->level) / 2)) /
            2;
 }
 
@@ -157,12 +159,13 @@ void mc_conformal_add_interval(const mc_learner *learner, mc_data train, mc_key 
                                mc_context *context, mc_predictor *predictor)
 {
     double level = learner->interval;
-    mc_data fitted = mc_data_slice(train, 0, rows_to_fit(train, level));
-    if (train.rows < mc_conformal_fewest_rows(level) || fitted.rows < FOLDS) {
+    int first = rows_to_fit(train, level), unknown = MAX(train.delay - 1, 0);
+    mc_data fitted = mc_data_slice(train, 0, first - unknown);
+    if (train.rows < mc_conformal_fewest_rows(level) || mc_data_most_folds(fitted) < FOLDS) {
         mc_predictor_give_up(
             predictor, MC_FIT_FAILED,
             "an `interval` of %g needs at least %d training rows, and there are %d", level,
-            mc_conformal_fewest_rows(level), train.rows);
+            mc_conformal_fewest_rows(level) + 4 * unknown, train.rows);
         return;
     }
     mc_learner plain = *learner;
@@ -176,7 +179,6 @@ void mc_conformal_add_interval(const mc_learner *learner, mc_data train, mc_key 
     double middle =
         learn_spread(residuals.data, mc_key_with_text(key, "spread"), context, predictor);
     g_autoptr(GError) error = NULL;
-    if (!calibrate(rule, mc_data_slice(train, fitted.rows, train.rows - fitted.rows), middle,
-                   context, &error))
+    if (!calibrate(rule, mc_data_slice(train, first, train.rows - first), middle, context, &error))
         mc_predictor_give_up(predictor, MC_FIT_FAILED, "no interval: %s", error->message);
 }

@@ -18,7 +18,7 @@ static mc_data_copy training_rows(mc_data data, mc_folds folds, mc_fold held)
     g_autofree int *kept = g_new(int, data.rows);
     int count = 0;
     for (int row = 0; row < data.rows; row++)
-        if ((row < held.first || row >= held.end || folds.count == 1) &&
+        if ((mc_data_may_train(data, held, row) || (folds.count == 1 && !data.delay)) &&
             (!folds.may_train || folds.may_train[row]))
             kept[count++] = row;
     return mc_data_pick_rows(data, kept, count);
@@ -74,6 +74,15 @@ mc_cross_fit_result mc_cross_fit(const mc_learner *learner, mc_data data, mc_fol
         result.folds++;
     }
     return result;
+}
+
+int mc_cross_fit_keep_held_out(mc_cross_fit_result *result, int rows, int outputs)
+{
+    size_t first = (size_t)result->fold[0].rows.first, held = rows - first;
+    for (size_t k = 0; k < (size_t)outputs; k++)
+        memmove(result->predicted + k * held, result->predicted + k * rows + first,
+                held * sizeof(double));
+    return (int)first;
 }
 
 void mc_cross_fit_result_clear(mc_cross_fit_result *result)

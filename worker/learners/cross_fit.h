@@ -1,5 +1,6 @@
-/* Cross-fitting: each fold of the rows is predicted by a fit on all the others. This is the one
- * loop over folds. Selection, `auto`, `fit` and `dml` all call it. */
+/* Cross-fitting: each fold of the rows is predicted by a fit on all the others, or in a series on
+ * the earlier ones. This is the one loop over folds. Selection, `auto`, `fit` and `dml` all call
+ * it. */
 #pragma once
 
 #include "worker/learners/fit.h"
@@ -34,6 +35,9 @@ typedef struct {
  * number f + 1. The folds share the context's threads, and the result does not depend on those. */
 mc_cross_fit_result mc_cross_fit(const mc_learner *learner, mc_data data, mc_folds folds,
                                  mc_key key, mc_context *context);
+
+/* Cuts the predictions down to the rows from the first held-out one on, and returns that row. */
+int mc_cross_fit_keep_held_out(mc_cross_fit_result *result, int rows, int outputs);
 
 void mc_cross_fit_result_clear(mc_cross_fit_result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_cross_fit_result, mc_cross_fit_result_clear)

@@ -100,12 +100,14 @@ static int cross_validate(path along, mc_data train, int folds, mc_context *cont
         &(mc_learner){&type, &along}, train, (mc_folds){.count = folds}, (mc_key){0}, context);
     for (int f = 0; f < crossed.folds; f++)
         predictor->fit_flops += crossed.fold[f].flops;
-    size_t values = (size_t)train.rows * mc_objective_outputs(train.objective);
+    int outputs = mc_objective_outputs(train.objective);
+    int first = mc_cross_fit_keep_held_out(&crossed, train.rows, outputs * along.followed);
+    size_t values = (size_t)(train.rows - first) * outputs;
     int best = 0;
     double least = INFINITY;
     for (int i = 0; i < along.followed; i++) {
         double loss = mc_mean_loss_of_links(train.objective, crossed.predicted + i * values,
-                                            train.y, train.rows);
+                                            train.y + first, train.rows - first);
         best = loss < least ? i : best;
         least = fmin(least, loss);
     }
@@ -137,9 +139,8 @@ static void fit(const mc_learner *learner, mc_data train, G_GNUC_UNUSED mc_key k
     double penalty = s->penalty;
     if (penalty == 0) {
         path along = path_for(linear, lasso, standardize);
-        penalty = train.rows < 2
-                      ? along.first
-                      : choose_penalty(along, train, MIN(s->folds, train.rows), context, predictor);
+        int folds = MIN(s->folds, mc_data_most_folds(train));
+        penalty = folds < 2 ? along.first : choose_penalty(along, train, folds, context, predictor);
         predictor->chosen = mc_pairs_new();
         mc_pairs_add(predictor->chosen, "penalty", "%s", mc_text_from_number(penalty).text);
     }

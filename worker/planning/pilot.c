@@ -38,7 +38,8 @@ static double sample_trials(mc_workspace *workspace, mc_work_item item, int most
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(int));
     double seconds = 0;
     for (int m = 0; m < mc_names_count(workspace->study->methods); m++) {
-        if (!mc_item_needs_fit(workspace->study, item, workspace->rows, m))
+        if (workspace->study->scenario[item.index].source->forecasting.window ||
+            !mc_item_needs_fit(workspace->study, item, workspace->rows, m))
             continue;
         for (;;) {
             mc_selection_state selection = mc_selection_state_of(

@@ -18,7 +18,8 @@ static bool bind_vary_name(const char *name, void *data, mc_operand *value, GErr
 
 const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error)
 {
-    static const char *const counts[] = {"train", "test", "burn_in", NULL};
+    static const char *const counts[] = {"train", "test", "burn_in", "horizon",
+                                         "size",  "last", "refit",   NULL};
     mc_node *resolved = mc_node_at(source, MC_MAP);
     for (int i = 0; i < source->count; i++) {
         mc_node *item = source->item[i];

@@ -3,8 +3,8 @@
 
 #include "common/study/source.h"
 
-/* Returns a copy of the source's node in which each count that is a formula in the vary names has
- * become a number; or NULL with an error. */
+/* Returns a copy of a source's node, or of its split, in which each count that is a formula in the
+ * vary names has become a number; or NULL with an error. */
 const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error);
 
 /* Writes `test: 0` into a source that needs no test rows and does not count them. */

@@ -1,11 +1,10 @@
 #include "worker/sources/derived.h"
 
-#include "common/base/limits.h"
 #include "common/data/groups.h"
 #include "common/data/numeral.h"
+#include "common/data/series.h"
 #include "common/formula/evaluator.h"
 #include "common/formula/formula.h"
-#include "common/formula/variable.h"
 
 #include <string.h>
 
@@ -13,7 +12,8 @@ typedef struct {
     mc_file_variables variables;
     const mc_derived_column *column;
     mc_bytecode *code;
-    GHashTable *values; /* an array of doubles for each name that has been read */
+    GHashTable *values; /* an array of doubles for each column that has been read */
+    GArray *operands;   /* those columns, as int */
 } binder;
 
 bool mc_derived_check_name(const mc_derived_column *column, const char *name, const char *target,
@@ -24,27 +24,24 @@ bool mc_derived_check_name(const mc_derived_column *column, const char *name, co
                      name);
 }
 
-static double *read_lagged(mc_file_variables from, const char *name, gint64 lag, GError **error)
+static double *read_numbers(mc_file_variables from, int column, GError **error)
 {
     const mc_delimited *file = from.file;
-    int column = mc_delimited_find(file, name, error);
-    int group = from.group ? mc_delimited_find(file, from.group, NULL) : -1;
+    if (from.decimal == MC_DECIMAL_AUTO &&
+        !mc_numeral_find_decimal(file, &column, 1, &from.decimal, error))
+        return NULL;
     g_autofree double *values = g_new(double, file->rows + 1);
-    for (int row = 0, start = 0; column >= 0 && row < file->rows; row++) {
-        if (group >= 0 &&
-            strcmp(mc_delimited_cell(file, row, group), mc_delimited_cell(file, start, group)) != 0)
-            start = row;
+    for (int row = 0; row < file->rows; row++) {
+        const char *cell = mc_delimited_cell(file, row, column);
         values[row] = NAN;
-        if (row - lag < start || mc_delimited_is_missing(file, (int)(row - lag), column))
-            continue;
-        const char *cell = mc_delimited_cell(file, (int)(row - lag), column);
-        if (!mc_numeral_read(cell, from.decimal, &values[row])) {
-            mc_delimited_refuse(file, (int)(row - lag), column, error,
+        if (!mc_delimited_is_missing(file, row, column) &&
+            !mc_numeral_read(cell, from.decimal, &values[row])) {
+            mc_delimited_refuse(file, row, column, error,
                                 "a formula needs a number, and this is \"%.60s\"", cell);
             return NULL;
         }
     }
-    return column >= 0 ? g_steal_pointer(&values) : NULL;
+    return g_steal_pointer(&values);
 }
 
 /* A column's own name hides every other meaning. */
@@ -62,18 +59,14 @@ static bool bind_name(const char *name, void *data, mc_operand *value, GError **
         *value = v >= 0 ? mc_constant(mc_vary_point_number(point, v)) : b->code->row;
         return true;
     }
-    gint64 lag = 0;
-    size_t stem = is_column ? 0 : mc_name_lag(name, &lag);
-    if (stem && (lag < 1 || lag > MC_MAX_LAG))
-        return mc_refuse(error, "a lag runs from 1 to %d", MC_MAX_LAG);
     if (!mc_derived_check_name(b->column, name, b->variables.target, error))
         return false;
     double *values = g_hash_table_lookup(b->values, name);
     if (!values) {
-        g_autofree char *column = g_strndup(name, stem ? stem : strlen(name));
-        values = read_lagged(b->variables, column, lag, error);
-        if (!values)
+        int column = mc_series_find(b->variables.file, name, error);
+        if (column < 0 || !(values = read_numbers(b->variables, column, error)))
             return false;
+        g_array_append_val(b->operands, column);
         g_hash_table_insert(b->values, g_strdup(name), values);
     }
     *value = mc_bytecode_add(
@@ -115,30 +108,53 @@ static bool read_labels(mc_file_variables from, const mc_node *name, const int *
     return read;
 }
 
-double *mc_derive_from_file(mc_file_variables variables, const int *number, int rows,
-                            GError **error)
+/* Returns [column][row] for the listed rows, or for all if `number` is NULL. */
+static double *evaluate(mc_file_variables variables, mc_derived_columns derived, const int *number,
+                        int rows, GArray *operands, GError **error)
 {
-    mc_derived_columns derived = variables.scenario->derived;
     g_autoptr(mc_bytecode) code = mc_bytecode_new(derived.count);
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (int c = 0; c < derived.count; c++) {
         mc_operand value;
-        if (!compile(&(binder){variables, &derived.column[c], code, values}, &value, error))
+        if (!compile(&(binder){variables, &derived.column[c], code, values, operands}, &value,
+                     error))
             return NULL;
         mc_bytecode_define(code, c, value);
     }
     g_autoptr(mc_evaluator) evaluator = mc_evaluator_new(g_steal_pointer(&code), NULL);
     mc_evaluator_restart(evaluator, variables.file->rows, (mc_key){0}, (mc_key){0});
-    g_autofree double *result = g_new(double, (size_t)derived.count *rows);
+    double *result = g_new(double, (size_t)derived.count *rows);
     for (int first = 0, row = 0, count = 0; (count = mc_evaluator_next(evaluator)); first += count)
-        for (; row < rows && number[row] <= first + count; row++)
+        for (; row < rows; row++) {
+            int in_block = (number ? number[row] - 1 : row) - first;
+            if (in_block >= count)
+                break;
             for (int c = 0; c < derived.count; c++)
-                result[(size_t)c * rows + row] =
-                    mc_evaluator_column(evaluator, c)[number[row] - 1 - first];
-    for (int c = 0; c < derived.count; c++)
+                result[(size_t)c * rows + row] = mc_evaluator_column(evaluator, c)[in_block];
+        }
+    return result;
+}
+
+double *mc_derive_from_file(mc_file_variables variables, const int *number, int rows,
+                            GError **error)
+{
+    mc_derived_columns derived = variables.scenario->derived;
+    g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autofree double *result = evaluate(variables, derived, number, rows, operands, error);
+    for (int c = 0; result && c < derived.count; c++)
         if (derived.column[c].purpose == MC_FOR_LABELS &&
             !read_labels(variables, derived.column[c].formula, number, rows,
                          result + (size_t)c * rows, error))
             return NULL;
     return g_steal_pointer(&result);
+}
+
+bool mc_derive_new_column(mc_file_variables variables, const mc_node *name, const mc_node *formula,
+                          GError **error)
+{
+    g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(int));
+    mc_derived_columns one = {1, &(mc_derived_column){formula, MC_FOR_TRUTH}};
+    g_autofree double *values =
+        evaluate(variables, one, NULL, variables.file->rows, operands, error);
+    return values && mc_series_add_values(variables.file, name->text, values, operands, error) >= 0;
 }

@@ -6,10 +6,9 @@
 
 /* What a formula's names may stand for: the file's columns and their lags, `row` and vary names. */
 typedef struct {
-    const mc_delimited *file;
+    mc_delimited *file; /* It gains the lags that the formulas use. */
     mc_decimal decimal;
     const char *target;
-    const char *group;           /* the column at whose changes lags stop, or NULL */
     const mc_scenario *scenario; /* whose inputs are known */
 } mc_file_variables;
 
@@ -17,6 +16,10 @@ typedef struct {
  * value, or a lag from before the first row, is NaN. The caller frees the result. */
 double *mc_derive_from_file(mc_file_variables variables, const int *number, int rows,
                             GError **error);
+
+/* Adds a formula's values to the file, as a column of this name. */
+bool mc_derive_new_column(mc_file_variables variables, const mc_node *name, const mc_node *formula,
+                          GError **error);
 
 /* Refuses the target's own name in a formula that must not see it. */
 bool mc_derived_check_name(const mc_derived_column *column, const char *name, const char *target,

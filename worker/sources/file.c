@@ -2,10 +2,13 @@
  */
 #include "common/base/limits.h"
 #include "common/base/text.h"
+#include "common/data/dates.h"
 #include "common/data/groups.h"
 #include "common/data/splits.h"
+#include "common/formula/variable.h"
 #include "worker/sources/derived.h"
-#include "worker/sources/source_type.h"
+#include "worker/sources/file_columns.h"
+#include "worker/sources/forecasting.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,40 +23,39 @@ typedef struct {
     mc_frame_request request; /* It comes first, where mc_frame_settings expects it. */
     const mc_node *path;
     mc_split split;
-    const char *group_column;
+    const char *group_column, *date_column;
     /* Binding sets the rest. */
     const mc_frame *frame;
     const mc_listed_splits *listed;
     const double *group; /* of each row of the frame, counted from 0; or NULL */
     int groups;
+    const char **dates;    /* of each row of the file, or NULL */
     const double *derived; /* [column][row of the frame] */
 } mc_file_source;
 
-static bool read_split(const mc_setting *setting, const mc_node *value, void *field, GError **error)
+static bool read_split(const mc_node *value, mc_split *split, GError **error)
 {
     static const char *const kinds[] = {"test", "last", "rows", NULL};
-    mc_split *split = field;
     if (value->kind != MC_MAP || value->count != 1)
         return mc_node_refuse(value, error,
-                              "split is one of {test: 0.2}, {last: 100} and {rows: FILE}");
-    const mc_setting choice = {setting->key, .choices = kinds};
+                              "split is one of {test: 0.2}, {last: 100}, {rows: FILE} and "
+                              "{window: rolling, size: 120, last: 80}");
     int kind = 0;
-    if (!mc_read_choice(&choice, value->key[0], &kind, error))
+    if (!mc_read_choice(&(mc_setting){"split", .choices = kinds}, value->key[0], &kind, error))
         return false;
     *split = (mc_split){.kind = kind, .node = value->item[0]};
-    if (kind == MC_SPLIT_LISTED)
-        return mc_read_text_node(&(mc_setting){.key = "rows"}, split->node, &split->node, error);
-    return (mc_node_number(split->node, &split->test) &&
-            (split->test > 0 || (split->test == 0 && kind == MC_SPLIT_RANDOM)) &&
-            split->test <= MC_MAX_ROWS && (split->test < 1 || split->test == floor(split->test))) ||
-           mc_node_refuse(split->node, error,
-                          "%s must be a share below 1 or a number of rows, not %s", kinds[kind],
-                          mc_node_describe(split->node));
+    const mc_setting setting = {kinds[kind], .above_least = kind == MC_SPLIT_LAST};
+    return kind == MC_SPLIT_LISTED
+               ? mc_read_text_node(&setting, split->node, &split->node, error)
+               : mc_read_share_or_count(&setting, split->node, &split->test, error);
 }
 
 static const mc_setting table[] = {
     {"file", mc_read_text_node, offsetof(mc_file_source, path), .required = true},
-    {"split", read_split, offsetof(mc_file_source, split), .required = true},
+    {"split", mc_read_elsewhere},
+    {"horizon", mc_read_elsewhere},
+    {"let", mc_read_elsewhere},
+    {"date", mc_read_text, offsetof(mc_file_source, date_column)},
     {"group", mc_read_text, offsetof(mc_file_source, group_column)},
     {"estimands", mc_read_elsewhere},
     {.more = mc_frame_settings},
@@ -74,24 +76,58 @@ static bool complete(mc_node *node, bool has_predictors, GError **error)
     mc_settings_complete(table, node);
     if (!mc_node_get(node, "split")) {
         mc_node *split = mc_node_at(node, MC_MAP);
-        mc_node_set(split, "test", mc_node_scalar(node, has_predictors ? "0.2" : "0"));
+        mc_node_set(split, has_predictors && mc_node_get(node, "horizon") ? "last" : "test",
+                    mc_node_scalar(node, has_predictors ? "0.2" : "0"));
         mc_node_set(node, "split", split);
     }
     return true;
 }
 
-/* The group is an input only if `inputs` lists it. */
-static void exclude_group(mc_file_source *file, const mc_node *node)
+/* The column of groups, or of dates, is an input only if `inputs` lists it. */
+static void read_label_column(mc_source *source, const char *key)
 {
-    mc_node *listed = file->request.exclude, *all = mc_node_at(node, MC_LIST);
+    mc_file_source *file = source->settings;
+    mc_node *column = mc_node_get(source->node, key);
+    if (column)
+        mc_pairs_add(source->fingerprint, key, "%s", column->text);
+    if (!column || file->request.inputs)
+        return;
+    mc_node *listed = file->request.exclude, *all = mc_node_at(column, MC_LIST);
     for (int i = 0; listed && i < mc_node_length(listed); i++)
         mc_node_append(all, NULL, mc_node_element(listed, i));
-    mc_node_append(all, NULL, mc_node_get(node, "group"));
+    mc_node_append(all, NULL, column);
     file->request.exclude = all;
 }
 
+static bool read_test_rows(mc_source *source, const mc_vary_point *point, GError **error)
+{
+    mc_file_source *file = source->settings;
+    const mc_node *split = mc_node_get(source->node, "split");
+    const mc_forecasting *forecasting = &source->forecasting;
+    if (!mc_forecasting_read(source, point, false, error))
+        return false;
+    if (forecasting->window) {
+        file->request.is_series = true;
+        file->split = (mc_split){MC_SPLIT_LAST, .node = split};
+        return forecasting->last > 0 || forecasting->size > 0 ||
+               mc_node_refuse(
+                   split, error,
+                   "a window needs `last`, the number of targets to forecast, or a `size`");
+    }
+    if (!read_split(split, &file->split, error))
+        return false;
+    bool listed = source->has_listed_splits = file->split.kind == MC_SPLIT_LISTED;
+    mc_pairs_add(source->fingerprint, "split", "%s", listed ? "listed rows" : mc_node_json(split));
+    if (listed)
+        mc_node_set(source->files, "split.rows", mc_node_copy(file->split.node));
+    return !listed || forecasting->horizon == 0 ||
+           mc_node_refuse(split, error,
+                          "listed test rows would be predicted from later rows; under a `horizon`, "
+                          "use a `window`");
+}
+
 /* The fingerprint leaves the paths out, because files are told apart by their checksums. */
-static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *point, GError **error)
+static bool read_source(mc_source *source, const mc_vary_point *point, GError **error)
 {
     mc_file_source *file = source->settings;
     const mc_node *node = source->node;
@@ -103,17 +139,10 @@ static bool read_source(mc_source *source, G_GNUC_UNUSED const mc_vary_point *po
     if (file->request.inputs && file->request.inputs->kind == MC_MAP)
         return mc_node_refuse(file->request.inputs, error,
                               "with a `file`, `inputs` is a list of its columns");
-    if (file->group_column)
-        mc_pairs_add(source->fingerprint, "group", "%s", file->group_column);
-    if (file->group_column && !file->request.inputs)
-        exclude_group(file, node);
-    bool listed = source->has_listed_splits = file->split.kind == MC_SPLIT_LISTED;
-    mc_pairs_add(source->fingerprint, "split", "%s",
-                 listed ? "listed rows" : mc_node_json(mc_node_get(node, "split")));
+    read_label_column(source, "group");
+    read_label_column(source, "date");
     mc_node_set(source->files, "file", mc_node_copy(file->path));
-    if (listed)
-        mc_node_set(source->files, "split.rows", mc_node_copy(file->split.node));
-    return true;
+    return mc_file_columns_read_let(source, error) && read_test_rows(source, point, error);
 }
 
 /* Scenarios that differ only in other things share a frame. */
@@ -121,8 +150,8 @@ static const mc_file_source *bound_twin(const mc_study *study, const mc_scenario
 {
     const mc_source *source = scenario->source;
     const mc_file_source *file = source->settings;
-    for (const mc_scenario *other = study->scenario;
-         other < scenario && scenario->derived.count == 0; other++) {
+    bool has_formulas = scenario->derived.count > 0 || mc_node_get(source->node, "let");
+    for (const mc_scenario *other = study->scenario; other < scenario && !has_formulas; other++) {
         if (other->source->kind != source->kind)
             continue;
         const mc_file_source *twin = other->source->settings;
@@ -150,24 +179,40 @@ static bool read_groups(mc_study *study, mc_file_source *source, const mc_delimi
                                            file->path, source->group_column);
 }
 
+static bool read_dates(mc_study *study, mc_file_source *source, const mc_delimited *file,
+                       GError **error)
+{
+    int column = mc_delimited_find(file, source->date_column, error);
+    if (column < 0 || !mc_dates_check(file, column, error))
+        return false;
+    source->dates = mc_document_alloc(study->document, (size_t)file->rows, sizeof(char *));
+    for (int row = 0; row < file->rows; row++)
+        source->dates[row] =
+            mc_document_keep(study->document, mc_delimited_cell(file, row, column));
+    return true;
+}
+
 static void describe_columns(mc_scenario *scenario)
 {
     const mc_file_source *source = scenario->source->settings;
     scenario->shape = (mc_shape){.inputs = source->frame->inputs};
     scenario->input_names = source->frame->name;
     scenario->input_origins = source->frame->origin;
-    scenario->target_name = source->request.target;
+    int horizon = scenario->source->forecasting.horizon;
+    scenario->target_name = horizon
+                                ? mc_document_printf(scenario->source->node->document, "%s_lead%d",
+                                                     source->request.target, horizon)
+                                : source->request.target;
     scenario->class_names = source->frame->class_names;
 }
 
-static bool derive_columns(mc_study *study, mc_scenario *scenario, const mc_delimited *file,
+static bool derive_columns(mc_study *study, mc_scenario *scenario, mc_delimited *file,
                            GError **error)
 {
     mc_file_source *source = scenario->source->settings;
     const mc_frame *frame = source->frame;
     describe_columns(scenario);
-    mc_file_variables variables = {file, frame->decimal, source->request.target,
-                                   source->group_column, scenario};
+    mc_file_variables variables = {file, frame->decimal, source->request.target, scenario};
     double *derived = mc_derive_from_file(variables, frame->number, frame->rows, error);
     source->derived = mc_document_adopt(study->document, derived, g_free);
     return derived;
@@ -177,11 +222,11 @@ static bool read_files(mc_study *study, mc_scenario *scenario, GError **error)
 {
     mc_file_source *source = scenario->source->settings;
     GBytes *bytes = mc_study_file(study, source->path, error);
+    mc_frame_request request = source->request;
     g_autoptr(mc_delimited) file =
-        bytes ? mc_delimited_parse(source->path->text, bytes, &source->request.reading,
-                                   source->request.target, MC_TO_TRAIN, error)
-              : NULL;
-    if (!file || !(source->frame = mc_frame_new(study->document, file, &source->request, error)))
+        bytes ? mc_file_columns_load(scenario, source->path->text, bytes, &request, error) : NULL;
+    if (!file || (source->date_column && !read_dates(study, source, file, error)) ||
+        !(source->frame = mc_frame_new(study->document, file, &request, error)))
         return false;
     if (source->group_column && !read_groups(study, source, file, error))
         return false;
@@ -201,9 +246,8 @@ static bool count_test_rows(const mc_study *study, const mc_file_source *source,
 {
     const mc_split *split = &source->split;
     const mc_listed_splits *listed = source->listed;
-    if (!listed) { /* the margin keeps 0.07 of 100 rows from being 8 */
-        shape->test = (int)(split->test < 1 ? ceil(split->test * source->frame->rows * (1 - 1e-12))
-                                            : split->test);
+    if (!listed) {
+        shape->test = mc_count_of(split->test, source->frame->rows);
         shape->sampling =
             split->kind == MC_SPLIT_LAST || shape->test == 0 ? MC_FIXED_SPLIT : MC_FRESH_SPLITS;
         return true;
@@ -227,6 +271,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
         source->listed = twin->listed;
         source->group = twin->group;
         source->groups = twin->groups;
+        source->dates = twin->dates;
     } else if (!read_files(study, scenario, error)) {
         return false;
     }
@@ -234,6 +279,9 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     mc_shape *shape = &scenario->shape;
     if (!count_test_rows(study, source, shape, error))
         return false;
+    if (scenario->source->forecasting.window)
+        return mc_forecasting_count(&scenario->source->forecasting, source->frame->rows, 0, shape,
+                                    error);
     shape->train = source->frame->rows - shape->test;
     return shape->train >= 2 ||
            mc_node_refuse(source->split.node, error,
@@ -307,6 +355,7 @@ static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *cont
     g_autofree int *order = split_rows(request, &test);
     mc_sample *sample = mc_sample_new(frame->rows - test, test, frame->inputs);
     sample->has_missing = frame->has_missing;
+    sample->dates = source->dates;
     sample->group = source->group ? g_new(double, frame->rows) : NULL;
     sample->class_names = g_strdupv((char **)frame->class_names);
     size_t inputs = (size_t)frame->inputs, derived = (size_t)request.scenario->derived.count;
@@ -316,7 +365,8 @@ static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *cont
         memcpy(sample->x + row * inputs, frame->x + order[row] * inputs, inputs * sizeof(double));
         sample->y[row] = frame->y[order[row]];
         sample->mean[row] = NAN;
-        sample->number[row] = frame->number[order[row]];
+        sample->number[row] =
+            frame->number[order[row]] + request.scenario->source->forecasting.horizon;
         if (source->group)
             sample->group[row] = source->group[order[row]];
         for (size_t c = 0; c < derived; c++)
@@ -325,11 +375,29 @@ static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *cont
     return sample;
 }
 
+static bool is_time_series(const mc_scenario *scenario)
+{
+    const mc_file_source *source = scenario->source->settings;
+    const mc_frame *frame = source->frame;
+    bool has_lags = frame->rows + frame->rows_with_missing < frame->rows_in_file;
+    for (int i = 0; i < frame->inputs; i++)
+        has_lags = has_lags || mc_name_lag(frame->origin[i], &(gint64){0});
+    return has_lags || source->dates;
+}
+
 static bool review(mc_sample_request request, G_GNUC_UNUSED const mc_sample *sample,
                    mc_context *context, G_GNUC_UNUSED GError **error)
 {
     const mc_file_source *source = request.scenario->source->settings;
     mc_frame_warn(source->frame, &context->log);
+    bool mixes_times = source->listed || (source->split.kind == MC_SPLIT_RANDOM && !source->group &&
+                                          request.scenario->shape.test > 0);
+    if (mixes_times && is_time_series(request.scenario))
+        mc_warn(&context->log,
+                "%s%s has lags, a horizon or dates, and a %s split trains on rows that come after "
+                "the test rows. To forecast, write `split: {window: expanding, last: %d}`",
+                mc_node_place(source->split.node), request.scenario->source->name,
+                source->listed ? "listed" : "random", request.scenario->shape.test);
     return true;
 }
 

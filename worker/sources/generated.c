@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/formula/variable.h"
 #include "worker/sources/counts.h"
+#include "worker/sources/forecasting.h"
 #include "worker/sources/generation.h"
 
 #include <string.h>
@@ -17,9 +18,10 @@ static const mc_setting row_counts[] = {
 
 static bool complete(mc_node *node, bool has_predictors, GError **error)
 {
-    static const char *const keys[] = {
-        "train", "test",      "burn_in", "let",  "inputs",    "mean",     "noise",     "target",
-        "group", "structure", "command", "file", "objective", "quantile", "estimands", NULL};
+    static const char *const keys[] = {"train",   "test",  "burn_in",   "let",      "inputs",
+                                       "mean",    "noise", "target",    "group",    "structure",
+                                       "command", "file",  "objective", "quantile", "estimands",
+                                       "horizon", "split", NULL};
     if (!mc_node_check_map(node, "a data source", keys, error))
         return false;
     mc_counts_complete(node, has_predictors);
@@ -137,7 +139,8 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
     source->has_truth = generated->mean >= 0;
     source->definitions = generated->variables + (int)(code->sum_terms / SUM_TERMS_A_DEFINITION);
     mc_node *structure = mc_node_get(node, "structure");
-    return !structure || mc_structure_read(&source->structure, structure, error);
+    return mc_forecasting_read(source, point, true, error) &&
+           (!structure || mc_structure_read(&source->structure, structure, error));
 }
 
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
@@ -152,6 +155,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     scenario->input_names = scenario->input_origins = names;
     scenario->target_name = "y";
     generated->derived = scenario->derived;
+    if (!mc_forecasting_bind(scenario, error))
+        return false;
     if (generated->derived.count == 0)
         return true;
     g_autoptr(mc_bytecode) code = mc_generator_compile(generated, &scenario->point, 1, error);

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "common/formula/evaluator.h"
 #include "common/statistics/scale.h"
+#include "worker/sources/forecasting.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
@@ -133,7 +134,9 @@ static mc_sample *generate(mc_sample_request request, int train, int test, mc_co
 mc_sample *mc_generate_sample(mc_sample_request request, mc_context *context)
 {
     const mc_generated *source = request.scenario->source->settings;
-    return generate(request, source->train, source->test, context);
+    mc_sample *sample = generate(request, source->train, source->test, context);
+    mc_forecasting_pair_rows(request.scenario, sample);
+    return sample;
 }
 
 /* Rows may depend on each other, but replications do not, so this is a t test on the means of a

@@ -8,7 +8,7 @@
 #include "common/formula/variable.h"
 #include "worker/sources/counts.h"
 #include "worker/sources/derived.h"
-#include "worker/sources/source_type.h"
+#include "worker/sources/forecasting.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,6 +29,8 @@ static const mc_setting table[] = {
     {"inputs", mc_read_node, offsetof(program_source, inputs), .required = true},
     {"group", mc_read_text, offsetof(program_source, group)},
     {"estimands", mc_read_elsewhere, .changes_no_result = true},
+    {"horizon", mc_read_elsewhere, .changes_no_result = true},
+    {"split", mc_read_elsewhere, .changes_no_result = true},
     MC_OBJECTIVE_SETTINGS,
     {.more = mc_program_settings},
 };
@@ -81,7 +83,8 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
         mc_node_set(source->files, mc_document_printf(node->document, "command.%d", i + 1),
                     command->item[i]);
     source->has_truth = true; /* The risk is NaN if the program gives no mean. */
-    return mc_counts_check(node, own->train + own->test, mc_names_count(own->names), error);
+    return mc_forecasting_read(source, point, true, error) &&
+           mc_counts_check(node, own->train + own->test, mc_names_count(own->names), error);
 }
 
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
@@ -91,7 +94,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
         (mc_shape){mc_names_count(own->names), own->train, own->test, MC_FRESH_SAMPLES};
     scenario->input_names = scenario->input_origins = (const char **)mc_names_list(own->names);
     scenario->target_name = "y";
-    return mc_study_note_command(study, own->program.command, error);
+    return mc_forecasting_bind(scenario, error) &&
+           mc_study_note_command(study, own->program.command, error);
 }
 
 static bool read_column(const mc_delimited *file, const char *name, double *values, size_t stride,
@@ -124,13 +128,14 @@ static bool read_target(const mc_source *source, const mc_delimited *file, mc_sa
     return sample->class_names;
 }
 
-static bool derive_columns(const mc_scenario *scenario, const mc_delimited *file, mc_sample *sample,
+static bool derive_columns(const mc_scenario *scenario, mc_delimited *file, mc_sample *sample,
                            GError **error)
 {
     const program_source *own = scenario->source->settings;
     if (scenario->derived.count == 0)
         return true;
-    mc_file_variables variables = {file, MC_DECIMAL_POINT, "y", own->group, scenario};
+    file->group = own->group ? mc_delimited_find(file, own->group, NULL) : -1;
+    mc_file_variables variables = {file, MC_DECIMAL_POINT, "y", scenario};
     sample->derived = mc_derive_from_file(variables, sample->number, file->rows, error);
     sample->derived_columns = sample->derived ? scenario->derived.count : 0;
     return sample->derived;
@@ -192,9 +197,9 @@ static char *hash_of(const mc_sample *sample)
 
 static mc_sample *draw(mc_sample_request request, mc_context *context)
 {
-    const mc_shape *shape = &request.scenario->shape;
-    mc_sample *sample = mc_sample_new(shape->train, shape->test, shape->inputs);
-    for (int row = 0; row < shape->train + shape->test; row++) {
+    const program_source *own = request.scenario->source->settings;
+    mc_sample *sample = mc_sample_new(own->train, own->test, mc_names_count(own->names));
+    for (int row = 0; row < own->train + own->test; row++) {
         sample->number[row] = row + 1;
         sample->y[row] = sample->mean[row] = NAN;
     }
@@ -203,6 +208,7 @@ static mc_sample *draw(mc_sample_request request, mc_context *context)
         sample->hash = hash_of(sample);
     else
         sample->problem = g_strconcat("no data: ", error->message, NULL);
+    mc_forecasting_pair_rows(request.scenario, sample);
     return sample;
 }
 

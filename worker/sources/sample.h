@@ -9,9 +9,10 @@ typedef struct {
     double *x;        /* [row][input] */
     bool has_missing; /* whether an input may be NaN, for each fit to impute */
     double *y;
-    double *mean;  /* NaN where the truth is unknown */
-    int *number;   /* of each row, from 1, as /predictions gives it */
-    double *group; /* a number that the rows of a group share; NULL without groups */
+    double *mean;             /* NaN where the truth is unknown */
+    int *number;              /* of each row, from 1, as /predictions gives it */
+    double *group;            /* a number that the rows of a group share; NULL without groups */
+    const char *const *dates; /* of all the rows of a file, which it borrows; or NULL */
     int derived_columns;
     double *derived;              /* [column][row], or NULL */
     char **class_names;           /* up to a NULL, if `y` numbers classes from 0; or NULL */

@@ -53,8 +53,8 @@ void mc_estimates_fit_part(mc_running_task *running)
 static bool fit_missing_parts(mc_running_task *running, int m, const mc_estimation *job,
                               GArray *made, GError **error)
 {
-    g_autofree bool *is_kept =
-        mc_rows_kept_parts(running->workspace->rows, procedure_of(running, m));
+    g_autofree bool *is_kept = mc_rows_kept_parts(running->workspace->rows, MC_KEPT_NUISANCES,
+                                                  procedure_of(running, m)->name, job->spec->parts);
     for (int part = 1; part <= job->spec->parts; part++) {
         if (is_kept[part])
             continue;

@@ -70,13 +70,15 @@ static bool check_formulas(const mc_sample *sample, mc_data rows, GError **error
     return true;
 }
 
-char *mc_method_rows_problem(const mc_method *method, const mc_sample *sample, mc_data rows)
+char *mc_method_rows_problem(const mc_scenario *scenario, const mc_method *method,
+                             const mc_sample *sample, mc_data rows)
 {
     g_autoptr(GError) error = NULL;
-    bool usable =
-        mc_method_check_targets(method, sample, &error) &&
-        (method->spec.formulas ? check_formulas(sample, rows, &error)
-                               : mc_data_check_classes(mc_data_slice(rows, 0, sample->train),
-                                                       method->spec.folds, &error));
+    bool usable = mc_method_check_targets(method, sample, &error);
+    if (usable && method->spec.formulas)
+        usable = check_formulas(sample, rows, &error);
+    else if (usable && !scenario->source->forecasting.window) /* Each window has its own check. */
+        usable = mc_data_check_classes(mc_data_slice(rows, 0, sample->train), method->spec.folds,
+                                       &error);
     return usable ? NULL : g_strdup(error->message);
 }

@@ -17,4 +17,5 @@ mc_data_copy mc_method_rows(const mc_scenario *scenario, const mc_method *method
 bool mc_method_check_targets(const mc_method *method, const mc_sample *sample, GError **error);
 
 /* Says why the method cannot use those rows, for the caller to free, or returns NULL. */
-char *mc_method_rows_problem(const mc_method *method, const mc_sample *sample, mc_data rows);
+char *mc_method_rows_problem(const mc_scenario *scenario, const mc_method *method,
+                             const mc_sample *sample, mc_data rows);

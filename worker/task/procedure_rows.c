@@ -154,14 +154,13 @@ bool mc_procedure_rows_make(mc_procedure_rows *rows, mc_workspace *workspace, mc
             isnan(procedure->spec.hypothesis) ? rows->truth[e] : procedure->spec.hypothesis;
     }
     mc_key key = mc_replication_key(mc_workspace_request(workspace, item));
-    rows->job =
-        (mc_estimation){.spec = &procedure->spec,
-                        .data = data_of(&v, procedure),
-                        .estimated = procedure->estimated,
-                        .hypothesis = hypothesis,
-                        .key = mc_key_with_text(mc_key_with_text(key, "method"), procedure->name),
-                        .shared_key = mc_key_with_text(key, "procedures"),
-                        .context = &workspace->context};
+    rows->job = (mc_estimation){.spec = &procedure->spec,
+                                .data = data_of(&v, procedure),
+                                .estimated = procedure->estimated,
+                                .hypothesis = hypothesis,
+                                .key = mc_workspace_method_key(workspace, item, method),
+                                .shared_key = mc_key_with_text(key, "procedures"),
+                                .context = &workspace->context};
     if (v.missing)
         g_propagate_error(error, v.missing);
     return !v.missing;

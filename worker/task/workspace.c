@@ -106,7 +106,8 @@ mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int
         mc_data_copy_clear(&workspace->columns);
         g_free(workspace->columns_problem);
         workspace->columns = mc_method_rows(scenario, own, sample);
-        workspace->columns_problem = mc_method_rows_problem(own, sample, workspace->columns.data);
+        workspace->columns_problem =
+            mc_method_rows_problem(scenario, own, sample, workspace->columns.data);
         workspace->columns_method = method;
     }
     if (sample->problem)
@@ -117,13 +118,19 @@ mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int
         mc_sample_objective(sample, own->scored_by), workspace->columns_problem};
 }
 
+mc_key mc_workspace_method_key(const mc_workspace *workspace, mc_work_item item, int method)
+{
+    mc_key key =
+        mc_key_with_text(mc_replication_key(mc_workspace_request(workspace, item)), "method");
+    return mc_key_with_text(key, mc_names_list(workspace->study->methods)[method]);
+}
+
 static mc_candidate_set *list_candidates(mc_workspace *workspace, mc_work_item item, int m,
                                          bool checking, GError **error)
 {
     const mc_scenario *scenario = &workspace->study->scenario[item.index];
     const mc_method *method = scenario->method[m];
-    mc_key key = mc_replication_key(mc_workspace_request(workspace, item));
-    key = mc_key_with_text(mc_key_with_text(key, "method"), method->name);
+    mc_key key = mc_workspace_method_key(workspace, item, m);
     mc_candidate_request request = {scenario->shape.train, method->inputs, checking};
     return mc_candidate_set_new(&method->spec, method->name, request, key, &workspace->context,
                                 error);

@@ -57,4 +57,7 @@ mc_method_data mc_workspace_data(mc_workspace *workspace, mc_work_item item, int
 mc_candidate_set *mc_workspace_check_candidates(mc_workspace *workspace, mc_work_item item,
                                                 int method, GError **error);
 
+/* The root of all that is random in a method's fits. */
+mc_key mc_workspace_method_key(const mc_workspace *workspace, mc_work_item item, int method);
+
 mc_sample_request mc_workspace_request(const mc_workspace *workspace, mc_work_item item);

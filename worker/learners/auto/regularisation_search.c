@@ -158,15 +158,13 @@ static void weigh_networks(const holdout *held, int members, mc_regularisation *
                                              : blend_by_search)(held, networks, found);
 }
 
-/* Copies the held-out rows' links from those of all rows. The caller frees the copy. */
-static double *gather_links(holdout *held, mc_data train, const double *all,
+/* Adds the best constant's links to the others. The caller frees the result. */
+static double *gather_links(holdout *held, mc_data train, const double *others,
                             const mc_kernel *kernel)
 {
-    size_t rows = (size_t)held->rows.rows, outputs = (size_t)mc_objective_outputs(train.objective);
-    held->values = rows * outputs;
+    held->values = (size_t)held->rows.rows * mc_objective_outputs(train.objective);
     double *links = g_new(double, (CONSTANT + 1) * held->values);
-    for (size_t k = 0; k < CONSTANT * outputs; k++)
-        memcpy(links + k * rows, all + (k + 1) * train.rows - rows, rows * sizeof *links);
+    memcpy(links, others, CONSTANT * held->values * sizeof *links);
     g_autoptr(mc_model) constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
     mc_model_links(constant, kernel, held->rows, links + CONSTANT * held->values);
     for (size_t i = 0; i <= CONSTANT; i++)
@@ -180,7 +178,7 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
     int folds = count_folds(recipe);
     double work = folds * MC_LEVELS * NETWORKS_A_LEVEL * epoch_share * (FOLDS - 1) / FOLDS;
     mc_regularisation found = {.blend = {0, 1}, .share_of_fit = work / (work + recipe->members)};
-    if (train.rows < 2 * FOLDS)
+    if (mc_data_most_folds(train) < 2 * FOLDS)
         return found;
 
     mc_learner search = {&search_type, &(search_settings){recipe, found.share_of_fit / folds}};
@@ -188,7 +186,8 @@ mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data trai
         &search, train, (mc_folds){.count = FOLDS, .first = FOLDS - folds}, recipe->key, context);
     for (int f = 0; f < crossed.folds; f++)
         found.flops = found.flops + crossed.fold[f].fit_flops + crossed.fold[f].predict_flops;
-    int first = crossed.fold[0].rows.first;
+    int first = mc_cross_fit_keep_held_out(&crossed, train.rows,
+                                           mc_learner_outputs(&search, train.objective));
     holdout held = {mc_data_slice(train, first, train.rows - first)};
     double *links = gather_links(&held, train, crossed.predicted, context->kernel);
 

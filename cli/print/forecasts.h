@@ -1,0 +1,9 @@
+/* The forecaster's table: each method's loss relative to a baseline's, by horizon. */
+#pragma once
+
+#include "cli/print/results.h"
+
+/* Whether any scenario has two predictors, and a window or a confidence set. */
+bool mc_study_has_races(const mc_study *study);
+
+void mc_print_forecasts(const mc_tables *tables, mc_output out);

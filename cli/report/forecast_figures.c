@@ -1,0 +1,163 @@
+/* Figures of the first replication's forecasts over time. */
+#include "cli/report/figures.h"
+#include "cli/report/scenario_rows.h"
+
+#include <string.h>
+
+enum { MOST_POINTS = 1000 };
+
+/* One method's stored forecasts. With more than two classes, a target has a row for each. */
+typedef struct {
+    const mc_prediction_row *row;
+    int targets, outputs;
+} series;
+
+static series series_of(const mc_rows *rows, const mc_scenario *scenario, int m)
+{
+    int count = 0, targets = scenario->shape.test;
+    const mc_prediction_row *row =
+        scenario->method[m] ? mc_rows_of(rows, MC_PREDICTIONS, scenario->method[m]->name, &count)
+                            : NULL;
+    return row && targets > 0 && count % targets == 0 ? (series){row, targets, count / targets}
+                                                      : (series){0};
+}
+
+static const mc_prediction_row *target_at(series own, int index)
+{
+    return own.row + (size_t)index * own.outputs;
+}
+
+static bool is_drawn(series own, int index)
+{
+    return index % (own.targets / MOST_POINTS + 1) == 0 || index == own.targets - 1;
+}
+
+/* The tics stay clear of both ends, where a date would run off the picture. */
+static void label_time(mc_plot *plot, series own)
+{
+    enum { CHARACTERS_ACROSS = 60 };
+    bool has_dates = *own.row->date;
+    plot->x_label = has_dates ? "date of the target" : "row of the target";
+    plot->whole_x = true;
+    int most_tics = MAX(CHARACTERS_ACROSS / (3 + (int)MIN(strlen(own.row->date), 20)), 1);
+    int step = (own.targets + most_tics - 1) / most_tics;
+    for (int i = step / 2;
+         has_dates && plot->x_names->len < (guint)most_tics && i < own.targets - step / 3;
+         i += step) {
+        g_array_append_vals(plot->x_tics, &(double){target_at(own, i)->row}, 1);
+        g_ptr_array_add(plot->x_names, g_strdup(target_at(own, i)->date));
+    }
+}
+
+static void draw_column(mc_plot *plot, series own, size_t field)
+{
+    for (int i = 0; i < own.targets; i++)
+        if (is_drawn(own, i))
+            mc_plot_point(plot, own.row[i].row, G_STRUCT_MEMBER(double, &own.row[i], field));
+}
+
+static void draw_forecasts(mc_plot *plot, const mc_study *study, const mc_scenario *scenario,
+                           const mc_rows *rows)
+{
+    plot->caption =
+        g_strdup("Each forecast of the first replication stands at the time of its target.");
+    plot->y_label = "target";
+    for (int m = 0, drawn = 0;
+         m < mc_names_count(study->methods) && drawn < MC_MOST_FIGURES_OF_A_KIND; m++) {
+        series own = series_of(rows, scenario, m);
+        if (own.outputs != 1)
+            continue;
+        if (drawn++ == 0) {
+            label_time(plot, own);
+            mc_plot_series(plot, *own.row->class_name ? MC_DOTS : MC_JOINED_POINTS, MC_GREY,
+                           "outcome");
+            draw_column(plot, own, offsetof(mc_prediction_row, observed));
+            plot->y_label = *own.row->class_name ? "probability of the second class" : "target";
+        }
+        mc_plot_series(plot, MC_LINE, m, scenario->method[m]->name);
+        draw_column(plot, own, offsetof(mc_prediction_row, predicted));
+        if (own.targets >= MOST_POINTS)
+            mc_plot_explain(plot, "Only evenly spaced targets are drawn.");
+        for (int end = 0; end < 2; end++) {
+            mc_plot_series(plot, MC_DASHES, m, NULL);
+            draw_column(plot, own,
+                        end ? offsetof(mc_prediction_row, high) : offsetof(mc_prediction_row, low));
+            mc_plot_explain(plot, "Dashed lines are the ends of prediction intervals.");
+        }
+    }
+}
+
+static double loss_at(series own, int index, const mc_comparison *comparison)
+{
+    const mc_prediction_row *row = target_at(own, index);
+    g_autofree double *value = g_new(double, own.outputs);
+    double actual = row->observed;
+    for (int k = 0; k < own.outputs; k++) {
+        value[k] = row[k].predicted;
+        actual = own.outputs > 1 && row[k].observed == 1 ? k : actual;
+    }
+    mc_objective objective = comparison->objective;
+    objective.classes = objective.kind == MC_LOGISTIC ? MAX(own.outputs, 2) : 0;
+    return mc_loss_of(comparison->loss, (mc_predictions){value, 1, objective}, 0, actual);
+}
+
+static void draw_cumulative_losses(mc_plot *plot, const mc_study *study,
+                                   const mc_scenario *scenario, const mc_rows *rows)
+{
+    plot->caption =
+        g_strdup("The running sum of the second method's loss less the first's, in the first "
+                 "replication. A line rises while the first method forecasts better.");
+    plot->y_label = "loss saved so far";
+    for (int c = 0, drawn = 0;
+         c < mc_names_count(study->comparisons) && drawn < MC_MOST_FIGURES_OF_A_KIND; c++) {
+        const mc_comparison *pair = scenario->comparison[c];
+        if (!pair || pair->loss == MC_LOSS_RISK)
+            continue;
+        series ours = series_of(rows, scenario, pair->method),
+               theirs = series_of(rows, scenario, pair->baseline);
+        if (!ours.row || !theirs.row)
+            continue;
+        if (drawn++ == 0) {
+            label_time(plot, ours);
+            mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+            mc_plot_segment(plot, ours.row->row, 0, target_at(ours, ours.targets - 1)->row, 0);
+        }
+        g_autofree char *label = g_strdup_printf("%s (%s)", pair->name, mc_loss_names[pair->loss]);
+        mc_plot_series(plot, MC_LINE, c, label);
+        double saved = 0;
+        for (int i = 0; i < ours.targets; i++) {
+            saved += loss_at(theirs, i, pair) - loss_at(ours, i, pair);
+            if (is_drawn(ours, i))
+                mc_plot_point(plot, target_at(ours, i)->row, saved);
+        }
+    }
+}
+
+typedef void drawer(mc_plot *plot, const mc_study *study, const mc_scenario *scenario,
+                    const mc_rows *rows);
+
+static void add_figures(const mc_tables *tables, GPtrArray *plots, const char *kind,
+                        const char *title, drawer *draw)
+{
+    const mc_study *study = tables->results->study;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int s = 0, drawn = 0; s < study->scenarios && drawn < MC_MOST_FIGURES_OF_A_KIND; s++) {
+        if (!study->scenario[s].source->forecasting.window)
+            continue;
+        mc_results_read(tables->results, (mc_work_item){s, 1}, rows);
+        draw(mc_plot_add(plots, kind, "%s: %s", title, study->scenario[s].label), study,
+             &study->scenario[s], rows);
+        drawn++;
+    }
+}
+
+void mc_figure_forecasts(const mc_tables *tables, GPtrArray *plots)
+{
+    add_figures(tables, plots, "forecasts", "Forecasts and outcomes", draw_forecasts);
+}
+
+void mc_figure_cumulative_losses(const mc_tables *tables, GPtrArray *plots)
+{
+    add_figures(tables, plots, "cumulative", "Cumulative difference in loss",
+                draw_cumulative_losses);
+}

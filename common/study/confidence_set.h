@@ -1,0 +1,25 @@
+/* A study's `confidence_set`: which of a scenario's predictors cannot be told from the best. */
+#pragma once
+
+#include "common/statistics/loss.h"
+#include "common/statistics/model_confidence_set.h"
+#include "common/yaml/node.h"
+
+typedef struct {
+    const mc_node *node;
+    double level;
+    mc_set_options options; /* A block of 0 is chosen from the test rows. */
+    int loss;               /* mc_loss; mc_scenario_settle sets its default */
+    mc_objective objective; /* that the loss belongs to */
+    int methods;
+    mc_pairs *fingerprint;
+} mc_confidence_set;
+
+/* Checks the keys, and writes in the defaults. */
+bool mc_confidence_set_complete(mc_node *node, GError **error);
+
+/* Reads a completed node whose vary values are filled in, for so many methods. */
+mc_confidence_set *mc_confidence_set_read(const mc_node *node, int methods, GError **error);
+
+/* Settles the block's length, and refuses too few test rows. */
+bool mc_confidence_set_bind(mc_confidence_set *set, int test_rows, int horizon, GError **error);

@@ -1,0 +1,62 @@
+#include "worker/task/window.h"
+
+mc_fold mc_window_forecasts(const mc_scenario *scenario, int part)
+{
+    int refit = scenario->source->forecasting.refit, first = (part - 1) * refit;
+    return (mc_fold){first, MIN(first + refit, scenario->shape.test)};
+}
+
+static bool is_unseen_level(const mc_scenario *scenario, const mc_method *method, mc_data train,
+                            int input)
+{
+    int column = method->column[input];
+    if (method->spec.formulas || scenario->input_names[column] == scenario->input_origins[column])
+        return false;
+    for (size_t row = 0; row < (size_t)train.rows; row++)
+        if (train.x[row * train.inputs + input] != 0)
+            return false;
+    return true;
+}
+
+/* A dummy may exist only because of a later row, and its mere presence would change a network. */
+static void drop_unseen_levels(mc_window_rows *window, const mc_scenario *scenario,
+                               const mc_method *method, mc_data rows, int train_rows)
+{
+    g_autofree int *kept = g_new0(int, rows.inputs);
+    window->input_names = g_new0(const char *, rows.inputs + 1);
+    int count = 0;
+    for (int i = 0; i < rows.inputs; i++)
+        if (!is_unseen_level(scenario, method, mc_data_slice(rows, 0, train_rows), i))
+            kept[count++] = i;
+    count = MAX(count, 1);
+    for (int i = 0; i < count; i++)
+        window->input_names[i] = rows.input_names[kept[i]];
+    window->columns = mc_data_pick_columns(rows, kept, count, window->input_names);
+}
+
+mc_window_rows mc_window_rows_at(mc_workspace *workspace, mc_work_item item, int method, int part)
+{
+    const mc_scenario *scenario = &workspace->study->scenario[item.index];
+    const mc_forecasting *forecasting = &scenario->source->forecasting;
+    mc_window_rows window = {mc_workspace_data(workspace, item, method),
+                             mc_window_forecasts(scenario, part)};
+    int delay = mc_forecasting_delay(forecasting), before = window.data.train.rows;
+    int first_test = before + window.forecasts.first, end = first_test - delay + 1;
+    int first = forecasting->window == MC_EXPANDING_WINDOW ? 0 : end - scenario->shape.train;
+    window.origin = workspace->sample->number[first_test] - delay;
+
+    mc_data rows =
+        mc_data_slice(workspace->columns.data, first, before + window.forecasts.end - first);
+    rows.delay = delay;
+    drop_unseen_levels(&window, scenario, scenario->method[method], rows, end - first);
+    window.data.train = mc_data_slice(window.columns.data, 0, end - first);
+    window.data.test = mc_data_slice(window.columns.data, first_test - first,
+                                     window.forecasts.end - window.forecasts.first);
+    return window;
+}
+
+void mc_window_rows_clear(mc_window_rows *window)
+{
+    mc_data_copy_clear(&window->columns);
+    g_clear_pointer(&window->input_names, g_free);
+}
