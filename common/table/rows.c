@@ -24,7 +24,7 @@ mc_rows *mc_rows_new(void)
 {
     mc_rows *rows = g_new0(mc_rows, 1);
     for (int t = 0; t < MC_TABLES; t++)
-        rows->table[t] = g_array_new(FALSE, FALSE, (guint)mc_schemas[t].row_size);
+        rows->table[t] = g_array_new(FALSE, TRUE, (guint)mc_schemas[t].row_size);
     return rows;
 }
 

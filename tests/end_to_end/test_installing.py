@@ -133,6 +133,17 @@ def test_the_tutorial_on_inference():
         assert figures and all(figure in printed for figure in figures)
 
 
+def test_the_tutorial_on_forecasts():
+    page = ROOT / "docs" / "forecasts.md"
+    follow(page)
+    printed = call("summary", "inflation.h5").stdout
+    figures = re.findall(r"\d\.\d+\** +(?:yes|no) \(\d\.\d+\)", page.read_text())
+    assert len(figures) == 12 and all(figure in printed for figure in figures)
+    # Clark and West (2007) find their test a little under its level, and the plain one far under.
+    size = table("nested.h5", "comparisons").query("b == 0").set_index("comparison").reject_05
+    assert size["DM"] < 0.01 and 0.025 < size["CW"] < 0.06
+
+
 def test_the_page_on_steering():
     follow(ROOT / "docs" / "steering.md")
     assert "{Robust} & \\multicolumn{2}{c}{Classical}" in Path("table.tex").read_text()

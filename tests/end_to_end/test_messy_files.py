@@ -84,8 +84,10 @@ def test_too_many_columns(text):
 @pytest.mark.parametrize("path", sorted((ROOT / "configs" / "data").glob("*.csv")),
                          ids=lambda path: path.stem)
 def test_the_shipped_files_bring_no_warning(path):
-    target = pd.read_csv(path).columns[-1]
-    assert "warning" not in call("fit", path, "--target", target, "--kind", "ols").stderr
+    columns = pd.read_csv(path).columns
+    undated = ["--exclude", "quarter"] if "quarter" in columns else []
+    fitted = call("fit", path, "--target", columns[-1], "--kind", "ols", *undated)
+    assert "warning" not in fitted.stderr
 
 
 @pytest.fixture

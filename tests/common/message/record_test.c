@@ -6,17 +6,17 @@
 static GByteArray *one_row(void)
 {
     GByteArray *bytes = g_byte_array_new();
-    mc_row_encode(bytes, MC_PREDICTIONS, &(mc_prediction_row){"m", 258, 1.0, -NAN, "c", 2.0, 0.5});
+    mc_row_encode(bytes, MC_PREDICTIONS,
+                  &(mc_prediction_row){"m", 258, 1.0, -NAN, "c", 2.0, 0.5, "d"});
     return bytes;
 }
 
 START_TEST(a_row_has_the_documented_bytes)
 {
-    /* b"\3m\0" + struct.pack("<idd", 258, 1.0, float("nan")) + b"c\0" + struct.pack("<dd", 2, 0.5)
-     */
+    /* In Python, struct.pack("<B2sidd2sdd2s", 3, b"m", 258, 1, math.nan, b"c", 2, 0.5, b"d"). */
     static const guint8 expected[] = {
-        3,    'm',  0,   2, 1, 0, 0, 0, 0, 0, 0, 0,    0, 0xF0, 0x3F, 0, 0, 0, 0,    0,   0,
-        0xF8, 0x7F, 'c', 0, 0, 0, 0, 0, 0, 0, 0, 0x40, 0, 0,    0,    0, 0, 0, 0xE0, 0x3F};
+        3,    'm', 0, 2, 1, 0, 0, 0, 0, 0, 0,    0, 0, 0xF0, 0x3F, 0, 0, 0,    0,    0,   0, 0xF8,
+        0x7F, 'c', 0, 0, 0, 0, 0, 0, 0, 0, 0x40, 0, 0, 0,    0,    0, 0, 0xE0, 0x3F, 'd', 0};
     g_autoptr(GByteArray) bytes = one_row();
     ck_assert_uint_eq(bytes->len, sizeof expected);
     ck_assert_mem_eq(bytes->data, expected, sizeof expected);

@@ -57,7 +57,8 @@ static GBytes *result(int replication, int rows, guint cut)
 {
     g_autoptr(GByteArray) encoded = g_byte_array_new();
     for (int row = 1; row <= rows; row++)
-        mc_row_encode(encoded, MC_PREDICTIONS, &(mc_prediction_row){"m", row, 1, 2, ""});
+        mc_row_encode(encoded, MC_PREDICTIONS,
+                      &(mc_prediction_row){"m", row, 1, 2, "", .date = ""});
     GByteArray *message = g_byte_array_new();
     g_byte_array_append(message, (const guint8 *)&(mc_task_report){.id = (guint64)replication},
                         sizeof(mc_task_report));
