@@ -65,6 +65,9 @@ static bool status(const mc_command *command, char **arguments, GError **error)
     printf("%" G_GINT64_FORMAT " fits, %" G_GINT64_FORMAT " trials and %" G_GINT64_FORMAT
            " tests are stored\n",
            tables->rows[MC_FITS], tables->rows[MC_TRIALS], tables->rows[MC_TESTS]);
+    if (tables->rows[MC_KEPT_ORIGINS] > 0)
+        printf("so are %" G_GINT64_FORMAT " finished origins of unfinished replications\n",
+               tables->rows[MC_KEPT_ORIGINS]);
     if (results->study->searches)
         printf("%d of %d searches are done\n", tables->searches_done, results->study->searches);
     int runs = mc_rows_count(results->runs, MC_RUNS);

@@ -60,7 +60,7 @@ static double longest_step(const double *days, double *steps, int rows, int coun
     return skips_weekends ? DAYS_A_WEEK : 1.5 * usual;
 }
 
-static fault find_fault(const mc_delimited *file, int column, date_format format)
+static fault find_fault(const mc_delimited *file, int column, date_format format, bool allows_gaps)
 {
     g_autofree double *days = g_new(double, file->rows);
     g_autofree double *steps = g_new(double, file->rows);
@@ -76,7 +76,7 @@ static fault find_fault(const mc_delimited *file, int column, date_format format
         steps[count++] = days[row] - days[row - 1];
     }
     double longest = count ? longest_step(days, steps, file->rows, count, format.pattern) : 0;
-    for (int row = 1; row < file->rows; row++)
+    for (int row = 1; row < file->rows && !allows_gaps; row++)
         if (!mc_series_starts_group(file, row) && days[row] - days[row - 1] > longest)
             return (fault){GAP, row};
     return (fault){NO_FAULT, file->rows};
@@ -84,11 +84,11 @@ static fault find_fault(const mc_delimited *file, int column, date_format format
 
 /* 1/2/2000 can be read in two ways. No number depends on which, so any that gives a regular series
  * will do. Otherwise the message is about the format that read all rows and held longest. */
-bool mc_dates_check(const mc_delimited *file, int column, GError **error)
+bool mc_dates_check(const mc_delimited *file, int column, bool allows_gaps, GError **error)
 {
     fault best = {UNREADABLE, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(formats) && best.kind != NO_FAULT; i++) {
-        fault found = find_fault(file, column, formats[i]);
+        fault found = find_fault(file, column, formats[i], allows_gaps);
         int by_reading = (found.kind != UNREADABLE) - (best.kind != UNREADABLE);
         best = by_reading > 0 || (by_reading == 0 && found.row > best.row) ? found : best;
     }
@@ -104,7 +104,8 @@ bool mc_dates_check(const mc_delimited *file, int column, GError **error)
     static const char *const advice[] = {
         [OUT_OF_ORDER] = "the dates are out of order; sort the rows from the oldest to the newest",
         [REPEATED] = "the date is repeated; keep one row for each date",
-        [GAP] = "the series has a gap; add the missing rows, or start after it with `lines`"};
+        [GAP] = "the series has a gap; add the missing rows, start after it with `lines`, or write "
+                "`irregular: true` if each row counts as one step"};
     return mc_delimited_refuse(file, best.row, column, error, "\"%.40s\" follows \"%.40s\", so %s",
                                cell, mc_delimited_cell(file, best.row - 1, column),
                                advice[best.kind]);

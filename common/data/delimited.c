@@ -256,8 +256,11 @@ bool mc_delimited_refuse_missing(const mc_delimited *file, int row, int column, 
     const char *mark = mc_delimited_cell(file, row, column);
     g_autofree char *unless =
         g_strdup_printf(". If \"%.60s\" is a real value, set `missing_values` without it", mark);
-    return mc_delimited_refuse(file, row, column, error,
-                               "the value is missing; fill it in, leave such rows out with "
-                               "`missing: drop`, or use `missing: impute`%s",
+    const char *advice =
+        file->is_unbroken
+            ? "`missing: impute` fills inputs, and `missing: drop` lets a series start late, but a "
+              "gap in the target must be filled in"
+            : "fill it in, leave such rows out with `missing: drop`, or use `missing: impute`";
+    return mc_delimited_refuse(file, row, column, error, "the value is missing; %s%s", advice,
                                *mark ? unless : "");
 }

@@ -25,6 +25,7 @@ typedef struct {
         *joined_lines; /* an mc_line_range for each row with a cell that seems to hold other rows */
     GArray *added;     /* of mc_added_column. They are the last of the columns. */
     int group;         /* the column at whose changes lags stop, or -1 */
+    bool is_unbroken;  /* It is a series from which no row can be dropped. */
 } mc_delimited;
 
 typedef enum {

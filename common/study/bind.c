@@ -90,10 +90,10 @@ static bool bind_method(const mc_scenario *scenario, mc_method *method, GError *
     int delay = forecasting->window ? mc_forecasting_delay(forecasting) : 0;
     if (method->spec.folds > 0 && method->spec.folds > shape->train - delay) {
         const mc_node *folds = mc_node_get(method->node, "folds");
-        return mc_node_refuse(folds ? folds : method->node, error,
-                              "%d folds need at least as many training rows%s, and there are %d",
-                              method->spec.folds, delay ? ", and a horizon's more" : "",
-                              shape->train);
+        return mc_node_refuse(
+            folds ? folds : method->node, error,
+            "%d folds need at least %s training rows, and there are %d", method->spec.folds,
+            delay ? mc_text_from_number(method->spec.folds + delay).text : "as many", shape->train);
     }
     return true;
 }

@@ -86,11 +86,13 @@ def test_a_generated_series_is_forecast_in_the_same_way(horizon):
     study = {"numerics": 2, "data": {"d": source}, "methods": {"ols": {"kind": "ols"}}}
     Path("plain.yaml").write_text(json.dumps(study))
     rows = csv("sample", "plain.yaml")
-    run(changed(study, {"data.d.horizon": horizon, "data.d.split": {"window": "rolling", "size": 30},
+    run(changed(study, {"data.d.horizon": horizon,
+                        "data.d.split": {"window": "rolling", "size": 30},
                         "methods.walk": {"kind": "formula", "predict": "y" if horizon else "x2"}}))
     found = forecasts_of()
     assert list(found.index) == list(range(51, 71))
-    expected = ols_forecasts(rows[["x1", "x2"]].values, rows.y.values, horizon, 20, 30)
+    known = rows[["x1", "x2", "y"] if horizon else ["x1", "x2"]]
+    expected = ols_forecasts(known.values, rows.y.values, horizon, 20, 30)
     np.testing.assert_allclose(found.ols, expected, rtol=1e-9)
     assert list(found.walk) == list(rows.y.shift(max(horizon, 1))[-20:])
     assert table("out.h5", "fits").risk.isna().all() == (horizon > 0)
@@ -144,7 +146,8 @@ def test_clark_and_west_mend_the_size_for_nested_models():
     """Their paper finds sizes of about 5 to 10% at a nominal 10%, and near 0 without it."""
     pair = {"method": "wide", "baseline": "ar"}
     run({"numerics": 2, "replications": 400,
-         "data": {"d": {"train": 80, "test": 80, "inputs": {"x1": "y_lag1", "x2..x4": "normal(0, 1)"},
+         "data": {"d": {"train": 80, "test": 80,
+                        "inputs": {"x1": "y_lag1", "x2..x4": "normal(0, 1)"},
                         "mean": "x1 / 2", "noise": "normal(0, 1)", "split": {"window": "rolling"}}},
          "methods": {"wide": {"kind": "ols"}, "ar": {"kind": "ols", "inputs": ["x1"]}},
          "compare": [pair, {**pair, "name": "nested", "test": "clark_west"}]})
@@ -341,7 +344,8 @@ def test_the_table_and_the_figures():
         for h in (1, 4):
             stars = "*" * sum(p_values[h] < level for level in (0.1, 0.05, 0.01))
             expected += [f"{mse[name, h] / mse['walk', h]:.3f}{stars}",
-                         ["no", "yes"][in_set.included[name, h]], f"({in_set.p_value[name, h]:.3f})"]
+                         ["no", "yes"][in_set.included[name, h]],
+                         f"({in_set.p_value[name, h]:.3f})"]
         assert line.split() == expected
     assert "*" in lines[5]
     call("report", "out.h5", "--figures", "figures")

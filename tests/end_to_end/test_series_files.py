@@ -97,8 +97,11 @@ def with_cell(column, row, value):
     (ROWS, {"data.d.let.rate": "1"}, "has a column rate already"),
     (ROWS, {"data.d.let.change": "prise - 1"}, "has no column \"prise\""),
     (ROWS, {"data.d.let.change": "price + log(rate)"}, "d.csv:2: let.change: the formula has no"),
+    (ROWS, {"data.d.let.change": "change_lag1 + rate"}, "cannot use its own lags"),
     (ROWS, {"data.d.inputs": ["rate_lag0"]}, "a lag runs from 1"),
-    (ROWS, {"methods.ols": {"kind": "ridge", "tune": {"penalty": [1, 2]}, "folds": 20}}, "folds"),
+    (ROWS, {"methods.ols": {"kind": "ridge", "tune": {"penalty": [1, 2]}, "folds": 20}},
+     "20 folds need at least 21 training rows"),
+    (with_cell("price", 9, "NA"), {}, "a gap in the target must be filled in"),
     (ROWS, {"confidence_set": {"block": 4}}, "needs at least 12 test rows"),
     (ROWS, {"confidence_set": {"level": 90}}, "level must be"),
     (ROWS, {"compare": [{"method": "ols", "baseline": "walk", "test": "clark_west",
@@ -130,3 +133,23 @@ def test_a_split_that_mixes_times_gets_a_warning(split, warns):
                                        "inputs": ["price_lag2"]}})
     stderr = call("run", write(study)).stderr
     assert ("trains on rows that come after" in stderr) == warns and "missing" not in stderr
+
+
+def test_irregular_dates_may_have_gaps_and_must_still_rise():
+    save(ROWS.drop(index=9))
+    assert "`irregular: true`" in refusal()
+    run(changed(STUDY, {"data.d.irregular": True}))
+    assert table("out.h5", "predictions").date.iloc[-1] == ROWS.when.iloc[-1]
+    save(ROWS[::-1])
+    assert "out of order" in refusal({"data.d.irregular": True})
+
+
+@pytest.mark.parametrize("changes, warning", [
+    ({"data.d.horizon": 3}, "10 forecasts at horizon 3 overlap"),
+    ({"methods.walk": {"kind": "ols", "inputs": ["rate"]},
+      "compare": [{"method": "walk", "baseline": "ols", "test": "clark_west"}]},
+     "ols has inputs that walk lacks")])
+def test_a_test_that_would_mislead_gets_a_warning(changes, warning):
+    save()
+    assert "warning" not in call("run", write(STUDY), "-o", "sound.h5").stderr
+    assert warning in call("run", write(changed(STUDY, changes))).stderr

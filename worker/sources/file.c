@@ -24,6 +24,7 @@ typedef struct {
     const mc_node *path;
     mc_split split;
     const char *group_column, *date_column;
+    bool is_irregular;
     /* Binding sets the rest. */
     const mc_frame *frame;
     const mc_listed_splits *listed;
@@ -56,6 +57,7 @@ static const mc_setting table[] = {
     {"horizon", mc_read_elsewhere},
     {"let", mc_read_elsewhere},
     {"date", mc_read_text, offsetof(mc_file_source, date_column)},
+    {"irregular", mc_read_flag, offsetof(mc_file_source, is_irregular)},
     {"group", mc_read_text, offsetof(mc_file_source, group_column)},
     {"estimands", mc_read_elsewhere},
     {.more = mc_frame_settings},
@@ -158,7 +160,7 @@ static const mc_file_source *bound_twin(const mc_study *study, const mc_scenario
         if (mc_pairs_equal(other->source->fingerprint, source->fingerprint) &&
             twin->request.stated.objective.kind == source->stated.objective.kind &&
             !twin->request.stated.place == !source->stated.place &&
-            mc_node_is(twin->path, file->path->text) &&
+            twin->is_irregular == file->is_irregular && mc_node_is(twin->path, file->path->text) &&
             mc_node_is(twin->split.node, file->split.node->text))
             return twin;
     }
@@ -183,7 +185,7 @@ static bool read_dates(mc_study *study, mc_file_source *source, const mc_delimit
                        GError **error)
 {
     int column = mc_delimited_find(file, source->date_column, error);
-    if (column < 0 || !mc_dates_check(file, column, error))
+    if (column < 0 || !mc_dates_check(file, column, source->is_irregular, error))
         return false;
     source->dates = mc_document_alloc(study->document, (size_t)file->rows, sizeof(char *));
     for (int row = 0; row < file->rows; row++)
@@ -198,11 +200,7 @@ static void describe_columns(mc_scenario *scenario)
     scenario->shape = (mc_shape){.inputs = source->frame->inputs};
     scenario->input_names = source->frame->name;
     scenario->input_origins = source->frame->origin;
-    int horizon = scenario->source->forecasting.horizon;
-    scenario->target_name = horizon
-                                ? mc_document_printf(scenario->source->node->document, "%s_lead%d",
-                                                     source->request.target, horizon)
-                                : source->request.target;
+    scenario->target_name = mc_forecasting_target_name(scenario->source, source->request.target);
     scenario->class_names = source->frame->class_names;
 }
 

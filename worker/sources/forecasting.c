@@ -116,13 +116,38 @@ bool mc_forecasting_count(const mc_forecasting *forecasting, int pairs, int test
                           MC_MAX_PARTS);
 }
 
+const char *mc_forecasting_target_name(const mc_source *source, const char *target)
+{
+    int horizon = source->forecasting.horizon;
+    return horizon ? mc_document_printf(source->node->document, "%s_lead%d", target, horizon)
+                   : target;
+}
+
 bool mc_forecasting_bind(mc_scenario *scenario, GError **error)
 {
     const mc_forecasting *forecasting = &scenario->source->forecasting;
     mc_shape *shape = &scenario->shape;
+    scenario->target_name = mc_forecasting_target_name(scenario->source, "y");
+    if (forecasting->horizon > 0) {
+        const char **names = mc_document_alloc(scenario->source->node->document,
+                                               (size_t)shape->inputs + 2, sizeof *names);
+        memcpy(names, scenario->input_names, shape->inputs * sizeof *names);
+        names[shape->inputs++] = "y";
+        scenario->input_names = scenario->input_origins = names;
+    }
     return !forecasting->window ||
            mc_forecasting_count(forecasting, shape->train + shape->test - forecasting->horizon,
                                 shape->test, shape, error);
+}
+
+static void add_target_as_input(mc_sample *sample, size_t rows)
+{
+    size_t inputs = (size_t)sample->inputs++;
+    sample->x = g_renew(double, sample->x, rows *(inputs + 1));
+    for (size_t row = rows; row-- > 0;) {
+        memmove(sample->x + row * (inputs + 1), sample->x + row * inputs, inputs * sizeof(double));
+        sample->x[row * (inputs + 1) + inputs] = sample->y[row];
+    }
 }
 
 void mc_forecasting_pair_rows(const mc_scenario *scenario, mc_sample *sample)
@@ -132,6 +157,8 @@ void mc_forecasting_pair_rows(const mc_scenario *scenario, mc_sample *sample)
         return;
     size_t horizon = (size_t)forecasting->horizon, rows = (size_t)sample->train + sample->test;
     size_t pairs = rows - horizon;
+    if (horizon > 0)
+        add_target_as_input(sample, rows);
     for (size_t row = 0; horizon > 0 && row < pairs; row++) {
         sample->y[row] = sample->y[row + horizon];
         sample->number[row] = sample->number[row + horizon];

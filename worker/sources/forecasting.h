@@ -13,8 +13,11 @@ bool mc_forecasting_read(mc_source *source, const mc_vary_point *point, bool mak
 bool mc_forecasting_count(const mc_forecasting *forecasting, int pairs, int test, mc_shape *shape,
                           GError **error);
 
+const char *mc_forecasting_target_name(const mc_source *source, const char *target);
+
 /* These two serve the sources that make their own rows. The first adjusts a shape that has their
- * `train` and `test`. The second pairs each row of such a sample with the later target. */
+ * `train` and `test`. The second pairs each row of such a sample with the later target.
+ * Under a horizon the row's own `y` is known, and becomes the last input. */
 bool mc_forecasting_bind(mc_scenario *scenario, GError **error);
 void mc_forecasting_pair_rows(const mc_scenario *scenario, mc_sample *sample);
 

@@ -153,7 +153,6 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     for (int i = 0; i < generated->inputs; i++)
         names[i] = generated->variable[generated->first_input + i].name;
     scenario->input_names = scenario->input_origins = names;
-    scenario->target_name = "y";
     generated->derived = scenario->derived;
     if (!mc_forecasting_bind(scenario, error))
         return false;

@@ -93,7 +93,6 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     scenario->shape =
         (mc_shape){mc_names_count(own->names), own->train, own->test, MC_FRESH_SAMPLES};
     scenario->input_names = scenario->input_origins = (const char **)mc_names_list(own->names);
-    scenario->target_name = "y";
     return mc_forecasting_bind(scenario, error) &&
            mc_study_note_command(study, own->program.command, error);
 }
