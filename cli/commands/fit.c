@@ -197,6 +197,7 @@ static mc_assessment assess(const mc_learner *learner, mc_data data, const plan 
                              chosen->folds + 1};
     g_autoptr(mc_thread_pool) helpers = mc_thread_pool_new(chosen->threads - 1);
     mc_context context = {.kernel = kernel,
+                          .numerics = chosen->numerics,
                           .threads = helpers,
                           .progress = show_progress,
                           .progress_data = &progress};
@@ -263,8 +264,8 @@ static bool fit_file(const char *path, const char *output, mc_node *given, mc_lo
                     frame->y,
                     .has_missing = frame->has_missing,
                     .class_names = frame->class_names};
-    g_autoptr(GArray) candidates =
-        choose_learner(&chosen, given, &data, &(mc_context){.log = log}, error);
+    g_autoptr(GArray) candidates = choose_learner(
+        &chosen, given, &data, &(mc_context){.numerics = chosen.numerics, .log = log}, error);
     if (!candidates ||
         !mc_assessment_check(data, chosen.folds, mc_key_from_seed(chosen.seed), error))
         return false;

@@ -17,8 +17,9 @@ def predict(model: h5py.File, x: np.ndarray) -> np.ndarray:
         x = np.where(np.isnan(x), model["fill"][:], x)
     z = (x - center[:-1]) / spread[:-1]
     y = z @ np.atleast_2d(model["slopes"]).T + np.array(model.get("intercepts", 0))
+    ramps = [np.interp(x[:, int(i)], ends, [0, 1]) for i, *ends in model.get("ramps", [])]
     for k, share in enumerate(model["shares"]):
-        h = z
+        h = np.column_stack([z, *ramps])
         for layer in range(1, depth + 2):
             h = h @ model[f"weights{layer}"][k] + model[f"biases{layer}"][k]
             h = np.maximum(h, 0) if layer <= depth else h

@@ -54,7 +54,7 @@ def test_predict_agrees_with_numpy(houses, options, networks):
 
 
 def test_auto_learns_and_says_what_it_made(houses):
-    done = fit("--size", 30, "--folds", 3)
+    done = fit("--size", 30, "--ensemble", 6, "--folds", 3)
     assert "from 60 rows with 6 inputs: 6 networks of widths 12-18" in done.stdout
     errors = {line.split()[0]: float(line.split()[1]) for line in done.stdout.splitlines()[3:5]}
     assert 0.8 < errors["auto"] < errors["ols"] / 2
@@ -144,7 +144,7 @@ def test_the_columns_used_are_chosen_and_shown(houses):
 @pytest.mark.parametrize("options, message", [
     (["--epochs", 5], "--epochs is not a setting of auto; add --kind network"),
     (["--kind", "forest"], "choose auto, network, ols, glm"),
-    (["--size", 3], "use a size of at least 6"),
+    (["--size", 3, "--numerics", 1], "use a size of at least 6"),
     (["--folds", 61], "60 usable rows, and a fit with 61 folds needs 61"),
     (["--folds", 1], "--folds must be at least 2"),
     (["--inputs", "are"], "did you mean area?"),

@@ -53,10 +53,18 @@ def test_a_sample_has_its_pinned_rows(tolerance):
 @pytest.mark.parametrize("kind", ["auto", "network", "ols"])
 def test_fit_has_its_pinned_errors_and_predictions(kind, tolerance):
     errors = csv("fit", "data.csv", "--target", "y", "--kind", kind, "--seed", 7, "--folds", 3,
-                 "--format", "csv")
+                 "--numerics", 1, "--format", "csv")
     for now, name in ((errors, "fit"), (csv("predict", "model.h5", "data.csv"), "predict")):
         then = pd.read_csv(f"{name}-{kind}.csv", float_precision="round_trip")
         assert_pinned(now, then, tolerance, name)
+
+
+@pytest.mark.parametrize("kind", ["auto", "network"])
+def test_fit_has_its_pinned_predictions_under_numerics_2(kind, tolerance):
+    call("fit", "data.csv", "--target", "y", "--kind", kind, "--folds", 0, "--numerics", 2)
+    then = pd.read_csv(PINNED.with_name("numerics-2") / f"predict-{kind}.csv",
+                       float_precision="round_trip")
+    assert_pinned(csv("predict", "model.h5", "data.csv"), then, tolerance, kind)
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -68,6 +76,7 @@ def test_the_whole_language_has_its_pinned_draws(version, tolerance):
 
 
 @pytest.mark.parametrize("arguments, pinned", [([], "04f32cf8c5f3f95f"),
+                                               (["rough"], "bf190438a5a35afa"),
                                                (["vectors"], "f25d04e10db608b5")])
 def test_every_kernel_has_the_pinned_hash(arguments, pinned):
     program = Path(NETCARLO).parent / "tests" / "kernel_bits"

@@ -126,9 +126,9 @@ void reference_step(reference_network *net, const mc_training *training, double 
         double g = gradient[i], direction = NAN, *m = &net->first[i], *v = &net->second[i];
         if (strcmp(optimizer, "adam") == 0) {
             *m = 0.9 * *m + 0.1 * g;
-            *v = 0.999 * *v + 0.001 * g * g;
-            direction =
-                *m / (1 - pow(0.9, net->steps)) / (sqrt(*v / (1 - pow(0.999, net->steps))) + 1e-8);
+            *v = training->beta2 * *v + (1 - training->beta2) * g * g;
+            direction = *m / (1 - pow(0.9, net->steps)) /
+                        (sqrt(*v / (1 - pow(training->beta2, net->steps))) + 1e-8);
         } else if (strcmp(optimizer, "sgd") == 0) {
             *m = training->momentum * *m + g;
             direction = g + training->momentum * *m;

@@ -12,6 +12,7 @@ mc_model *mc_model_new(int inputs, mc_objective objective, mc_scale *scale)
                         .scale = scale,
                         .intercepts = g_new0(double, outputs),
                         .slopes = g_new0(double, outputs *inputs),
+                        .ramps = g_array_new(FALSE, FALSE, sizeof(mc_ramp)),
                         .networks = g_ptr_array_new_with_free_func((GDestroyNotify)mc_network_free),
                         .shares = g_array_new(FALSE, FALSE, sizeof(double))};
     return model;
@@ -39,6 +40,7 @@ void mc_model_free(mc_model *model)
         return;
     g_ptr_array_unref(model->networks);
     g_array_unref(model->shares);
+    g_array_unref(model->ramps);
     g_free(model->intercepts);
     g_free(model->slopes);
     g_free(model->scale);
@@ -51,29 +53,62 @@ void mc_model_add(mc_model *model, mc_network *network, double share)
     g_array_append_val(model->shares, share);
 }
 
-static mc_examples *examples_for(mc_objective objective, const mc_scale *scale, mc_data data)
+void mc_model_absorb(mc_model *model, const mc_model *other, double share, const mc_model *constant,
+                     const mc_widths *widths)
 {
-    int inputs = data.inputs;
-    mc_examples *examples = mc_examples_new(data.rows, inputs, objective);
+    int inputs = model->inputs, features = mc_model_features(model);
+    g_autofree mc_wire *wire = g_new0(mc_wire, features);
+    for (int i = 0; i < features; i++)
+        wire[i] = (mc_wire){i, i >= inputs};
+    for (int i = 0; i < inputs; i++)
+        if (!other->scale[i].constant)
+            wire[i] = (mc_wire){i, model->scale[i].spread / other->scale[i].spread,
+                                mc_scale_apply(other->scale[i], model->scale[i].center)};
+    mc_scale ours = model->scale[inputs], theirs = other->scale[inputs];
+    double weight = theirs.constant ? 0 : share * theirs.spread / ours.spread;
+    for (int k = 0; k < mc_model_outputs(model); k++) {
+        model->intercepts[k] +=
+            weight * other->intercepts[k] +
+            share * (mc_scale_apply(ours, theirs.center) - constant->intercepts[k]);
+        for (int i = 0; i < inputs; i++) {
+            model->slopes[k * inputs + i] +=
+                weight * other->slopes[k * inputs + i] * wire[i].factor;
+            model->intercepts[k] += weight * other->slopes[k * inputs + i] * wire[i].shift;
+        }
+    }
+    for (guint k = 0; k < other->networks->len; k++)
+        mc_model_add(model, mc_network_rewire(other->networks->pdata[k], wire, features, widths),
+                     weight * g_array_index(other->shares, double, k));
+}
+
+static mc_examples *examples_for(mc_objective objective, const mc_scale *scale, const GArray *ramps,
+                                 mc_data data)
+{
+    int inputs = data.inputs, features = inputs + (ramps ? (int)ramps->len : 0);
+    mc_examples *examples = mc_examples_new(data.rows, features, objective);
     for (int row = 0; row < data.rows; row++) {
         float *values = mc_examples_row(examples, row);
         /* An input that never varied in training taught nothing, so its weights are noise. */
         for (int i = 0; i < inputs; i++)
             if (!scale[i].constant)
                 values[i] = (float)mc_scale_apply(scale[i], data.x[(size_t)row * inputs + i]);
-        values[inputs] = data.y ? (float)mc_scale_apply(scale[inputs], data.y[row]) : 0;
+        for (int i = inputs; i < features; i++) {
+            mc_ramp ramp = g_array_index(ramps, mc_ramp, i - inputs);
+            values[i] = (float)mc_ramp_at(ramp, data.x[(size_t)row * inputs + ramp.input]);
+        }
+        values[features] = data.y ? (float)mc_scale_apply(scale[inputs], data.y[row]) : 0;
     }
     return examples;
 }
 
 mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data)
 {
-    return examples_for((mc_objective){0}, scale, data);
+    return examples_for((mc_objective){0}, scale, NULL, data);
 }
 
 mc_examples *mc_model_examples(const mc_model *model, mc_data train)
 {
-    mc_examples *examples = examples_for(model->objective, model->scale, train);
+    mc_examples *examples = examples_for(model->objective, model->scale, model->ramps, train);
     for (int row = 0; row < train.rows; row++)
         for (int k = 0; k < mc_examples_offset_count(model->objective); k++)
             mc_examples_offsets(examples, row)[k] = (float)model->intercepts[k];
@@ -85,7 +120,8 @@ mc_examples *mc_model_examples(const mc_model *model, mc_data train)
 
 static void add_networks(const mc_model *model, const mc_kernel *kernel, mc_data data, double *sums)
 {
-    g_autoptr(mc_examples) examples = mc_standardised_examples(model->scale, data);
+    g_autoptr(mc_examples) examples =
+        examples_for((mc_objective){0}, model->scale, model->ramps, data);
     size_t count = (size_t)data.rows * mc_model_outputs(model);
     g_autofree float *outputs = g_new(float, count);
     for (guint k = 0; k < model->networks->len; k++) {

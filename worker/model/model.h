@@ -1,11 +1,26 @@
 /* A fitted model, from doubles to doubles. In standardised units, each of its links is an
  * intercept, a linear part, and a weighted sum of networks that have the same widths. The last two
- * may be absent. Its objective turns the links into predictions. */
+ * may be absent. Its objective turns the links into predictions. The networks take the model's
+ * features, which are the standardised inputs and then any ramps. */
 #pragma once
 
 #include "common/data/dataset.h"
 #include "common/statistics/scale.h"
 #include "worker/network/trainer.h"
+
+/* A function of one input that rises in a line from 0 at `low` to 1 at `high`, and is flat outside.
+ */
+typedef struct {
+    int input;
+    double low, high;
+} mc_ramp;
+
+static inline double mc_ramp_at(mc_ramp ramp, double value)
+{
+    return value <= ramp.low    ? 0
+           : value >= ramp.high ? 1
+                                : (value - ramp.low) / (ramp.high - ramp.low);
+}
 
 typedef struct {
     int inputs;
@@ -13,6 +28,7 @@ typedef struct {
     mc_scale *scale;    /* of each input, then of the target */
     double *intercepts; /* [output] */
     double *slopes;     /* [output][input] */
+    GArray *ramps;      /* of mc_ramp */
     GPtrArray *networks;
     GArray *shares; /* a double for each network */
 } mc_model;
@@ -33,6 +49,17 @@ static inline GPtrArray *mc_models_new(void)
 /* Takes the network over. */
 void mc_model_add(mc_model *model, mc_network *network, double share);
 
+/* Adds a share of the other model's distance from `constant`, which has this model's scales. The
+ * other may have its own scales, and narrower networks than `widths`, but must have the same ramps.
+ */
+void mc_model_absorb(mc_model *model, const mc_model *other, double share, const mc_model *constant,
+                     const mc_widths *widths);
+
+static inline int mc_model_features(const mc_model *model)
+{
+    return model->inputs + (int)model->ramps->len;
+}
+
 static inline int mc_model_outputs(const mc_model *model)
 {
     return mc_objective_outputs(model->objective);
@@ -51,7 +78,7 @@ double mc_model_parameters(const mc_model *model);
 double mc_model_flops_to_predict(const mc_model *model);
 
 /* These return the rows in standardised units, for the caller to free. Absent targets become 0.
- * The second is for training the model's networks, whose offsets are its intercepts. */
+ * The second has the features, to train the model's networks, whose offsets are its intercepts. */
 mc_examples *mc_standardised_examples(const mc_scale *scale, mc_data data);
 mc_examples *mc_model_examples(const mc_model *model, mc_data train);
 

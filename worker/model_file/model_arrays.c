@@ -16,7 +16,7 @@ static GArray *list_arrays(size_t networks, const mc_model *model, const mc_widt
 {
     GArray *arrays = g_array_new(FALSE, FALSE, sizeof(layer_array));
     for (int l = 0; networks > 0 && l <= widths->depth; l++) {
-        hsize_t from = l ? widths->width[l - 1] : model->inputs,
+        hsize_t from = l ? widths->width[l - 1] : mc_model_features(model),
                 units = l < widths->depth ? widths->width[l] : mc_model_outputs(model);
         layer_array weights = {l, false, .extent = {3, {networks, from, units}}};
         layer_array biases = {l, true, .extent = {3, {networks, 1, units}}};
@@ -41,9 +41,7 @@ static float *parameter_at(const mc_model *model, const layer_array *array, size
 static bool write_networks(mc_handle group, const mc_model *model)
 {
     const mc_network *first = model->networks->len ? model->networks->pdata[0] : NULL;
-    mc_widths widths = {first ? first->depth : 0};
-    for (int l = 0; l < widths.depth; l++)
-        widths.width[l] = first->layer[l].units;
+    mc_widths widths = first ? mc_network_widths(first) : (mc_widths){0};
     g_autoptr(GArray) arrays = list_arrays(model->networks->len, model, &widths);
     for (guint a = 0; first && a < arrays->len; a++) {
         const layer_array *array = &g_array_index(arrays, layer_array, a);
@@ -110,6 +108,35 @@ static mc_model *read_linear_part(mc_handle group, size_t inputs, mc_objective o
     return model;
 }
 
+enum { RAMP_FIELDS = 3 };
+
+static bool write_ramps(mc_handle group, const GArray *ramps)
+{
+    g_autofree double *table = g_new(double, (size_t)RAMP_FIELDS * ramps->len);
+    for (size_t r = 0; r < ramps->len; r++) {
+        mc_ramp ramp = g_array_index(ramps, mc_ramp, r);
+        memcpy(table + r * RAMP_FIELDS, (double[]){ramp.input, ramp.low, ramp.high},
+               RAMP_FIELDS * sizeof *table);
+    }
+    return ramps->len == 0 || mc_array_write(group, "ramps", H5T_NATIVE_DOUBLE,
+                                             (mc_extent){2, {ramps->len, RAMP_FIELDS}}, table);
+}
+
+/* If a file has lost its ramps, its first weights no longer have the shape that is expected. */
+static bool read_ramps(mc_handle group, mc_model *model)
+{
+    size_t count = mc_array_extent(group, "ramps").length[0];
+    g_autofree double *table =
+        mc_array_read(group, "ramps", H5T_NATIVE_DOUBLE, (mc_extent){2, {count, RAMP_FIELDS}});
+    for (size_t r = 0; table && r < count; r++) {
+        const double *field = table + r * RAMP_FIELDS;
+        if (!(field[0] >= 0 && field[0] < model->inputs && field[1] < field[2]))
+            return false;
+        g_array_append_vals(model->ramps, &(mc_ramp){(int)field[0], field[1], field[2]}, 1);
+    }
+    return true;
+}
+
 static bool read_widths(mc_handle group, mc_widths *widths)
 {
     size_t depth = mc_array_extent(group, "widths").length[0];
@@ -144,7 +171,8 @@ static bool read_networks(mc_handle group, mc_model *model)
             return false;
     }
     for (size_t k = 0; k < count; k++)
-        mc_model_add(model, mc_network_new(model->inputs, &widths, mc_model_outputs(model)),
+        mc_model_add(model,
+                     mc_network_new(mc_model_features(model), &widths, mc_model_outputs(model)),
                      shares[k]);
     for (guint a = 0; a < arrays->len; a++) {
         const layer_array *array = &g_array_index(arrays, layer_array, a);
@@ -156,14 +184,15 @@ static bool read_networks(mc_handle group, mc_model *model)
 
 bool mc_model_arrays_write(mc_handle group, const mc_model *model)
 {
-    return write_linear_part(group, model) && write_networks(group, model);
+    return write_linear_part(group, model) && write_ramps(group, model->ramps) &&
+           write_networks(group, model);
 }
 
 mc_model *mc_model_arrays_read(mc_handle group, int inputs, mc_objective objective,
                                bool has_intercepts)
 {
     g_autoptr(mc_model) model = read_linear_part(group, (size_t)inputs, objective);
-    if (!model || !read_networks(group, model))
+    if (!model || !read_ramps(group, model) || !read_networks(group, model))
         return NULL;
     if (has_intercepts) {
         g_free(model->intercepts);

@@ -1,5 +1,7 @@
 #include "worker/network/network.h"
 
+#include <math.h>
+
 float *mc_floats_new(size_t count)
 {
     return g_aligned_alloc0(count / MC_LOGICAL_LANES + 1, MC_LOGICAL_LANES * sizeof(float),
@@ -38,6 +40,33 @@ void mc_network_free(mc_network *network)
     g_free(network);
 }
 
+mc_widths mc_network_widths(const mc_network *network)
+{
+    mc_widths widths = {network->depth};
+    for (int l = 0; l < network->depth; l++)
+        widths.width[l] = network->layer[l].units;
+    return widths;
+}
+
+mc_network *mc_network_rewire(const mc_network *network, const mc_wire *wire, int features,
+                              const mc_widths *widths)
+{
+    g_assert(widths->depth == network->depth);
+    mc_network *rewired = mc_network_new(features, widths, mc_network_outputs(network));
+    for (int l = 0; l <= network->depth; l++)
+        for (int unit = 0; unit < network->layer[l].units; unit++) {
+            double bias = *mc_network_bias(network, l, unit);
+            for (int i = 0; i < network->layer[l].inputs; i++) {
+                mc_wire from = l == 0 ? wire[i] : (mc_wire){i, 1};
+                double weight = *mc_network_weight(network, l, unit, i);
+                *mc_network_weight(rewired, l, unit, from.feature) += (float)(weight * from.factor);
+                bias += weight * from.shift;
+            }
+            *mc_network_bias(rewired, l, unit) = (float)bias;
+        }
+    return rewired;
+}
+
 int mc_network_nonzero_parameters(const mc_network *network)
 {
     int count = 0;
@@ -64,9 +93,13 @@ mc_examples *mc_examples_new(int count, int inputs, mc_objective objective)
 {
     mc_examples *examples = g_new(mc_examples, 1);
     int stride = mc_round_up(inputs + 1 + mc_examples_offset_count(objective), MC_QUAD);
-    *examples = (mc_examples){count,     inputs,
-                              stride,    mc_floats_new((size_t)count * stride),
-                              objective, .loss_weight = objective.kind == MC_SQUARED ? 2 : 1};
+    *examples = (mc_examples){count,
+                              inputs,
+                              stride,
+                              mc_floats_new((size_t)count * stride),
+                              objective,
+                              .loss_weight = objective.kind == MC_SQUARED ? 2 : 1,
+                              .largest_error = INFINITY};
     return examples;
 }
 

@@ -63,6 +63,19 @@ static inline int mc_network_padded_units(const mc_network *network)
     return (int)(network->length - network->bias_at);
 }
 
+mc_widths mc_network_widths(const mc_network *network);
+
+/* Says that one of a network's inputs equals factor * feature + shift. */
+typedef struct {
+    int feature;
+    double factor, shift;
+} mc_wire;
+
+/* Returns a network that computes the same from the features, given a wire for each input. It may
+ * have wider layers, whose further units do nothing. */
+mc_network *mc_network_rewire(const mc_network *network, const mc_wire *wire, int features,
+                              const mc_widths *widths);
+
 int mc_network_nonzero_parameters(const mc_network *network);
 
 /* These count only useful work. A weight takes 2 flops to predict a row, and 6 to train on one, or
@@ -76,7 +89,9 @@ typedef struct {
     int count, inputs, stride;
     float *values;
     mc_objective objective;
-    float loss_weight; /* what the slopes in objectives/ are multiplied by */
+    float loss_weight;   /* what the slopes in objectives/ are multiplied by */
+    float largest_error; /* A squared loss is straight beyond this error, as Huber's. It starts
+                            infinite. */
 } mc_examples;
 
 mc_examples *mc_examples_new(int count, int inputs, mc_objective objective);

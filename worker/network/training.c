@@ -37,6 +37,8 @@ const mc_setting mc_training_settings[] = {
     {"warmup", mc_read_number, FIELD(warmup), "0", .most = 1},
     {"weight_decay", mc_read_number, FIELD(weight_decay), "0.03", .most = INFINITY},
     {"momentum", mc_read_number, FIELD(momentum), "0.9", .most = 1, .below_most = true},
+    {"beta2", mc_read_number, FIELD(beta2), "0.999", .above_least = true, .most = 1,
+     .below_most = true},
     {"epochs", mc_read_integer, FIELD(epochs), "500", .least = 1, .most = 1e8},
     {"batch", mc_read_integer, FIELD(batch), "32", .least = 1, .most = MC_MAX_ROWS,
      .zero_word = "full"},

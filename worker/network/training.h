@@ -15,13 +15,14 @@ enum { MC_FULL_BATCH = 0 };
 
 typedef struct {
     int optimizer; /* an index for mc_kernel_optimizer_name */
-    double learning_rate, weight_decay, momentum;
+    double learning_rate, weight_decay, momentum, beta2;
     int schedule; /* mc_schedule */
     double warmup;
     int epochs, batch;
     double dropout, input_dropout;
     mc_init init;
-    int standardize; /* mc_standardize */
+    int standardize;  /* mc_standardize */
+    bool rough_roots; /* No key sets this. Numerics 2 has it; see optimizers/optimizer.h. */
 } mc_training;
 
 /* The training keys. A table can continue with these if its struct starts with an mc_training. */

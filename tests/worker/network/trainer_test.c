@@ -95,8 +95,11 @@ static const mc_kernel *supported_kernel(int index)
 }
 
 /* With this, one epoch subtracts exactly the gradient. */
-static const mc_training plain_step = {
-    .optimizer = SGD, .learning_rate = 1, .schedule = MC_SCHEDULE_CONSTANT, .epochs = 1};
+static const mc_training plain_step = {.optimizer = SGD,
+                                       .learning_rate = 1,
+                                       .beta2 = 0.999,
+                                       .schedule = MC_SCHEDULE_CONSTANT,
+                                       .epochs = 1};
 
 START_TEST(gradients_match_finite_differences)
 {
@@ -128,6 +131,7 @@ START_TEST(steps_match_the_reference)
                             .learning_rate = 0.002,
                             .weight_decay = 0.5,
                             .momentum = 0.8,
+                            .beta2 = shape % 2 ? 0.999 : 0.95,
                             .schedule = MC_SCHEDULE_COSINE,
                             .epochs = 3,
                             .batch = shapes[shape].batch};
@@ -165,6 +169,31 @@ START_TEST(steps_match_the_reference)
 }
 END_TEST
 
+/* Lomont (2003) bounds the error of the rough root by 3.43%. */
+START_TEST(a_step_with_rough_roots_is_near_the_exact_one)
+{
+    mc_training training = {
+        .optimizer = _i % OPTIMIZERS, .learning_rate = 0.1, .beta2 = 0.999, .epochs = 1};
+    g_auto(setup) exact = prepare_shape(supported_kernel(0), _i / OPTIMIZERS, &training);
+    training.rough_roots = true;
+    g_auto(setup) rough = prepare_shape(supported_kernel(0), _i / OPTIMIZERS, &training);
+    g_autofree float *start =
+        g_memdup2(exact.network->parameters, exact.network->length * sizeof(float));
+    mc_trainer_epoch(exact.trainer, 0);
+    mc_trainer_epoch(rough.trainer, 0);
+    int unequal = 0, strays = 0;
+    for (size_t i = 0; i < exact.network->length; i++) {
+        double step = exact.network->parameters[i] - start[i];
+        double error = fabs(rough.network->parameters[i] - start[i] - step);
+        unequal += error > 0;
+        strays += error > 0.036 * fabs(step) + 1e-6;
+    }
+    /* The two add epsilon in different ways, which shows in a gradient that nearly vanishes. */
+    ck_assert_int_le(strays, (int)exact.network->length / 100);
+    ck_assert((unequal == 0) == (training.optimizer == SGD));
+}
+END_TEST
+
 START_TEST(kernels_give_the_same_bits)
 {
     int shape = _i / OPTIMIZERS % SHAPES;
@@ -172,6 +201,8 @@ START_TEST(kernels_give_the_same_bits)
                             .learning_rate = 0.003,
                             .weight_decay = 0.03,
                             .momentum = 0.9,
+                            .beta2 = 0.999,
+                            .rough_roots = _i / OPTIMIZERS % 2,
                             .epochs = 12,
                             .batch = shapes[shape].batch,
                             .dropout = 0.1 * (_i % 2),
@@ -233,7 +264,7 @@ END_TEST
 START_TEST(shuffles_are_uniform)
 {
     enum { ROWS = 5, EPOCHS = 20000 };
-    mc_training training = {.optimizer = SGD, .epochs = 1, .batch = 4};
+    mc_training training = {.optimizer = SGD, .beta2 = 0.999, .epochs = 1, .batch = 4};
     g_auto(setup) s = prepare(supported_kernel(0), 1, "1", ROWS, objectives[0], &training);
     int moves[ROWS][ROWS] = {{0}}, position_before[ROWS] = {0, 1, 2, 3, 4};
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
@@ -294,6 +325,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, gradients_match_finite_differences, 0, PROBLEMS);
     tcase_add_loop_test(tests, steps_match_the_reference, 0, PROBLEMS * OPTIMIZERS);
+    tcase_add_loop_test(tests, a_step_with_rough_roots_is_near_the_exact_one, 0,
+                        SHAPES * OPTIMIZERS);
     tcase_add_loop_test(tests, kernels_give_the_same_bits, 0, PROBLEMS * OPTIMIZERS);
     tcase_add_test(tests, dropout_drops_its_share_and_rescales_the_rest);
     tcase_add_test(tests, shuffles_are_uniform);

@@ -5,21 +5,9 @@
 
 #include <math.h>
 
-enum { DEPTH = 3, NARROWEST = 32, WIDEST = 96 };
-
-/* With a size, it costs under half of what cross-validating ten architectures does. */
-static const struct {
-    int members, rows_to_hold;
-} with_size = {6, 240}, without_size = {10, 1000};
-
 /* A member is broken if its training error is this many times both the best member's, and the
  * search's error on held-out rows. */
 static const double most_error_ratio = 3;
-
-typedef struct {
-    int size, ensemble; /* 0 for the recipe's own */
-    int omitted;
-} settings;
 
 static bool read_omitted(const mc_setting *setting, const mc_node *value, void *field,
                          GError **error)
@@ -33,8 +21,9 @@ static bool read_omitted(const mc_setting *setting, const mc_node *value, void *
 }
 
 /* In the order of mc_ingredient. */
-static const char *const ingredients[] = {"choice",    "dropout", "blend", "residuals",
-                                          "whitening", "warmup",  NULL};
+static const char *const ingredients[] = {
+    "choice",     "dropout",  "blend",  "residuals", "whitening", "warmup", "ramps",
+    "importance", "outliers", "effort", "reuse",     "beta2",     "steps",  NULL};
 
 static char *spell_omitted(const void *field)
 {
@@ -46,29 +35,35 @@ static char *spell_omitted(const void *field)
 }
 
 static const mc_setting table[] = {
-    {"size", mc_read_integer, offsetof(settings, size), "auto", .least = 1, .most = MC_MAX_SIZE,
-     .zero_word = "auto"},
-    {"ensemble", mc_read_integer, offsetof(settings, ensemble), "auto", .least = 1,
+    {"size", mc_read_integer, offsetof(mc_auto_settings, size), "auto", .least = 1,
+     .most = MC_MAX_SIZE, .zero_word = "auto"},
+    {"ensemble", mc_read_integer, offsetof(mc_auto_settings, ensemble), "auto", .least = 1,
      .most = MC_MAX_ENSEMBLE, .zero_word = "auto"},
-    {"omit", read_omitted, offsetof(settings, omitted), .choices = ingredients,
+    {"omit", read_omitted, offsetof(mc_auto_settings, omitted), .choices = ingredients,
      .canonical = spell_omitted},
     {0},
 };
 
 static bool propose(mc_proposal *proposal, GError **error)
 {
-    const settings *s = proposal->settings;
-    int width = CLAMP((int)(2 * sqrt(proposal->request.rows)), NARROWEST, WIDEST);
-    mc_search search = {.inputs = proposal->request.inputs,
-                        .size = s->size ? s->size : DEPTH * width,
-                        .depth = s->size ? MC_FREE_DEPTH : DEPTH,
+    enum { NARROWEST = 32, WIDEST = 96, SMALLEST_DEEP_SIZE = 16 };
+    const mc_auto_settings *s = proposal->settings;
+    bool is_first = proposal->context->numerics < 2;
+    int depth = is_first ? 3 : 2, inputs = proposal->request.inputs;
+    int width =
+        CLAMP((int)((is_first ? 2 : 1.5) * sqrt(proposal->request.rows)), NARROWEST, WIDEST);
+    mc_search search = {.inputs = inputs,
+                        .size = s->size ? s->size : depth * width,
+                        .depth = s->size ? MC_FREE_DEPTH : depth,
                         .max_depth = MC_USUAL_MAX_DEPTH,
                         .bound = mc_bound_name_at(0),
                         .solver = mc_solver_name_at(0),
                         .goal = "max"};
-    /* The bound says nothing of layers that are narrower than the inputs. */
-    mc_widths widths = {DEPTH, {width, width, width}};
-    if ((s->size || width >= search.inputs) &&
+    /* The bound says nothing of layers that are narrower than the inputs, so those are equal. */
+    mc_widths widths = {search.size < SMALLEST_DEEP_SIZE ? 1 : depth};
+    for (int l = 0; l < widths.depth; l++)
+        widths.width[l] = (search.size + l) / widths.depth;
+    if ((depth * inputs <= search.size || (is_first && s->size)) &&
         !mc_find_optimum(proposal->context, &search, &widths, error))
         return false;
     mc_proposal_add(proposal, &widths);
@@ -78,9 +73,11 @@ static bool propose(mc_proposal *proposal, GError **error)
 /* The search copies the rows once more, and keeps a prediction of each level for each row. */
 static double own_bytes(const mc_learner *learner, double rows, int inputs)
 {
-    const settings *s = learner->settings;
-    return rows * (inputs + MC_LEVELS) * sizeof(double) +
-           mc_learner_network_bytes(learner, inputs, MAX(s->ensemble, 2 * MC_LEVELS));
+    const mc_auto_settings *s = learner->settings;
+    int features = inputs + MIN(20 * inputs, MC_MOST_RAMPS);
+    return rows * (features + MC_MOST_LEVELS) * sizeof(double) +
+           mc_learner_network_bytes(learner, features,
+                                    s->ensemble + MC_SEARCH_FOLDS * MC_MOST_LEVELS);
 }
 
 /* The search's error alone would not do, because the held-out rows may be the easy ones. */
@@ -95,19 +92,21 @@ static double expected_error(const mc_regularisation *found, const mc_transforms
 }
 
 /* Returns the flops. */
-static double train_members(const mc_recipe *recipe, const mc_regularisation *found,
+static double train_members(const mc_recipe *recipe, const mc_effort *effort, double share_of_fit,
                             const mc_transforms *transforms, GArray *members, mc_context *context)
 {
-    for (int level = 0; level < MC_LEVELS; level++)
-        for (int k = 0; k < found->members[level]; k++) {
-            mc_training_job member = mc_recipe_job(recipe, transforms, level, (int)members->len, 1);
+    for (int level = 0; level < recipe->levels; level++)
+        for (int k = 0; k < effort->members[level]; k++) {
+            mc_training_job member =
+                mc_recipe_job(recipe, &effort->phase, transforms, level, (int)members->len);
             g_array_append_val(members, member);
         }
-    return mc_training_jobs_run(members, context, 1 - found->share_of_fit);
+    return mc_training_jobs_run(members, context, share_of_fit);
 }
 
-static void judge_members(const mc_regularisation *found, const mc_transforms *transforms,
-                          GArray *members, mc_predictor *predictor)
+/* Returns how many are sound. */
+static int judge_members(const mc_regularisation *found, const mc_transforms *transforms,
+                         GArray *members, mc_predictor *predictor)
 {
     int unsound = 0;
     double expected = expected_error(found, transforms, members);
@@ -122,53 +121,90 @@ static void judge_members(const mc_regularisation *found, const mc_transforms *t
         predictor->dead_units += member->status == MC_OK ? member->dead_units : 0;
     }
     mc_predictor_note_left_out(predictor, unsound, (int)members->len);
+    return (int)members->len - unsound;
 }
 
-static mc_pairs *describe_choices(const mc_regularisation *found, const mc_model *model)
+/* Blends the members, the search's networks and the linear fit. */
+static mc_model *combine(const mc_recipe *recipe, const mc_regularisation *found,
+                         const mc_effort *effort, const mc_transforms *transforms, GArray *members)
 {
-    const int *at = found->members;
-    char share[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(share, sizeof share, "%.3g",
-                    model->networks->len ? found->blend.network_share : 0);
+    mc_blend blend = found->blend;
+    double reused = blend.network_share * effort->reuse, of_members = blend.network_share - reused;
+    mc_blend rest = {of_members > 0 ? of_members / (1 - reused) : 0,
+                     blend.confidence * (1 - reused)};
+    mc_model *model = mc_transforms_combine(transforms, (mc_training_job *)(void *)members->data,
+                                            (int)members->len, rest);
+    const mc_widths *widths = model->networks->len ? &effort->phase.widths : &recipe->search.widths;
+    int seats = recipe->members.networks, allotted[MC_MOST_LEVELS];
+    mc_allot(recipe, found, seats, allotted);
+    for (int f = 0; f < MC_SEARCH_FOLDS && reused > 0; f++)
+        for (int level = 0; found->models[f] && level < recipe->levels; level++)
+            if (allotted[level] > 0)
+                mc_model_absorb(model, found->models[f]->pdata[level],
+                                blend.confidence * reused * allotted[level] / seats / recipe->folds,
+                                mc_transforms_constant(transforms), widths);
+    if (model->networks->len == 0)
+        g_array_set_size(model->ramps, 0);
+    return model;
+}
+
+static void add_number(mc_pairs *chosen, const char *key, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    mc_pairs_add(chosen, key, "%s", g_ascii_formatd(text, sizeof text, "%.3g", value));
+}
+
+static mc_pairs *describe_choices(const mc_recipe *recipe, const mc_regularisation *found,
+                                  const mc_effort *effort, const mc_model *model)
+{
+    g_autoptr(GString) members = g_string_new(NULL);
+    for (int level = 0; level < recipe->levels; level++)
+        g_string_append_printf(members, "%s%d", level ? ", " : "", effort->members[level]);
     mc_pairs *chosen = mc_pairs_new();
-    mc_pairs_add(chosen, "members", "[%d, %d, %d, %d, %d]", at[0], at[1], at[2], at[3], at[4]);
-    mc_pairs_add(chosen, "network_share", "%s", share);
-    g_ascii_formatd(share, sizeof share, "%.3g", found->blend.confidence);
+    mc_pairs_add(chosen, "members", "[%s]", members->str);
+    add_number(chosen, "network_share", model->networks->len ? found->blend.network_share : 0);
     if (model->objective.kind == MC_LOGISTIC)
-        mc_pairs_add(chosen, "confidence", "%s", share);
+        add_number(chosen, "confidence", found->blend.confidence);
+    if (recipe->is_adaptive) {
+        add_number(chosen, "noise", found->noise);
+        if (model->networks->len > 0) {
+            mc_widths widths = mc_network_widths(model->networks->pdata[0]);
+            g_autofree char *text = mc_widths_to_text(&widths);
+            mc_pairs_add(chosen, "widths", "\"%s\"", text);
+        }
+        mc_pairs_add(chosen, "epochs", "%d", effort->phase.epochs);
+        add_number(chosen, "reuse", effort->reuse);
+    }
     return chosen;
 }
 
 static void fit(const mc_learner *learner, mc_data train, mc_key key, mc_context *context,
                 mc_predictor *predictor)
 {
-    const settings *s = learner->settings;
-    int usual_members = s->size ? with_size.members : without_size.members;
-    mc_recipe recipe = {.rows = train.rows,
-                        .widths = mc_widths_unpack(learner->widths),
-                        .members = s->ensemble ? s->ensemble : usual_members,
-                        .rows_to_hold =
-                            s->size ? with_size.rows_to_hold : without_size.rows_to_hold,
-                        .omitted = s->omitted,
-                        .key = key};
-    mc_regularisation found = mc_search_regularisation(&recipe, train, context);
-    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(&recipe, train, context);
+    g_auto(mc_recipe) recipe = mc_recipe_for(train, learner, key, context);
+    g_auto(mc_regularisation) found = mc_search_regularisation(&recipe, train, context);
+    mc_effort effort = mc_recipe_effort(&recipe, &found);
+    g_autoptr(mc_transforms) transforms = mc_transforms_new(train, &recipe.views, context);
     g_autoptr(GArray) members = mc_training_jobs_new();
-    double flops = found.flops + mc_transforms_flops(transforms);
-    if (found.blend.network_share > 0) {
-        flops += train_members(&recipe, &found, transforms, members, context);
-        judge_members(&found, transforms, members, predictor);
+    double flops = recipe.flops + found.flops + mc_transforms_flops(transforms);
+    if (found.blend.network_share > 0 && effort.phase.networks > 0) {
+        flops +=
+            train_members(&recipe, &effort, 1 - found.share_of_fit, transforms, members, context);
+        if (judge_members(&found, transforms, members, predictor) == 0 &&
+            mc_recipe_has(&recipe, MC_REUSE))
+            effort.reuse = 1;
     }
-    mc_model *model = mc_transforms_combine(transforms, (mc_training_job *)(void *)members->data,
-                                            (int)members->len, found.blend);
+    mc_model *model = combine(&recipe, &found, &effort, transforms, members);
     mc_predictor_set_model(predictor, model);
     predictor->fit_flops = flops;
-    predictor->may_be_constant = train.objective.kind != MC_SQUARED && model->networks->len == 0;
-    predictor->chosen = describe_choices(&found, model);
+    bool is_least_squares =
+        recipe.views.linear == &mc_learner_glm && train.objective.kind == MC_SQUARED;
+    predictor->may_be_constant = model->networks->len == 0 && !is_least_squares;
+    predictor->chosen = describe_choices(&recipe, &found, &effort, model);
 }
 
 const mc_learner_type mc_learner_auto = {
-    .plugin = {"auto", table, sizeof(settings), .objectives = MC_ALL_OBJECTIVES},
+    .plugin = {"auto", table, sizeof(mc_auto_settings), .objectives = MC_ALL_OBJECTIVES},
     .propose = propose,
     .fit = fit,
     .own_bytes = own_bytes};

@@ -10,10 +10,11 @@ static const double whitening_ridge = 0.05;
 
 struct mc_transforms {
     mc_model *constant, *linear; /* which have the same scales */
-    mc_examples *plain, *adjusted;
-    bool residuals;
+    const mc_views *views;
+    mc_examples *examples[MC_VIEWS];
     double residual_spread; /* of the adjusted target, in the standardised one's units */
-    gsl_matrix *root;       /* the adjusted inputs are its inverse times the plain ones; or NULL */
+    gsl_matrix
+        *root; /* the adjusted inputs are its inverse times those before whitening; or NULL */
     double flops;
 };
 
@@ -26,9 +27,10 @@ static void take_residuals(mc_transforms *transforms, mc_data train, const mc_ke
         left[row] = (train.y[row] - left[row]) / target.spread;
     mc_scale scale = mc_scale_of(left, 1, train.rows);
     transforms->residual_spread = scale.constant ? 0 : scale.spread;
+    mc_examples *adjusted = transforms->examples[MC_ADJUSTED_VIEW];
+    adjusted->largest_error /= (float)scale.spread;
     for (int row = 0; row < train.rows; row++)
-        mc_examples_row(transforms->adjusted, row)[train.inputs] =
-            (float)mc_scale_apply(scale, left[row]);
+        mc_examples_row(adjusted, row)[adjusted->inputs] = (float)mc_scale_apply(scale, left[row]);
 }
 
 static void take_offsets(mc_transforms *transforms, mc_data train, const mc_kernel *kernel)
@@ -38,18 +40,20 @@ static void take_offsets(mc_transforms *transforms, mc_data train, const mc_kern
     mc_model_links(transforms->linear, kernel, train, link);
     for (int row = 0; row < train.rows; row++)
         for (size_t k = 0; k < outputs; k++)
-            mc_examples_offsets(transforms->adjusted, row)[k] = (float)mc_scale_apply(
-                transforms->linear->scale[train.inputs], link[k * train.rows + row]);
+            mc_examples_offsets(transforms->examples[MC_ADJUSTED_VIEW], row)[k] =
+                (float)mc_scale_apply(transforms->linear->scale[train.inputs],
+                                      link[k * train.rows + row]);
 }
 
 /* Whitening divides the inputs by the Cholesky factor of their correlations. */
 static void whiten(mc_transforms *transforms)
 {
-    size_t inputs = (size_t)transforms->plain->inputs;
-    int rows = transforms->plain->count;
+    mc_examples *adjusted = transforms->examples[MC_ADJUSTED_VIEW];
+    size_t inputs = (size_t)adjusted->inputs;
+    int rows = adjusted->count;
     gsl_matrix *root = transforms->root = gsl_matrix_calloc(inputs, inputs);
     for (int row = 0; row < rows; row++) {
-        const float *x = mc_examples_row(transforms->plain, row);
+        const float *x = mc_examples_row(adjusted, row);
         for (size_t i = 0; i < inputs; i++)
             for (size_t j = 0; j <= i; j++)
                 root->data[i * inputs + j] += (double)x[i] * x[j];
@@ -58,7 +62,7 @@ static void whiten(mc_transforms *transforms)
     gsl_matrix_add_diagonal(root, whitening_ridge);
     gsl_linalg_cholesky_decomp1(root);
     for (int row = 0; row < rows; row++) {
-        float *x = mc_examples_row(transforms->adjusted, row);
+        float *x = mc_examples_row(adjusted, row);
         for (size_t i = 0; i < inputs; i++) {
             double rest = x[i];
             for (size_t j = 0; j < i; j++)
@@ -69,7 +73,7 @@ static void whiten(mc_transforms *transforms)
     transforms->flops += (2.0 * rows + (double)inputs / 3) * (double)(inputs * inputs);
 }
 
-/* Makes the first layer take the plain inputs. */
+/* Makes the first layer take the inputs from before whitening. */
 static void unwhiten(const gsl_matrix *root, mc_network *network)
 {
     int inputs = network->layer[0].inputs;
@@ -82,11 +86,9 @@ static void unwhiten(const gsl_matrix *root, mc_network *network)
         }
 }
 
-/* Classes often separate, so the objectives with a link get a ridge penalty. */
 static void fit_linear_part(mc_transforms *transforms, mc_data train, mc_context *context)
 {
-    mc_learner learner = {mc_objective_has_link(train.objective) ? &mc_learner_ridge
-                                                                 : &mc_learner_glm};
+    mc_learner learner = {transforms->views->linear};
     g_autoptr(mc_predictor) predictor = mc_predictor_new();
     learner.type->fit(&learner, train, (mc_key){0}, context, predictor);
     transforms->flops = (double)predictor->fit_flops;
@@ -100,20 +102,39 @@ static void fit_linear_part(mc_transforms *transforms, mc_data train, mc_context
     memcpy(transforms->linear->slopes, fitted->slopes, outputs * train.inputs * sizeof(double));
 }
 
-mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening, mc_context *context)
+static mc_examples *apply_wires(const mc_examples *features, const GArray *wires)
+{
+    mc_examples *examples = mc_examples_new(features->count, (int)wires->len, features->objective);
+    examples->loss_weight = features->loss_weight;
+    examples->largest_error = features->largest_error;
+    size_t target_and_offsets = 1 + (size_t)mc_examples_offset_count(features->objective);
+    for (int row = 0; row < features->count; row++) {
+        const float *from = mc_examples_row(features, row);
+        float *to = mc_examples_row(examples, row);
+        for (guint i = 0; i < wires->len; i++) {
+            mc_wire wire = g_array_index(wires, mc_wire, i);
+            to[i] = (float)(wire.factor * from[wire.feature] + wire.shift);
+        }
+        memcpy(to + examples->inputs, from + features->inputs, target_and_offsets * sizeof *to);
+    }
+    return examples;
+}
+
+mc_transforms *mc_transforms_new(mc_data train, const mc_views *views, mc_context *context)
 {
     mc_model *constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
+    g_array_append_vals(constant->ramps, views->ramps->data, views->ramps->len);
     mc_transforms *transforms = g_new(mc_transforms, 1);
-    *transforms = (mc_transforms){.constant = constant,
-                                  .plain = mc_model_examples(constant, train),
-                                  .adjusted = mc_model_examples(constant, train),
-                                  .residuals = residuals,
-                                  .residual_spread = 1};
+    *transforms = (mc_transforms){.constant = constant, .views = views, .residual_spread = 1};
+    g_autoptr(mc_examples) features = mc_model_examples(constant, train);
+    features->largest_error = (float)(views->outlier_limit / constant->scale[train.inputs].spread);
+    for (int v = 0; v < MC_VIEWS; v++)
+        transforms->examples[v] = views->wires[v] ? apply_wires(features, views->wires[v]) : NULL;
     fit_linear_part(transforms, train, context);
-    if (residuals)
+    if (views->residuals)
         (train.objective.kind == MC_SQUARED ? take_residuals : take_offsets)(transforms, train,
                                                                              context->kernel);
-    if (whitening)
+    if (views->whitening)
         whiten(transforms);
     return transforms;
 }
@@ -124,15 +145,20 @@ void mc_transforms_free(mc_transforms *transforms)
         return;
     mc_model_free(transforms->constant);
     mc_model_free(transforms->linear);
-    mc_examples_free(transforms->plain);
-    mc_examples_free(transforms->adjusted);
+    for (int v = 0; v < MC_VIEWS; v++)
+        mc_examples_free(transforms->examples[v]);
     gsl_matrix_free(transforms->root);
     g_free(transforms);
 }
 
-const mc_examples *mc_transforms_examples(const mc_transforms *transforms, bool adjusted)
+const mc_examples *mc_transforms_examples(const mc_transforms *transforms, mc_view view)
 {
-    return adjusted ? transforms->adjusted : transforms->plain;
+    return transforms->examples[view];
+}
+
+const mc_model *mc_transforms_constant(const mc_transforms *transforms)
+{
+    return transforms->constant;
 }
 
 double mc_transforms_flops(const mc_transforms *transforms)
@@ -142,7 +168,8 @@ double mc_transforms_flops(const mc_transforms *transforms)
 
 static double spread_of(const mc_transforms *transforms, const mc_training_job *job)
 {
-    return job->examples == transforms->adjusted ? transforms->residual_spread : 1;
+    return job->examples == transforms->examples[MC_ADJUSTED_VIEW] ? transforms->residual_spread
+                                                                   : 1;
 }
 
 double mc_transforms_error(const mc_transforms *transforms, const mc_training_job *job)
@@ -150,6 +177,19 @@ double mc_transforms_error(const mc_transforms *transforms, const mc_training_jo
     double spread =
         spread_of(transforms, job) * transforms->linear->scale[transforms->linear->inputs].spread;
     return job->loss * spread * (transforms->linear->objective.kind == MC_SQUARED ? spread : 1);
+}
+
+/* Returns the job's network as a function of the model's features. */
+static mc_network *undo_view(const mc_transforms *transforms, mc_training_job *job)
+{
+    mc_view view = 0;
+    while (job->examples != transforms->examples[view])
+        view++;
+    if (view == MC_ADJUSTED_VIEW && transforms->root)
+        unwhiten(transforms->root, job->network);
+    return mc_network_rewire(job->network,
+                             &g_array_index(transforms->views->wires[view], mc_wire, 0),
+                             mc_model_features(transforms->constant), job->widths);
 }
 
 mc_model *mc_transforms_combine(const mc_transforms *transforms, mc_training_job *jobs, int count,
@@ -161,17 +201,18 @@ mc_model *mc_transforms_combine(const mc_transforms *transforms, mc_training_job
                                    g_memdup2(linear->scale, (inputs + 1) * sizeof(mc_scale)));
     for (int k = 0; k < count; k++)
         sound += jobs[k].status == MC_OK;
-    double linear_share = sound ? blend.confidence * (1 - blend.network_share) : 1;
+    g_array_append_vals(model->ramps, transforms->views->ramps->data,
+                        transforms->views->ramps->len);
+    double linear_share =
+        sound || blend.network_share == 0 ? blend.confidence * (1 - blend.network_share) : 1;
     for (int k = 0; k < count; k++) {
         mc_training_job *job = &jobs[k];
         if (job->status != MC_OK)
             continue;
-        bool adjusted = job->examples == transforms->adjusted;
+        bool adjusted = job->examples == transforms->examples[MC_ADJUSTED_VIEW];
         double share = blend.confidence * blend.network_share / sound;
-        if (adjusted && transforms->root)
-            unwhiten(transforms->root, job->network);
-        linear_share += adjusted && transforms->residuals ? share : 0;
-        mc_model_add(model, g_steal_pointer(&job->network), share * spread_of(transforms, job));
+        linear_share += adjusted && transforms->views->residuals ? share : 0;
+        mc_model_add(model, undo_view(transforms, job), share * spread_of(transforms, job));
     }
     for (int i = 0; i < inputs * mc_model_outputs(model); i++)
         model->slopes[i] = linear_share * linear->slopes[i];

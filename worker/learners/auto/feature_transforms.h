@@ -1,24 +1,24 @@
-/* Two versions of the same training rows, for networks that will err in different ways.
+/* One set of training rows under each of the views, with its linear fit. Networks that were trained
+ * on any of them combine into one model.
  *
- * The plain examples are the standardised rows. The adjusted examples have whitened inputs, and
- * leave the networks only what a linear fit has missed: its residuals are their target, or under
- * other objectives than the squared error its links are their offsets. Networks trained on either
- * combine into one model.
- */
+ * The adjusted view leaves its networks only what the linear fit has missed. The residuals are
+ * their target, or under other objectives than the squared error the links are their offsets. */
 #pragma once
 
-#include "worker/model/model.h"
+#include "worker/learners/auto/views.h"
 #include "worker/model/training_job.h"
 
 typedef struct mc_transforms mc_transforms;
 
-/* `residuals` and `whitening` each switch on one adjustment. The result borrows nothing. */
-mc_transforms *mc_transforms_new(mc_data train, bool residuals, bool whitening,
-                                 mc_context *context);
+/* The result borrows the views, but not the rows. */
+mc_transforms *mc_transforms_new(mc_data train, const mc_views *views, mc_context *context);
 void mc_transforms_free(mc_transforms *transforms);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_transforms, mc_transforms_free)
 
-const mc_examples *mc_transforms_examples(const mc_transforms *transforms, bool adjusted);
+const mc_examples *mc_transforms_examples(const mc_transforms *transforms, mc_view view);
+
+/* The model that predicts the best constant. */
+const mc_model *mc_transforms_constant(const mc_transforms *transforms);
 
 /* The cost of making the examples. */
 double mc_transforms_flops(const mc_transforms *transforms);
@@ -32,6 +32,6 @@ typedef struct {
 } mc_blend;
 
 /* Returns a model that blends the mean of the sound networks with the linear fit. If none is sound,
- * it is the linear fit alone. It takes the networks out of the jobs. */
+ * it is the linear fit alone. It spoils the networks of the jobs. */
 mc_model *mc_transforms_combine(const mc_transforms *transforms, mc_training_job *jobs, int count,
                                 mc_blend blend);

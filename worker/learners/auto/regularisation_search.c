@@ -4,15 +4,8 @@
 #include "worker/learners/cross_fit.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { FOLDS = 5, NETWORKS_A_LEVEL = 2, LINEAR = MC_LEVELS, CONSTANT, USUAL_LEVEL = 1 };
-
-static const double epoch_share = 0.4;
-
-/* A level's claim to members is its error to minus this power: 6% more error, half the claim. In
- * place of the squared error stands the absolute one, which a few outlying rows sway less. */
-static const double sharpness = 12;
+enum { FOLDS = MC_SEARCH_FOLDS };
 
 /* Nearer than this to none or all, a share is more likely noise than a reason to blend. */
 static const double least_blend = 0.15;
@@ -21,7 +14,7 @@ static const double least_blend = 0.15;
 typedef struct {
     mc_data rows;
     size_t values; /* in each [output][row] */
-    const double *link[CONSTANT + 1];
+    const double *link[MC_MOST_LEVELS], *linear, *constant;
 } holdout;
 
 /* The search is a learner of its own. Its predictor has a model and an output for each level, and
@@ -29,17 +22,20 @@ typedef struct {
 typedef struct {
     const mc_recipe *recipe;
     double share_of_fit; /* of one fold */
+    GPtrArray **models;  /* Each fold leaves its models in its own place here. */
 } search_settings;
 
 static void fit_levels(const mc_learner *learner, mc_data train, G_GNUC_UNUSED mc_key key,
                        mc_context *context, mc_predictor *predictor)
 {
     const search_settings *s = learner->settings;
-    g_autoptr(mc_transforms) transforms = mc_recipe_transforms(s->recipe, train, context);
+    const mc_recipe *recipe = s->recipe;
+    int each = recipe->search.networks;
+    g_autoptr(mc_transforms) transforms = mc_transforms_new(train, &recipe->views, context);
     g_autoptr(GArray) jobs = mc_training_jobs_new();
-    for (int number = 0; number < MC_LEVELS * NETWORKS_A_LEVEL; number++) {
+    for (int number = 0; number < recipe->levels * each; number++) {
         mc_training_job job =
-            mc_recipe_job(s->recipe, transforms, number / NETWORKS_A_LEVEL, number, epoch_share);
+            mc_recipe_job(recipe, &recipe->search, transforms, number / each, number);
         /* The word is part of the random key, and so must stay. */
         job.key =
             mc_key_with_number(mc_key_with_text(job.key, "probe"), (uint64_t)train.held_out_fold);
@@ -49,31 +45,20 @@ static void fit_levels(const mc_learner *learner, mc_data train, G_GNUC_UNUSED m
         mc_transforms_flops(transforms) + mc_training_jobs_run(jobs, context, s->share_of_fit);
 
     GPtrArray *models = mc_models_new();
-    for (guint level = 0; level < MC_LEVELS; level++)
+    for (int level = 0; level < recipe->levels; level++)
         g_ptr_array_add(models, mc_transforms_combine(
-                                    transforms, mc_training_job_at(jobs, level * NETWORKS_A_LEVEL),
-                                    NETWORKS_A_LEVEL, (mc_blend){1, 1}));
+                                    transforms, mc_training_job_at(jobs, (guint)(level * each)),
+                                    each, (mc_blend){1, 1}));
     g_ptr_array_add(models, mc_transforms_combine(transforms, NULL, 0, (mc_blend){0, 1}));
+    s->models[train.held_out_fold] = g_ptr_array_ref(models);
     mc_predictor_set_links_of(predictor, models);
-}
-
-static const mc_learner_type search_type = {
-    .fit = fit_levels, .further_outputs = MC_LEVELS, .allows_absent_classes = true};
-
-static int count_folds(const mc_recipe *recipe)
-{
-    int rows = recipe->rows, folds = 1;
-    while (folds < FOLDS &&
-           rows - mc_fold_at(rows, FOLDS, FOLDS - folds).first < recipe->rows_to_hold)
-        folds++;
-    return folds;
 }
 
 static double loss_of_blend(const holdout *held, const double *networks, mc_blend blend)
 {
     g_autofree double *link = g_new(double, held->values);
     for (size_t i = 0; i < held->values; i++) {
-        double linear = held->link[LINEAR][i], constant = held->link[CONSTANT][i];
+        double linear = held->linear[i], constant = held->constant[i];
         link[i] = constant + blend.confidence *
                                  (linear + blend.network_share * (networks[i] - linear) - constant);
     }
@@ -95,30 +80,12 @@ static double calibrate(const holdout *held, const double *networks, mc_blend *b
     return least;
 }
 
-static double error_of_level(const holdout *held, int level)
+/* In place of the squared error stands the absolute one, which a few outlying rows sway less. */
+static double error_of(const holdout *held, const double *links)
 {
     if (held->rows.objective.kind != MC_SQUARED)
-        return calibrate(held, held->link[level], &(mc_blend){1, 1});
-    return mc_mean_loss(MC_LOSS_ABSOLUTE, (mc_predictions){held->link[level]}, held->rows.y,
-                        held->rows.rows);
-}
-
-/* The members go to the levels by Sainte-Lague's rule, as seats go to parties. */
-static void allot_members(const holdout *held, int members, mc_regularisation *found)
-{
-    double strength[MC_LEVELS];
-    for (int level = 0; level < MC_LEVELS; level++)
-        strength[level] = -sharpness * log(error_of_level(held, level));
-    while (members-- > 0) {
-        int next = 0;
-        double highest = -INFINITY;
-        for (int level = 0; level < MC_LEVELS; level++) {
-            double claim = strength[level] - log(2 * found->members[level] + 1);
-            next = claim > highest ? level : next;
-            highest = fmax(highest, claim);
-        }
-        found->members[next]++;
-    }
+        return calibrate(held, links, &(mc_blend){1, 1});
+    return mc_mean_loss(MC_LOSS_ABSOLUTE, (mc_predictions){links}, held->rows.y, held->rows.rows);
 }
 
 /* The least-squares weight of the networks against the linear fit. */
@@ -127,7 +94,7 @@ static void blend_by_least_squares(const holdout *held, const double *networks,
 {
     double cross_products = 0, squares = 0;
     for (int row = 0; row < held->rows.rows; row++) {
-        double linear = held->link[LINEAR][row], y = held->rows.y[row];
+        double linear = held->linear[row], y = held->rows.y[row];
         cross_products += (networks[row] - linear) * (y - linear);
         squares += (networks[row] - linear) * (networks[row] - linear);
         found->loss += (networks[row] - y) * (networks[row] - y) / held->rows.rows;
@@ -148,57 +115,90 @@ static void blend_by_search(const holdout *held, const double *networks, mc_regu
     }
 }
 
-static void weigh_networks(const holdout *held, int members, mc_regularisation *found)
+/* Sets the found noise from the networks' links. */
+static void measure_noise(const holdout *held, const double *networks, mc_regularisation *found)
 {
-    g_autofree double *networks = g_new0(double, held->values);
-    for (int level = 0; level < MC_LEVELS; level++)
-        for (size_t i = 0; found->members[level] && i < held->values; i++)
-            networks[i] += held->link[level][i] * found->members[level] / members;
-    (held->rows.objective.kind == MC_SQUARED ? blend_by_least_squares
-                                             : blend_by_search)(held, networks, found);
+    double ratio = error_of(held, networks) / error_of(held, held->constant);
+    /* A log loss or a deviance grows as the square of an error. */
+    ratio = mc_objective_has_link(held->rows.objective) ? sqrt(ratio) : ratio;
+    found->noise = ratio < 1 ? ratio : 1;
 }
 
-/* Adds the best constant's links to the others. The caller frees the result. */
-static double *gather_links(holdout *held, mc_data train, const double *others,
-                            const mc_kernel *kernel)
+static void weigh_networks(const holdout *held, const mc_recipe *recipe, mc_regularisation *found)
 {
-    held->values = (size_t)held->rows.rows * mc_objective_outputs(train.objective);
-    double *links = g_new(double, (CONSTANT + 1) * held->values);
-    memcpy(links, others, CONSTANT * held->values * sizeof *links);
-    g_autoptr(mc_model) constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
-    mc_model_links(constant, kernel, held->rows, links + CONSTANT * held->values);
-    for (size_t i = 0; i <= CONSTANT; i++)
-        held->link[i] = links + i * held->values;
-    return links;
+    int seats = recipe->members.networks, allotted[MC_MOST_LEVELS];
+    mc_allot(recipe, found, seats, allotted);
+    g_autofree double *networks = g_new0(double, held->values);
+    for (int level = 0; level < recipe->levels; level++)
+        for (size_t i = 0; allotted[level] && i < held->values; i++)
+            networks[i] += held->link[level][i] * allotted[level] / seats;
+    (held->rows.objective.kind == MC_SQUARED ? blend_by_least_squares
+                                             : blend_by_search)(held, networks, found);
+    if (found->blend.network_share < recipe->least_share)
+        found->blend = (mc_blend){0, 1};
+    measure_noise(held, networks, found);
+}
+
+static void score_levels(holdout held, const double *links, const mc_recipe *recipe,
+                         mc_regularisation *found)
+{
+    held.linear = links + recipe->levels * held.values;
+    for (int level = 0; level < recipe->levels; level++) {
+        held.link[level] = links + level * held.values;
+        if (mc_recipe_has(recipe, MC_CHOICE))
+            found->strength[level] = -recipe->sharpness * log(error_of(&held, held.link[level]));
+        else
+            found->strength[level] = level == recipe->usual_level ? 0 : -INFINITY;
+    }
+    weigh_networks(&held, recipe, found);
+}
+
+static double work_of(const mc_phase *phase, int inputs)
+{
+    return (double)phase->networks * phase->epochs *
+           (double)mc_widths_parameters(&phase->widths, inputs);
 }
 
 mc_regularisation mc_search_regularisation(const mc_recipe *recipe, mc_data train,
                                            mc_context *context)
 {
-    int folds = count_folds(recipe);
-    double work = folds * MC_LEVELS * NETWORKS_A_LEVEL * epoch_share * (FOLDS - 1) / FOLDS;
-    mc_regularisation found = {.blend = {0, 1}, .share_of_fit = work / (work + recipe->members)};
+    double work = work_of(&recipe->search, train.inputs) * recipe->levels * recipe->folds *
+                  (FOLDS - 1) / FOLDS;
+    mc_regularisation found = {.blend = {0, 1},
+                               .noise = 1,
+                               .share_of_fit =
+                                   work / (work + work_of(&recipe->members, train.inputs))};
     if (mc_data_most_folds(train) < 2 * FOLDS)
         return found;
 
-    mc_learner search = {&search_type, &(search_settings){recipe, found.share_of_fit / folds}};
-    g_auto(mc_cross_fit_result) crossed = mc_cross_fit(
-        &search, train, (mc_folds){.count = FOLDS, .first = FOLDS - folds}, recipe->key, context);
+    mc_learner_type type = {
+        .fit = fit_levels, .further_outputs = recipe->levels, .allows_absent_classes = true};
+    mc_learner search = {
+        &type, &(search_settings){recipe, found.share_of_fit / recipe->folds, found.models}};
+    g_auto(mc_cross_fit_result) crossed =
+        mc_cross_fit(&search, train, (mc_folds){.count = FOLDS, .first = FOLDS - recipe->folds},
+                     recipe->key, context);
     for (int f = 0; f < crossed.folds; f++)
         found.flops = found.flops + crossed.fold[f].fit_flops + crossed.fold[f].predict_flops;
     int first = mc_cross_fit_keep_held_out(&crossed, train.rows,
                                            mc_learner_outputs(&search, train.objective));
-    holdout held = {mc_data_slice(train, first, train.rows - first)};
-    double *links = gather_links(&held, train, crossed.predicted, context->kernel);
+    mc_data rows = mc_data_slice(train, first, train.rows - first);
+    size_t values = (size_t)rows.rows * mc_objective_outputs(train.objective);
+    g_autofree double *constant_links = g_new(double, values);
+    g_autoptr(mc_model) constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
+    mc_model_links(constant, context->kernel, rows, constant_links);
+    score_levels((holdout){rows, values, .constant = constant_links}, crossed.predicted, recipe,
+                 &found);
 
-    if (mc_recipe_has(recipe, MC_CHOICE))
-        allot_members(&held, recipe->members, &found);
-    else
-        found.members[USUAL_LEVEL] = recipe->members;
-    weigh_networks(&held, recipe->members, &found);
-    /* A dry run's predictions mean nothing, so it takes the dearer course. */
+    /* A dry run's predictions mean nothing, so it trains members, as long as the trees suggest. */
     if (!mc_recipe_has(recipe, MC_BLEND) || context->dry_run)
         found.blend.network_share = 1;
-    g_free(links);
+    found.noise = context->dry_run ? recipe->noise : found.noise;
     return found;
+}
+
+void mc_regularisation_clear(mc_regularisation *found)
+{
+    for (int f = 0; f < FOLDS; f++)
+        g_clear_pointer(&found->models[f], g_ptr_array_unref);
 }

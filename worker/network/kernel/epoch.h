@@ -45,7 +45,7 @@ static void output_deltas(const mc_training_state *state, const chunk *part)
     deltas to = deltas_of(state, network->depth, !part->first);
     int outputs = mc_network_outputs(network), rows = padded_rows(part->rows);
     for (int row = 0; row < rows; row += LANES)
-        loss_slopes(state->examples->objective, output + row, target + row, to.plain + row);
+        loss_slopes(state->examples, output + row, target + row, to.plain + row);
     for (int first = 0; first < outputs; first += QUADS) {
         vec chain = to.accumulate ? vec_load(bias_chain(&to, first)) : vec_splat(0);
         for (int row = 0; row < rows; row += LANES) {
@@ -80,11 +80,15 @@ static __attribute__((noinline)) void descend_weights(const mc_training_state *s
         .panel = (size_t)layer->panel,
         .rows = part->rows,
         .accumulate = !part->first,
-        .shared = part->last ? &part->shared : NULL,
+        /* Exact roots are slow, so each tile takes its own, beside the next tile's products. */
+        .shared = part->last && !state->rough_roots ? &part->shared : NULL,
     };
     for (int left = layer->inputs; left > 0; left -= p.input_count) {
         p.input_count = left * layer->units <= SMALL_LAYER ? left : MIN(left, INPUTS_A_RUN);
         descend_run(p, layer->units);
+        if (part->last && state->rough_roots)
+            descend_stored(state, p.at, p.panel * ((p.input_count + MC_QUAD - 1) / MC_QUAD),
+                           &part->shared);
         p.inputs += chunks(INPUTS_A_RUN);
         p.at += p.panel * INPUTS_A_RUN / MC_QUAD;
     }

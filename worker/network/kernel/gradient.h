@@ -15,7 +15,7 @@ typedef struct {
     size_t panel;
     int input_count, rows;
     bool accumulate;            /* add the gradients of the batch's earlier chunks */
-    const coefficients *shared; /* NULL until the batch's last chunk */
+    const coefficients *shared; /* for a step with exact roots; or NULL to store the gradients */
 } outer_product;
 
 INLINE void add_quad_of_rows(vec chain[TILE_GROUPS][MC_QUAD], const float *regrouped,
@@ -66,9 +66,8 @@ INLINE void gradient_tile(const outer_product *p, const float *inputs, size_t at
         if (!p->shared)
             vec_store(earlier + g * LANES, gradient[g]);
     }
-    /* On the spot, so that the roots and quotients run beside the next tile's products. */
     if (p->shared)
-        update(p->state, at, gradient, groups, p->shared);
+        update(p->state, at, gradient, groups, p->shared, false);
 }
 
 INLINE void gradient_strip(const outer_product *p, int groups)
@@ -110,18 +109,31 @@ INLINE void descend_run(outer_product p, int units)
     }
 }
 
+/* Steps along the stored gradients, with rough roots. */
+static void descend_stored(const mc_training_state *state, size_t at, size_t count,
+                           const coefficients *shared)
+{
+    update(state, at, (const vec *)(state->gradient + at), (int)(count / LANES), shared, true);
+}
+
 static void descend_biases(const mc_training_state *state, const coefficients *shared)
 {
     const float *chains[LANES];
     UNROLLED
     for (ptrdiff_t u = 0; u < LANES; u++)
         chains[u] = state->bias_chains + u * MC_QUAD;
+    size_t first = state->network->bias_at;
     int units = mc_network_padded_units(state->network);
     for (int unit = 0; unit < units; unit += LANES) {
         int at = unit * MC_QUAD;
         vec gradient =
             vec_quad_sums(vec_load_quads(chains, at), vec_load_quads(chains + 1, at),
                           vec_load_quads(chains + 2, at), vec_load_quads(chains + 3, at));
-        update(state, state->network->bias_at + unit, &gradient, 1, shared);
+        if (state->rough_roots)
+            vec_store(state->gradient + first + unit, gradient);
+        else
+            update(state, first + unit, &gradient, 1, shared, false);
     }
+    if (state->rough_roots)
+        descend_stored(state, first, (size_t)units, shared);
 }

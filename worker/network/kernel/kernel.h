@@ -2,7 +2,8 @@
  *
  * All kernels give the same bits. Each product is one chain of true fused multiply-adds in the
  * order of its index. A sum over the rows of a chunk keeps four chains, of the rows with the same
- * remainder mod 4, and joins them as (0 + 1) + (2 + 3). Roots and quotients are exact. */
+ * remainder mod 4, and joins them as (0 + 1) + (2 + 3). Roots and quotients are exact, or
+ * come from integer operations. */
 #pragma once
 
 #include "common/base/error.h"
@@ -23,7 +24,7 @@ typedef struct {
 
 /* What an optimizer knows at one step. */
 typedef struct {
-    double learning_rate, weight_decay, momentum;
+    double learning_rate, weight_decay, momentum, beta2;
     double power[2]; /* of the optimizer's decay rates; they start at 1 */
 } mc_step;
 
@@ -34,6 +35,7 @@ typedef struct {
     const mc_examples *examples;
     int batch;
     int optimizer; /* an index for mc_kernel_optimizer_name */
+    bool rough_roots;
     mc_dropout dropout, input_dropout;
     mc_step step;
     float *moment[2], *gradient; /* laid out as the parameters */

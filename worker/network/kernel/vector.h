@@ -8,14 +8,17 @@
 #if defined(MC_SANITIZED)
 #define INLINE static inline
 #define UNROLLED
+#define UNROLLED_BY_SIX
 #define ROLLED
 #elif defined(__clang__)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define UNROLLED_BY_SIX _Pragma("clang loop unroll_count(6)")
 #define ROLLED _Pragma("clang loop unroll(disable)")
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_BY_SIX _Pragma("GCC unroll 6")
 #define ROLLED _Pragma("GCC unroll 1")
 #endif
 
@@ -45,6 +48,12 @@ INLINE vec vec_where(ivec condition, vec v)
 INLINE vec vec_select(ivec condition, vec yes, vec no)
 {
     return (vec)(((ivec)yes & condition) | ((ivec)no & ~condition));
+}
+
+/* A NaN stays, to be noticed. */
+INLINE vec vec_clamp(vec v, vec bound)
+{
+    return vec_select(v > bound, bound, vec_select(v < -bound, -bound, v));
 }
 
 /* In each quad: the sums of that quad of a, b, c and d. This is the one tree that joins chains. */

@@ -7,12 +7,13 @@
 
 /* Sets the slope of the loss by each output, for one vector of rows. All three arrays are
  * [unit][MC_CHUNK], and `target` goes on with the offsets. */
-INLINE void loss_slopes(mc_objective objective, const float *output, const float *target,
+INLINE void loss_slopes(const mc_examples *examples, const float *output, const float *target,
                         float *slope)
 {
+    mc_objective objective = examples->objective;
     vec y = vec_load(target);
     if (objective.kind == MC_SQUARED) {
-        vec_store(slope, vec_load(output) - y);
+        vec_store(slope, vec_clamp(vec_load(output) - y, vec_splat(examples->largest_error)));
         return;
     }
     if (objective.classes > 2) {

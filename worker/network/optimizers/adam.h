@@ -4,22 +4,24 @@
 
 #include "worker/network/optimizers/optimizer.h"
 
-static const double adam_beta1 = 0.9, adam_beta2 = 0.999;
+static const double adam_beta1 = 0.9;
 
 static coefficients adam_begin(mc_step *step)
 {
     step->power[0] *= adam_beta1;
-    step->power[1] *= adam_beta2;
-    double root = sqrt((1 - step->power[1]) / (1 - adam_beta2));
+    step->power[1] *= step->beta2;
+    double root = sqrt((1 - step->power[1]) / (1 - step->beta2));
     double rate = step->learning_rate * root * (1 - adam_beta1) / (1 - step->power[0]);
-    return (coefficients){.rate = (float)-rate, .offset = (float)(epsilon * root)};
+    return (coefficients){
+        .rate = (float)-rate, .offset = (float)(epsilon * root), .decay = (float)step->beta2};
 }
 
-static inline vec adam_direction(vec g, float *first, float *second, coefficients shared)
+static inline vec adam_direction(vec g, float *first, float *second, coefficients shared,
+                                 bool rough)
 {
     vec m = vec_fma(vec_splat((float)adam_beta1), vec_load(first), g);
-    vec v = vec_fma(vec_splat((float)adam_beta2), vec_load(second), g * g);
+    vec v = vec_fma(vec_splat(shared.decay), vec_load(second), g * g);
     vec_store(first, m);
     vec_store(second, v);
-    return m / (vec_sqrt(v) + shared.offset);
+    return divide_by_root(m, v, shared.offset, rough);
 }

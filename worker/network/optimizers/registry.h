@@ -16,13 +16,13 @@ static const optimizer optimizers[OPTIMIZERS + 1] = {
 /* Steps the parameters from `at` on, given vectors of their gradients. A switch, as a call through
  * the table would cost more than the step. */
 INLINE void update(const mc_training_state *state, size_t at, const vec *gradient, int vectors,
-                   const coefficients *step)
+                   const coefficients *step, bool rough)
 {
     switch (state->optimizer) {
         // clang-format off
-    case ADAM: update_along(adam_direction, state, at, gradient, vectors, *step); break;
-    case SGD: update_along(sgd_direction, state, at, gradient, vectors, *step); break;
-    default: update_along(rmsprop_direction, state, at, gradient, vectors, *step); break;
+    case ADAM: update_along(adam_direction, rough, state, at, gradient, vectors, *step); break;
+    case SGD: update_along(sgd_direction, rough, state, at, gradient, vectors, *step); break;
+    default: update_along(rmsprop_direction, rough, state, at, gradient, vectors, *step); break;
         // clang-format on
     }
     if (state->bounds)

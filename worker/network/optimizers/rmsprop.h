@@ -13,9 +13,9 @@ static coefficients rmsprop_begin(mc_step *step)
 }
 
 static inline vec rmsprop_direction(vec g, G_GNUC_UNUSED float *first, float *second,
-                                    coefficients shared)
+                                    coefficients shared, bool rough)
 {
     vec v = vec_fma(vec_splat((float)rmsprop_rho), vec_load(second), g * g);
     vec_store(second, v);
-    return g / (vec_sqrt(v) + shared.offset);
+    return divide_by_root(g, v, shared.offset, rough);
 }

@@ -1,0 +1,36 @@
+/* The ways in which `auto` shows the same rows to its networks. Networks that see them differently
+ * err differently, and so average well. */
+#pragma once
+
+#include "worker/learners/auto/ingredients.h"
+#include "worker/learners/auto/screening.h"
+#include "worker/learners/learner.h"
+
+enum { MC_MOST_RAMPS = 200 }; /* That is about as many as the ramped view has. */
+
+typedef enum {
+    MC_PLAIN_VIEW,    /* the inputs, each scaled by its importance */
+    MC_ADJUSTED_VIEW, /* whitened inputs, and only what a linear fit has missed of the target */
+    MC_RAMPED_VIEW,   /* the plain view, with each input also cut into ramps */
+    MC_STEPPED_VIEW,  /* only the side of each of the trees' cuts that a row is on */
+    MC_VIEWS,
+} mc_view;
+
+typedef struct {
+    GArray *
+        wires[MC_VIEWS]; /* of mc_wire, from a model's features; NULL for a view that is not used */
+    GArray *ramps;       /* of mc_ramp, which those features include */
+    const mc_learner_type *linear;
+    bool residuals, whitening; /* the two adjustments */
+    double outlier_limit;      /* as in mc_screening */
+} mc_views;
+
+/* `ingredients` is a set of mc_ingredient. The first has two views, and treats all inputs
+ * alike. */
+mc_views mc_views_unscreened(mc_data train, int ingredients);
+mc_views mc_views_screened(mc_data train, const mc_screening *screening, int ingredients);
+
+/* The linear fit of screened views. */
+const mc_learner_type *mc_views_linear_learner(mc_data train);
+
+void mc_views_clear(mc_views *views);
