@@ -176,7 +176,7 @@ static bool print_tables(const mc_repeated_fit *again, const mc_kernel *kernel, 
 {
     const mc_model *model = mc_predictor_model(again->made.fit.predictor);
     if ((asked->table == CURVE && !again->made.fit.predictor->history) ||
-        (asked->table == UNITS && (!model || model->networks->len == 0)))
+        (asked->table == UNITS && (!model || model->networks == 0)))
         return mc_refuse(
             error, "this fit has no such table, as it trained no final network; try --table rows");
     if (asked->table == ALL_TABLES || asked->table == CURVE)

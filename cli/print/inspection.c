@@ -44,7 +44,7 @@ void mc_print_training_curve(const mc_repeated_fit *again, const mc_kernel *kern
 void mc_print_dead_units(const mc_repeated_fit *again, const mc_kernel *kernel, mc_output *out)
 {
     const mc_model *model = mc_predictor_model(again->made.fit.predictor);
-    if (!model || model->networks->len == 0)
+    if (!model || model->networks == 0)
         return;
     g_autoptr(GArray) layers = mc_repeated_fit_count_units(again, model, kernel);
     mc_table_writer *writer = mc_writer_new(out, "Dead units, which no training row activates");

@@ -61,7 +61,7 @@ static void draw_plane(GPtrArray *plots, const mc_repeated_fit *again, const cha
 {
     const mc_predictor *predictor = again->made.fit.predictor;
     const mc_model *model = mc_predictor_model(predictor);
-    const mc_network *network = model->networks->pdata[0];
+    const mc_network *network = model->network[0];
     g_autoptr(mc_examples) rows = mc_predictor_examples(predictor, again->rows.data.train);
     g_auto(mc_slice) slice = mc_slice_through(rows, 2);
     drawing d = {mc_plot_add(plots, "plane", "The regions of %s", title),
@@ -78,7 +78,7 @@ static void draw_plane(GPtrArray *plots, const mc_repeated_fit *again, const cha
         "%s of widths %s in replication 1, on %s. A unit switches on along each line, and the "
         "colour is its layer. The whole plane has %.0f regions, and this is the part around the "
         "training rows, which are the dots.",
-        model->networks->len > 1 ? "The first network" : "The network", again->made.row.widths,
+        model->networks > 1 ? "The first network" : "The network", again->made.row.widths,
         model->inputs > 2 ? "the plane through the first three training rows"
                           : "its standardised inputs",
         regions);

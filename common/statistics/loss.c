@@ -88,11 +88,13 @@ double mc_loss_of(mc_loss loss, mc_predictions predictions, int row, double actu
 double mc_mean_loss(mc_loss loss, mc_predictions predictions, const double *actual, int rows)
 {
     /* A call for each row would be a good part of a quick fit. */
-    bool is_plain = loss < MC_FIT_LOSSES && predictions.objective.classes <= 2;
     double sum = 0;
-    for (int row = 0; row < rows; row++)
-        sum += is_plain ? loss_of_error(loss, predictions.value[row] - actual[row])
-                        : mc_loss_of(loss, predictions, row, actual[row]);
+    if (loss < MC_FIT_LOSSES && predictions.objective.classes <= 2)
+        for (int row = 0; row < rows; row++)
+            sum += loss_of_error(loss, predictions.value[row] - actual[row]);
+    else
+        for (int row = 0; row < rows; row++)
+            sum += mc_loss_of(loss, predictions, row, actual[row]);
     return sum / rows;
 }
 

@@ -9,22 +9,35 @@ static size_t size_of_value(mc_type type, mc_value value)
     return type == MC_TEXT ? strlen(value.text) + 1 : mc_number_size(type);
 }
 
-/* Growing the array once for the whole row takes half the time of growing it for each column. */
+/* The columns are gathered first, because growing the array costs more than a column does. */
 void mc_row_encode(GByteArray *bytes, mc_table table, const void *row)
 {
-    const mc_column *first = mc_schemas[table].column, *end = mc_schema_end(&mc_schemas[table]);
-    size_t start = bytes->len, length = 1;
-    for (const mc_column *column = first; column < end; column++)
-        length += column->is_measure ? 0 : size_of_value(column->type, mc_column_get(column, row));
-    guint8 *next = g_byte_array_set_size(bytes, (guint)(start + length))->data + start;
+    guint8 gathered[256], *next = gathered;
+    const guint8 *last = gathered + sizeof gathered - sizeof(mc_value);
+    const mc_column *end = mc_schema_end(&mc_schemas[table]);
     *next++ = (guint8)table;
-    for (const mc_column *column = first; column < end; column++) {
+    for (const mc_column *column = mc_schemas[table].column; column < end; column++) {
         if (column->is_measure)
             continue;
         mc_value value = mc_column_get(column, row);
-        next = mempcpy(next, column->type == MC_TEXT ? (const void *)value.text : &value,
-                       size_of_value(column->type, value));
+        const char *rest = NULL; /* of a text that does not fit */
+        if (column->type == MC_TEXT) {
+            for (rest = value.text; rest && next <= last;) {
+                *next++ = (guint8)*rest;
+                rest = *rest ? rest + 1 : NULL;
+            }
+        } else {
+            memcpy(next, &value, sizeof value);
+            next += size_of_value(column->type, value);
+        }
+        if (next > last) {
+            g_byte_array_append(bytes, gathered, (guint)(next - gathered));
+            next = gathered;
+        }
+        if (rest)
+            g_byte_array_append(bytes, (const guint8 *)rest, (guint)strlen(rest) + 1);
     }
+    g_byte_array_append(bytes, gathered, (guint)(next - gathered));
 }
 
 double mc_row_bytes(mc_table table)

@@ -4,17 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-mc_data mc_data_slice(mc_data data, int first, int rows)
-{
-    data.rows = rows;
-    data.x += (size_t)first * data.inputs;
-    if (data.y)
-        data.y += first;
-    if (data.group)
-        data.group += first;
-    return data;
-}
-
 mc_fold mc_fold_at(int rows, int folds, int index)
 {
     int first = index * (rows / folds) + MIN(index, rows % folds);

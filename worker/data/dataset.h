@@ -30,7 +30,16 @@ static inline bool mc_data_is_dependent(mc_data data)
     return data.group || data.delay;
 }
 
-mc_data mc_data_slice(mc_data data, int first, int rows);
+static inline mc_data mc_data_slice(mc_data data, int first, int rows)
+{
+    data.rows = rows;
+    data.x += (size_t)first * data.inputs;
+    if (data.y)
+        data.y += first;
+    if (data.group)
+        data.group += first;
+    return data;
+}
 
 /* The rows from `first` to before `end` are held out. */
 typedef struct {

@@ -56,17 +56,17 @@ static void add_networks(const mc_model *model, const double *row, double *link,
 {
     int inputs = model->inputs, features = mc_model_features(model),
         outputs = mc_model_outputs(model);
-    size_t length = (size_t)features + mc_network_padded_units(model->networks->pdata[0]);
+    size_t length = (size_t)features + mc_network_padded_units(model->network[0]);
     g_autofree double *value = g_new0(double, length);
     g_autofree double *slope = g_new0(double, length);
-    const mc_ramp *ramp = (const void *)model->ramps->data;
+    const mc_ramp *ramp = model->ramp;
     for (int i = 0; i < inputs; i++)
         value[i] = model->scale[i].constant ? 0 : mc_scale_apply(model->scale[i], row[i]);
     for (int r = 0; r < features - inputs; r++)
         value[inputs + r] = mc_ramp_at(ramp[r], row[ramp[r].input]);
-    for (guint n = 0; n < model->networks->len; n++) {
-        const mc_network *network = model->networks->pdata[n];
-        double share = g_array_index(model->shares, double, n);
+    for (int n = 0; n < model->networks; n++) {
+        const mc_network *network = model->network[n];
+        double share = model->share[n];
         forward(network, value);
         for (int k = 0; k < outputs; k++) {
             link[k] += share * value[place_of(network, network->depth) + k];
@@ -92,7 +92,7 @@ void mc_model_gradient(const mc_model *model, const double *row, double *gradien
             gradient[i * outputs + k] = model->slopes[k * inputs + i] / model->scale[i].spread;
         }
     }
-    if (model->networks->len > 0)
+    if (model->networks > 0)
         add_networks(model, row, link, gradient);
     mc_scale target = model->scale[inputs];
     for (int i = 0; i < inputs * outputs; i++)

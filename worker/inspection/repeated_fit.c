@@ -54,8 +54,8 @@ GArray *mc_repeated_fit_count_units(const mc_repeated_fit *again, const mc_model
     g_autofree float *outputs = g_new0(float, (size_t)examples->count *mc_model_outputs(model));
     GArray *layers = g_array_new(FALSE, TRUE, sizeof(mc_unit_count));
     bool is_padded = mc_learner_type_of(again->method->learner->learner) == &mc_learner_auto;
-    for (guint n = 0; n < model->networks->len; n++) {
-        const mc_network *network = model->networks->pdata[n];
+    for (int n = 0; n < model->networks; n++) {
+        const mc_network *network = model->network[n];
         g_autofree bool *is_dead = g_new0(bool, mc_network_padded_units(network));
         mc_network_predict(kernel, network, examples, outputs, is_dead);
         g_array_set_size(layers, (guint)network->depth);

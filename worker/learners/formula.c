@@ -43,4 +43,5 @@ static void fit(const mc_learner *learner, mc_data train, G_GNUC_UNUSED mc_key k
 const mc_learner_type mc_learner_formula = {
     .plugin = {"formula", table, sizeof(mc_node *), .objectives = MC_ALL_OBJECTIVES},
     .fit = fit,
-    .allows_absent_classes = true};
+    .allows_absent_classes = true,
+    .ignores_keys = true};

@@ -48,5 +48,7 @@ static double own_bytes(G_GNUC_UNUSED const mc_learner *learner, double rows, in
     return (rows + inputs) * (inputs + 16) * sizeof(double);
 }
 
-const mc_learner_type mc_learner_glm = {
-    .plugin = {.name = "glm", .objectives = MC_ALL_OBJECTIVES}, .fit = fit, .own_bytes = own_bytes};
+const mc_learner_type mc_learner_glm = {.plugin = {.name = "glm", .objectives = MC_ALL_OBJECTIVES},
+                                        .fit = fit,
+                                        .own_bytes = own_bytes,
+                                        .ignores_keys = true};

@@ -101,4 +101,5 @@ static void fit(const mc_learner *learner, mc_data train, G_GNUC_UNUSED mc_key k
 const mc_learner_type mc_learner_nadaraya_watson = {
     .plugin = {"kernel", table, sizeof(settings), count_candidates},
     .propose = propose,
-    .fit = fit};
+    .fit = fit,
+    .ignores_keys = true};

@@ -12,4 +12,5 @@ static void fit(G_GNUC_UNUSED const mc_learner *learner, mc_data train, G_GNUC_U
     mc_predictor_note_dropped(predictor, train.inputs - rank, train.inputs);
 }
 
-const mc_learner_type mc_learner_ols = {.plugin = {.name = "ols"}, .fit = fit};
+const mc_learner_type mc_learner_ols = {
+    .plugin = {.name = "ols"}, .fit = fit, .ignores_keys = true};

@@ -163,9 +163,11 @@ enum { SMOOTH_OBJECTIVES = 1 << MC_LOGISTIC | 1 << MC_POISSON };
 const mc_learner_type mc_learner_lasso = {
     .plugin = {"lasso", table, sizeof(settings), .objectives = SMOOTH_OBJECTIVES},
     .fit = fit,
-    .own_bytes = own_bytes};
+    .own_bytes = own_bytes,
+    .ignores_keys = true};
 
 const mc_learner_type mc_learner_ridge = {
     .plugin = {"ridge", table, sizeof(settings), .objectives = SMOOTH_OBJECTIVES},
     .fit = fit,
-    .own_bytes = own_bytes};
+    .own_bytes = own_bytes,
+    .ignores_keys = true};

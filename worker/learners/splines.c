@@ -212,4 +212,5 @@ const mc_learner_type mc_learner_splines = {
     .plugin = {"splines", table, sizeof(settings), count_candidates},
     .propose = propose,
     .fit = fit,
-    .own_bytes = own_bytes};
+    .own_bytes = own_bytes,
+    .ignores_keys = true};

@@ -25,6 +25,13 @@ typedef struct {
 GArray *mc_candidates_list(const mc_learner_spec *spec, mc_candidate_request request, mc_key key,
                            mc_context *context, GError **error);
 
+/* Whether any key makes the same candidates and the same fits. An interval has networks of its own.
+ */
+static inline bool mc_candidates_ignore_keys(const mc_learner_spec *spec)
+{
+    return mc_learner_type_of(spec->learner)->ignores_keys && spec->interval == 0;
+}
+
 /* What a learner's `propose` is given: one variant's settings, and the rows to suit them to. */
 struct mc_proposal {
     const void *settings;

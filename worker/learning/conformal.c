@@ -141,9 +141,9 @@ static double learn_spread(mc_data residuals, mc_key key, mc_context *context,
     if (power > 0) {
         rule->spread = mc_learner_fit(&spread_learner, sizes, key, context);
         predictor->fit_flops += rule->spread->fit_flops;
-        GArray *shares = mc_predictor_model(rule->spread)->shares;
-        for (guint k = 0; k < shares->len; k++)
-            g_array_index(shares, double, k) *= power;
+        mc_model *model = mc_predictor_model(rule->spread);
+        for (int k = 0; k < model->networks; k++)
+            model->share[k] *= power;
     }
     for (int row = 0; row < held; row++)
         size[row] = residuals.y[first + row] / pow(crossed.predicted[row], power);

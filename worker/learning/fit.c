@@ -1,11 +1,14 @@
 #include "worker/learning/fit.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Returns the predictions, or NULL after it has marked the fit as failed. */
 static double *predict(mc_fit *fit, mc_data rows, int outputs, mc_context *context)
 {
-    g_autofree double *predicted = g_new0(double, (size_t)rows.rows *outputs + 1);
+    size_t bytes = ((size_t)rows.rows * outputs + 1) * sizeof(double);
+    /* For a small array, calloc takes several times as long as this. */
+    g_autofree double *predicted = memset(g_malloc(bytes), 0, bytes);
     g_autoptr(GError) error = NULL;
     if (mc_predictor_predict(fit->predictor, rows, context, predicted, &error))
         return g_steal_pointer(&predicted);

@@ -39,6 +39,7 @@ struct mc_learner_type {
     bool takes_training;        /* Its settings then start with an mc_training. */
     int further_outputs;        /* if it makes several predictions for each row */
     bool allows_absent_classes; /* Otherwise training rows that lack a class fail the fit. */
+    bool ignores_keys;          /* Nothing in it is random, so no time is spent on its keys. */
 };
 
 /* The predictors of these are models, which `fit` can save. The linear ones have their defaults if

@@ -2,9 +2,11 @@
  * nothing there. All others go to the QR decomposition. */
 #include "worker/linear/least_squares.h"
 
+#include "common/base/scratch.h"
 #include "worker/linear/pivoted_qr.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ROWS_A_PANEL = 64 };
 
@@ -20,24 +22,27 @@ typedef struct {
 static void find_centers(mc_data data, const mc_vector_kernel *vectors, centering by)
 {
     size_t inputs = (size_t)data.inputs, columns = inputs + 1;
-    g_autofree double *room = g_new(double, 3 * columns);
-    double *least = room, *most = room + columns, *sum = room + 2 * columns;
+    g_auto(mc_scratch) scratch;
+    double *least = mc_scratch_open(&scratch, 3 * columns);
+    double *most = least + columns, *sum = most + columns;
     vectors->column_ranges(data.x, data.rows, data.inputs, (mc_column_ranges){least, most, sum});
     vectors->column_ranges(data.y, data.rows, 1,
                            (mc_column_ranges){least + inputs, most + inputs, sum + inputs});
     for (size_t c = 0; c < columns; c++) {
         bool constant = mc_range_is_rounding(least[c], most[c]);
         by.center[c] = (c < inputs ? data.x[c] : data.y[0]) + (constant ? 0 : sum[c] / data.rows);
-        by.factor[c] = constant ? 0 : fmin(1 / (most[c] - least[c]), DBL_MAX);
+        by.factor[c] = constant ? 0 : MIN(1 / (most[c] - least[c]), DBL_MAX);
     }
 }
 
-/* Returns the lower triangle of the cross products of the inputs and the target. */
-static double *cross_products(mc_data data, const mc_vector_kernel *vectors, centering by,
-                              size_t stride)
+/* Fills the lower triangle with the cross products of the inputs and the target. */
+static void cross_products(mc_data data, const mc_vector_kernel *vectors, centering by,
+                           size_t stride, double *gram)
 {
-    double *gram = g_new0(double, stride *stride);
-    g_autofree double *panel = g_new0(double, stride *MIN(data.rows, ROWS_A_PANEL));
+    size_t values = stride * MIN(data.rows, ROWS_A_PANEL);
+    g_auto(mc_scratch) scratch;
+    double *panel = memset(mc_scratch_open(&scratch, values), 0, values * sizeof *panel);
+    memset(gram, 0, stride * stride * sizeof *gram);
     int y = data.inputs;
     for (int first = 0; first < data.rows; first += ROWS_A_PANEL) {
         mc_data slice = mc_data_slice(data, first, MIN(ROWS_A_PANEL, data.rows - first));
@@ -47,14 +52,14 @@ static double *cross_products(mc_data data, const mc_vector_kernel *vectors, cen
             panel[row * stride + y] = (slice.y[row] - by.center[y]) * by.factor[y];
         vectors->add_gram(panel, slice.rows, y + 1, stride, gram);
     }
-    return gram;
 }
 
 /* Turns cross products into the whole matrix of correlations, and fills in the scales. */
 static void standardise(double *gram, size_t stride, mc_data data, centering by, mc_scale *scale)
 {
     size_t columns = (size_t)data.inputs + 1;
-    g_autofree double *inverse_norm = g_new(double, columns);
+    g_auto(mc_scratch) scratch;
+    double *inverse_norm = mc_scratch_open(&scratch, columns);
     for (size_t i = 0; i < columns; i++) {
         bool constant = by.factor[i] == 0;
         double norm = sqrt(gram[i * stride + i]);
@@ -72,10 +77,11 @@ static int solve_normal_equations(mc_data data, const mc_vector_kernel *vectors,
 {
     size_t inputs = (size_t)data.inputs,
            stride = (size_t)mc_round_up(data.inputs + 1, MC_DOUBLE_LANES);
-    g_autofree double *room = g_new(double, 2 * (inputs + 1));
-    centering by = {room, room + inputs + 1};
+    g_auto(mc_scratch) scratch;
+    double *matrix = mc_scratch_open(&scratch, (stride + 2) * stride);
+    centering by = {matrix + stride * stride, matrix + (stride + 1) * stride};
     find_centers(data, vectors, by);
-    g_autofree double *matrix = cross_products(data, vectors, by, stride);
+    cross_products(data, vectors, by, stride, matrix);
     standardise(matrix, stride, data, by, model->scale);
 
     int rank = 0;

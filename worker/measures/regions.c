@@ -18,15 +18,15 @@ static double count(const mc_measured_fit *fit, int dimensions, bool before_trai
     g_autoptr(mc_examples) rows = mc_predictor_examples(fit->predictor, fit->train);
     g_auto(mc_slice) slice = mc_slice_through(rows, dimensions);
     double sum = 0;
-    for (guint k = 0; k < model->networks->len && !isnan(sum); k++) {
-        const mc_network *trained = model->networks->pdata[k];
+    for (int k = 0; k < model->networks && !isnan(sum); k++) {
+        const mc_network *trained = model->network[k];
         g_autoptr(mc_network) fresh =
             before_training
                 ? untrained(trained, g_array_index(fit->predictor->starts, mc_network_start, k))
                 : NULL;
         sum += mc_regions_count(fresh ? fresh : trained, &slice, MC_REGIONS_BUDGET, NULL, NULL);
     }
-    return sum / model->networks->len;
+    return sum / model->networks;
 }
 
 static double line(const mc_measured_fit *fit)

@@ -1,5 +1,6 @@
 #include "worker/model/model.h"
 
+#include "common/base/scratch.h"
 #include "common/base/text.h"
 
 #include <math.h>
@@ -8,15 +9,10 @@
 mc_model *mc_model_new(int inputs, mc_objective objective, mc_scale *scale)
 {
     size_t outputs = (size_t)mc_objective_outputs(objective);
-    mc_model *model = g_new(mc_model, 1);
-    *model = (mc_model){.inputs = inputs,
-                        .objective = objective,
-                        .scale = scale,
-                        .intercepts = g_new0(double, outputs),
-                        .slopes = g_new0(double, outputs *inputs),
-                        .ramps = g_array_new(FALSE, FALSE, sizeof(mc_ramp)),
-                        .networks = g_ptr_array_new_with_free_func((GDestroyNotify)mc_network_free),
-                        .shares = g_array_new(FALSE, FALSE, sizeof(double))};
+    size_t linear_bytes = outputs * (1 + (size_t)inputs) * sizeof(double);
+    mc_model *model = g_malloc(sizeof *model + linear_bytes);
+    double *linear = memset(model + 1, 0, linear_bytes);
+    *model = (mc_model){inputs, objective, scale, .intercepts = linear, .slopes = linear + outputs};
     return model;
 }
 
@@ -40,19 +36,28 @@ void mc_model_free(mc_model *model)
 {
     if (!model)
         return;
-    g_ptr_array_unref(model->networks);
-    g_array_unref(model->shares);
-    g_array_unref(model->ramps);
-    g_free(model->intercepts);
-    g_free(model->slopes);
+    for (int k = 0; k < model->networks; k++)
+        mc_network_free(model->network[k]);
+    g_free(model->network);
+    g_free(model->share);
+    g_free(model->ramp);
     g_free(model->scale);
     g_free(model);
 }
 
+void mc_model_set_ramps(mc_model *model, const GArray *ramps)
+{
+    model->ramps = (int)ramps->len;
+    model->ramp = g_memdup2(ramps->data, ramps->len * sizeof(mc_ramp));
+}
+
 void mc_model_add(mc_model *model, mc_network *network, double share)
 {
-    g_ptr_array_add(model->networks, network);
-    g_array_append_val(model->shares, share);
+    int last = model->networks++;
+    model->network = g_renew(mc_network *, model->network, model->networks);
+    model->share = g_renew(double, model->share, model->networks);
+    model->network[last] = network;
+    model->share[last] = share;
 }
 
 void mc_model_absorb(mc_model *model, const mc_model *other, double share, const mc_model *constant,
@@ -78,9 +83,9 @@ void mc_model_absorb(mc_model *model, const mc_model *other, double share, const
             model->intercepts[k] += weight * other->slopes[k * inputs + i] * wire[i].shift;
         }
     }
-    for (guint k = 0; k < other->networks->len; k++)
-        mc_model_add(model, mc_network_rewire(other->networks->pdata[k], wire, features, widths),
-                     weight * g_array_index(other->shares, double, k));
+    for (int k = 0; k < other->networks; k++)
+        mc_model_add(model, mc_network_rewire(other->network[k], wire, features, widths),
+                     weight * other->share[k]);
 }
 
 static mc_examples *examples_for(const mc_model *model, mc_objective objective, mc_data data)
@@ -95,7 +100,7 @@ static mc_examples *examples_for(const mc_model *model, mc_objective objective, 
             if (!scale[i].constant)
                 values[i] = (float)mc_scale_apply(scale[i], data.x[(size_t)row * inputs + i]);
         for (int i = inputs; i < features; i++) {
-            mc_ramp ramp = g_array_index(model->ramps, mc_ramp, i - inputs);
+            mc_ramp ramp = model->ramp[i - inputs];
             values[i] = (float)mc_ramp_at(ramp, data.x[(size_t)row * inputs + ramp.input]);
         }
         values[features] = data.y ? (float)mc_scale_apply(scale[inputs], data.y[row]) : 0;
@@ -120,10 +125,10 @@ static void add_networks(const mc_model *model, const mc_kernel *kernel, mc_data
     g_autoptr(mc_examples) examples = examples_for(model, (mc_objective){0}, data);
     size_t count = (size_t)data.rows * mc_model_outputs(model);
     g_autofree float *outputs = g_new(float, count);
-    for (guint k = 0; k < model->networks->len; k++) {
-        mc_network_predict(kernel, model->networks->pdata[k], examples, outputs, NULL);
+    for (int k = 0; k < model->networks; k++) {
+        mc_network_predict(kernel, model->network[k], examples, outputs, NULL);
         for (size_t i = 0; i < count; i++)
-            sums[i] += g_array_index(model->shares, double, k) * outputs[i];
+            sums[i] += model->share[k] * outputs[i];
     }
     /* Such inputs overflow single precision, and a ReLU would turn the NaN into a harmless 0. */
     for (int row = 0; row < data.rows; row++)
@@ -135,7 +140,8 @@ static void add_networks(const mc_model *model, const mc_kernel *kernel, mc_data
 static void predict_linear_part(const mc_model *model, const mc_vector_kernel *vectors,
                                 mc_data data, double *predicted)
 {
-    g_autofree double *center = g_new(double, 2 * (size_t)data.inputs);
+    g_auto(mc_scratch) scratch;
+    double *center = mc_scratch_open(&scratch, 2 * (size_t)data.inputs);
     double *weight = center + data.inputs;
     for (size_t k = 0; k < (size_t)mc_model_outputs(model); k++) {
         for (int i = 0; i < data.inputs; i++) {
@@ -154,13 +160,14 @@ void mc_model_links(const mc_model *model, const mc_kernel *kernel, mc_data data
         predict_linear_part(model, kernel->vectors, data, links);
     else
         memset(links, 0, rows * outputs * sizeof *links);
-    if (model->networks->len > 0)
+    if (model->networks > 0)
         add_networks(model, kernel, data, links);
     mc_scale target = model->scale[model->inputs];
     for (size_t k = 0; k < outputs; k++) {
-        double intercept = model->intercepts[k];
-        for (double *link = links + k * rows; link < links + (k + 1) * rows; link++)
-            *link = target.constant ? target.center : mc_scale_undo(target, *link + intercept);
+        double intercept = model->intercepts[k], *link = links + k * rows;
+        for (size_t row = 0; row < rows; row++)
+            link[row] =
+                target.constant ? target.center : mc_scale_undo(target, link[row] + intercept);
     }
 }
 
@@ -182,17 +189,17 @@ int mc_model_slopes(const mc_model *model)
 double mc_model_parameters(const mc_model *model)
 {
     double count = mc_model_slopes(model);
-    for (guint k = 0; k < model->networks->len; k++)
-        count += mc_network_nonzero_parameters(model->networks->pdata[k]);
+    for (int k = 0; k < model->networks; k++)
+        count += mc_network_nonzero_parameters(model->network[k]);
     return count;
 }
 
 char *mc_model_describe(const mc_model *model)
 {
-    int networks = (int)model->networks->len;
+    int networks = model->networks;
     if (networks == 0)
         return g_strdup("linear");
-    mc_widths widths = mc_network_widths(model->networks->pdata[0]);
+    mc_widths widths = mc_network_widths(model->network[0]);
     g_autofree char *text = mc_widths_to_text(&widths);
     return g_strdup_printf("%d network%s of widths %s%s", networks, mc_plural(networks), text,
                            mc_model_slopes(model) > 0 ? ", and a linear part" : "");
@@ -201,8 +208,8 @@ char *mc_model_describe(const mc_model *model)
 double mc_model_flops_to_predict(const mc_model *model)
 {
     double flops = 2 * mc_model_slopes(model);
-    for (guint k = 0; k < model->networks->len; k++)
-        flops += mc_network_flops_to_predict(model->networks->pdata[k]);
+    for (int k = 0; k < model->networks; k++)
+        flops += mc_network_flops_to_predict(model->network[k]);
     return flops;
 }
 

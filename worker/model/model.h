@@ -28,9 +28,10 @@ typedef struct {
     mc_scale *scale;    /* of each input, then of the target */
     double *intercepts; /* [output] */
     double *slopes;     /* [output][input] */
-    GArray *ramps;      /* of mc_ramp */
-    GPtrArray *networks;
-    GArray *shares; /* a double for each network */
+    int ramps, networks;
+    mc_ramp *ramp;
+    mc_network **network;
+    double *share; /* of each network */
 } mc_model;
 
 /* Takes the scales over. All else is zero. */
@@ -47,6 +48,9 @@ static inline GPtrArray *mc_models_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)mc_model_free);
 }
 
+/* Gives a model that has no networks yet a copy of an array of mc_ramp. */
+void mc_model_set_ramps(mc_model *model, const GArray *ramps);
+
 /* Takes the network over. */
 void mc_model_add(mc_model *model, mc_network *network, double share);
 
@@ -58,7 +62,7 @@ void mc_model_absorb(mc_model *model, const mc_model *other, double share, const
 
 static inline int mc_model_features(const mc_model *model)
 {
-    return model->inputs + (int)model->ramps->len;
+    return model->inputs + model->ramps;
 }
 
 static inline int mc_model_outputs(const mc_model *model)

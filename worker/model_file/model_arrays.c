@@ -28,7 +28,7 @@ static layer_array array_at(int index, size_t networks, const mc_model *model,
 static float *parameter_at(const mc_model *model, const layer_array *array, size_t position)
 {
     size_t inputs = array->extent.length[1], units = array->extent.length[2];
-    const mc_network *network = model->networks->pdata[position / (inputs * units)];
+    const mc_network *network = model->network[position / (inputs * units)];
     int input = (int)(position / units % inputs), unit = (int)(position % units);
     return array->biases ? mc_network_bias(network, array->layer, unit)
                          : mc_network_weight(network, array->layer, unit, input);
@@ -36,10 +36,10 @@ static float *parameter_at(const mc_model *model, const layer_array *array, size
 
 static bool write_networks(mc_handle group, const mc_model *model)
 {
-    const mc_network *first = model->networks->len ? model->networks->pdata[0] : NULL;
+    const mc_network *first = model->networks ? model->network[0] : NULL;
     mc_widths widths = first ? mc_network_widths(first) : (mc_widths){0};
     for (int a = 0; first && a < 2 * (widths.depth + 1); a++) {
-        layer_array array = array_at(a, model->networks->len, model, &widths);
+        layer_array array = array_at(a, (size_t)model->networks, model, &widths);
         g_autofree float *values = g_new(float, mc_extent_count(array.extent));
         for (size_t i = 0; i < mc_extent_count(array.extent); i++)
             values[i] = *parameter_at(model, &array, i);
@@ -48,8 +48,8 @@ static bool write_networks(mc_handle group, const mc_model *model)
     }
     return mc_array_write(group, "widths", H5T_NATIVE_INT, (mc_extent){1, {(hsize_t)widths.depth}},
                           widths.width) &&
-           mc_array_write(group, "shares", H5T_NATIVE_DOUBLE, (mc_extent){1, {model->shares->len}},
-                          model->shares->data);
+           mc_array_write(group, "shares", H5T_NATIVE_DOUBLE,
+                          (mc_extent){1, {(hsize_t)model->networks}}, model->share);
 }
 
 static mc_extent outputs_of(mc_objective objective)
@@ -103,16 +103,17 @@ static mc_model *read_linear_part(mc_handle group, size_t inputs, mc_objective o
 
 enum { RAMP_FIELDS = 3 };
 
-static bool write_ramps(mc_handle group, const GArray *ramps)
+static bool write_ramps(mc_handle group, const mc_model *model)
 {
-    g_autofree double *table = g_new(double, (size_t)RAMP_FIELDS * ramps->len);
-    for (size_t r = 0; r < ramps->len; r++) {
-        mc_ramp ramp = g_array_index(ramps, mc_ramp, r);
+    size_t ramps = (size_t)model->ramps;
+    g_autofree double *table = g_new(double, RAMP_FIELDS *ramps);
+    for (size_t r = 0; r < ramps; r++) {
+        mc_ramp ramp = model->ramp[r];
         memcpy(table + r * RAMP_FIELDS, (double[]){ramp.input, ramp.low, ramp.high},
                RAMP_FIELDS * sizeof *table);
     }
-    return ramps->len == 0 || mc_array_write(group, "ramps", H5T_NATIVE_DOUBLE,
-                                             (mc_extent){2, {ramps->len, RAMP_FIELDS}}, table);
+    return ramps == 0 || mc_array_write(group, "ramps", H5T_NATIVE_DOUBLE,
+                                        (mc_extent){2, {ramps, RAMP_FIELDS}}, table);
 }
 
 /* If a file has lost its ramps, its first weights no longer have the shape that is expected. */
@@ -121,11 +122,12 @@ static bool read_ramps(mc_handle group, mc_model *model)
     size_t count = mc_array_extent(group, "ramps").length[0];
     g_autofree double *table =
         mc_array_read(group, "ramps", H5T_NATIVE_DOUBLE, (mc_extent){2, {count, RAMP_FIELDS}});
+    model->ramp = table ? g_new(mc_ramp, count) : NULL;
     for (size_t r = 0; table && r < count; r++) {
         const double *field = table + r * RAMP_FIELDS;
         if (!(field[0] >= 0 && field[0] < model->inputs && field[1] < field[2]))
             return false;
-        g_array_append_vals(model->ramps, &(mc_ramp){(int)field[0], field[1], field[2]}, 1);
+        model->ramp[model->ramps++] = (mc_ramp){(int)field[0], field[1], field[2]};
     }
     return true;
 }
@@ -177,7 +179,7 @@ static bool read_networks(mc_handle group, mc_model *model)
 
 bool mc_model_arrays_write(mc_handle group, const mc_model *model)
 {
-    return write_linear_part(group, model) && write_ramps(group, model->ramps) &&
+    return write_linear_part(group, model) && write_ramps(group, model) &&
            write_networks(group, model);
 }
 
@@ -187,10 +189,12 @@ mc_model *mc_model_arrays_read(mc_handle group, int inputs, mc_objective objecti
     g_autoptr(mc_model) model = read_linear_part(group, (size_t)inputs, objective);
     if (!model || !read_ramps(group, model) || !read_networks(group, model))
         return NULL;
-    if (has_intercepts) {
-        g_free(model->intercepts);
-        model->intercepts =
-            mc_array_read(group, "intercepts", H5T_NATIVE_DOUBLE, outputs_of(objective));
-    }
-    return model->intercepts ? g_steal_pointer(&model) : NULL;
+    if (!has_intercepts)
+        return g_steal_pointer(&model);
+    g_autofree double *intercepts =
+        mc_array_read(group, "intercepts", H5T_NATIVE_DOUBLE, outputs_of(objective));
+    if (!intercepts)
+        return NULL;
+    memcpy(model->intercepts, intercepts, mc_model_outputs(model) * sizeof *intercepts);
+    return g_steal_pointer(&model);
 }

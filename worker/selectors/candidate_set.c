@@ -47,7 +47,9 @@ static mc_key round_key(const mc_candidate_set *set, const mc_candidate *candida
 
 mc_key mc_candidate_final_key(const mc_candidate_set *set, const mc_candidate *candidate)
 {
-    return mc_key_with_number(round_key(set, candidate, 0), 0);
+    return mc_candidates_ignore_keys(set->spec)
+               ? set->key
+               : mc_key_with_number(round_key(set, candidate, 0), 0);
 }
 
 /* Each fold counts alike, though the first ones may have a row more. */

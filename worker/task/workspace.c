@@ -18,6 +18,12 @@ double mc_workspace_step_seconds(const mc_workspace *workspace)
     return step.share_done > 0 ? (mc_clock_wall() - step.started) * step.fits / step.share_done : 0;
 }
 
+/* A search has one method, whether or not the study has any. */
+static int method_places(const mc_study *study)
+{
+    return MAX(mc_names_count(study->methods), 1);
+}
+
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                                const atomic_bool *cancelled)
 {
@@ -34,6 +40,7 @@ mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
         .rows = mc_rows_new(),
         .output = g_byte_array_new(),
         .left_out = g_array_new(FALSE, FALSE, sizeof(int)),
+        .lasting = g_new0(mc_lasting, method_places(study)),
     };
     return workspace;
 }
@@ -42,7 +49,15 @@ static void end_work(mc_work *work)
 {
     if (work->kept)
         work->release(work->kept);
-    *work = (mc_work){0};
+    work->kept = NULL;
+    work->method = NULL;
+}
+
+static void start_lasting(mc_lasting *lasting, const mc_method *method)
+{
+    if (lasting->object)
+        lasting->release(lasting->object);
+    *lasting = (mc_lasting){method};
 }
 
 void mc_workspace_free(mc_workspace *workspace)
@@ -50,6 +65,9 @@ void mc_workspace_free(mc_workspace *workspace)
     if (!workspace)
         return;
     end_work(&workspace->work);
+    for (int m = 0; m < method_places(workspace->study); m++)
+        start_lasting(&workspace->lasting[m], NULL);
+    g_free(workspace->lasting);
     mc_sample_free(workspace->sample);
     mc_programs_clear(&workspace->programs);
     mc_cache_free(workspace->context.cache);
@@ -162,9 +180,15 @@ mc_work *mc_workspace_work(mc_workspace *workspace, mc_work_item item, int m)
     if (work->method == method && mc_items_are_equal(work->item, item))
         return work;
     end_work(work);
-    *work =
-        (mc_work){workspace, &workspace->context, item, mc_item_scenario(workspace->study, item),
-                  method,    workspace->rows};
+    if (workspace->lasting[m].method != method)
+        start_lasting(&workspace->lasting[m], method);
+    *work = (mc_work){workspace,
+                      &workspace->context,
+                      item,
+                      mc_item_scenario(workspace->study, item),
+                      method,
+                      workspace->rows,
+                      .lasting = &workspace->lasting[m]};
     return work;
 }
 

@@ -16,6 +16,13 @@ typedef struct {
     bool is_stored;    /* whether the item's rows have them */
 } mc_outcome;
 
+/* What a method's type has set up for all the replications of its scenario. */
+typedef struct {
+    const mc_method *method;
+    void *object; /* NULL until the type makes it */
+    GDestroyNotify release;
+} mc_lasting;
+
 /* One method's share of a task: all that the members of its type are given. */
 struct mc_work {
     mc_workspace *workspace;
@@ -28,6 +35,7 @@ struct mc_work {
     /* The type may keep anything here. It lasts until another method or item is worked on. */
     void *kept;
     GDestroyNotify release;
+    mc_lasting *lasting; /* It lasts until the thread turns to the method of another scenario. */
 };
 
 /* A step is the least work that can be kept: one piece, or one final fit. */
@@ -49,6 +57,7 @@ struct mc_workspace {
     mc_work_item sampled;   /* the item that `sample` belongs to */
     mc_sample *sample;
     mc_work work;
+    mc_lasting *lasting; /* for each place among an item's methods */
 };
 
 /* It borrows its arguments. The kernel may be NULL for the fastest, and `cancelled` may be NULL. */

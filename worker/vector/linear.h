@@ -31,6 +31,8 @@ static void column_ranges(const double *x, int rows, int columns, mc_column_rang
     size_t c = 0, stride = (size_t)columns;
     for (; c + LANES <= stride; c += LANES)
         ranges_of_strip(x, rows, stride, c, LANES, ranges);
+    for (; c + 2 <= stride; c += 2)
+        ranges_of_strip(x, rows, stride, c, 2, ranges);
     for (; c < stride; c++)
         ranges_of_strip(x, rows, stride, c, 1, ranges);
 }

@@ -118,6 +118,19 @@ START_TEST(its_bits_depend_on_no_kernel_thread_or_cache)
 }
 END_TEST
 
+START_TEST(it_ignores_keys_if_it_says_so)
+{
+    mc_learner learner = learner_of_kind(_i);
+    if (!mc_learner_types[_i]->ignores_keys)
+        return;
+    g_auto(mc_fit) first = fit_on(&learner, TRAIN);
+    g_auto(mc_fit) second =
+        mc_fit_and_predict(&learner, mc_data_slice(all, 0, TRAIN), mc_data_slice(all, TRAIN, TEST),
+                           MC_FINAL_FIT, mc_key_from_seed(7), &context);
+    ck_assert_mem_eq(second.predicted, first.predicted, sizeof(double[TEST]));
+}
+END_TEST
+
 START_TEST(its_predictor_stands_alone_and_takes_each_row_by_itself)
 {
     mc_learner learner = learner_of_kind(_i);
@@ -250,6 +263,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, it_learns_a_plane_in_any_units, 0, kinds);
     tcase_add_loop_test(tests, its_bits_depend_on_no_kernel_thread_or_cache, 0, kinds);
+    tcase_add_loop_test(tests, it_ignores_keys_if_it_says_so, 0, kinds);
     tcase_add_loop_test(tests, its_predictor_stands_alone_and_takes_each_row_by_itself, 0, kinds);
     tcase_add_loop_test(tests, cross_fitting_predicts_each_fold_from_the_other_targets_alone, 0,
                         kinds);

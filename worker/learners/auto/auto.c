@@ -172,7 +172,7 @@ static mc_model *combine(const ensemble *e, GArray *members)
                      blend.confidence * (1 - reused)};
     mc_model *model = mc_transforms_combine(e->transforms, (mc_training_job *)(void *)members->data,
                                             (int)members->len, rest);
-    const mc_widths *widths = model->networks->len ? &e->phase.widths : &recipe->search.widths;
+    const mc_widths *widths = model->networks ? &e->phase.widths : &recipe->search.widths;
     for (int f = 0; f < MC_SEARCH_FOLDS && reused > 0; f++)
         for (int decay = 0; found->models[f] && decay < recipe->decays; decay++)
             if (found->allotted[decay] > 0)
@@ -180,8 +180,8 @@ static mc_model *combine(const ensemble *e, GArray *members)
                                 blend.confidence * reused * found->allotted[decay] /
                                     recipe->members.networks / recipe->folds,
                                 e->transforms->constant, widths);
-    if (model->networks->len == 0)
-        g_array_set_size(model->ramps, 0);
+    if (model->networks == 0)
+        model->ramps = 0;
     return model;
 }
 
@@ -215,12 +215,12 @@ static mc_pairs *describe_choices(const ensemble *e, const mc_model *model)
         g_string_append_printf(members, "%s%d", decay ? ", " : "", e->allotted[decay]);
     mc_pairs *chosen = mc_pairs_new();
     mc_pairs_add(chosen, "members", "[%s]", members->str);
-    add_number(chosen, "network_share", model->networks->len ? e->found->blend.network_share : 0);
+    add_number(chosen, "network_share", model->networks ? e->found->blend.network_share : 0);
     if (model->objective.kind == MC_LOGISTIC)
         add_number(chosen, "confidence", e->found->blend.confidence);
     add_number(chosen, "noise", e->found->noise);
-    if (model->networks->len > 0) {
-        mc_widths widths = mc_network_widths(model->networks->pdata[0]);
+    if (model->networks > 0) {
+        mc_widths widths = mc_network_widths(model->network[0]);
         g_autofree char *text = mc_widths_to_text(&widths);
         mc_pairs_add(chosen, "widths", "\"%s\"", text);
     }
@@ -252,7 +252,7 @@ static void follow_recipe(const mc_learner *learner, mc_data train, mc_key key, 
     predictor->fit_flops = flops;
     bool is_least_squares =
         recipe.linear_learner == &mc_learner_glm && train.objective.kind == MC_SQUARED;
-    predictor->may_be_constant = model->networks->len == 0 && !is_least_squares;
+    predictor->may_be_constant = model->networks == 0 && !is_least_squares;
     predictor->chosen = describe_choices(&e, model);
 }
 

@@ -118,7 +118,7 @@ mc_transforms mc_transforms_of(mc_data train, const mc_views *views, const mc_pr
                                const mc_kernel *kernel)
 {
     mc_model *constant = mc_model_for(train, MC_STANDARDIZE_BOTH);
-    g_array_append_vals(constant->ramps, views->ramps->data, views->ramps->len);
+    mc_model_set_ramps(constant, views->ramps);
     mc_transforms transforms = {views, constant, .residual_spread = 1};
     g_autoptr(mc_examples) features = mc_model_examples(constant, train);
     features->largest_error = (float)(views->outlier_limit / constant->scale[train.inputs].spread);
@@ -177,8 +177,7 @@ mc_model *mc_transforms_combine(const mc_transforms *transforms, mc_training_job
                                    g_memdup2(linear->scale, (inputs + 1) * sizeof(mc_scale)));
     for (int k = 0; k < count; k++)
         sound += jobs[k].status == MC_OK;
-    g_array_append_vals(model->ramps, transforms->views->ramps->data,
-                        transforms->views->ramps->len);
+    mc_model_set_ramps(model, transforms->views->ramps);
     double linear_share =
         sound || blend.network_share == 0 ? blend.confidence * (1 - blend.network_share) : 1;
     for (int k = 0; k < count; k++) {

@@ -10,22 +10,29 @@ typedef struct {
     char *problem;
 } materials;
 
-static void free_materials(gpointer data)
+/* Candidates that no key decides serve the next replication too. */
+static void end_replication(gpointer data)
 {
     materials *own = data;
-    mc_candidate_set_free(own->candidates);
+    if (own->candidates && !mc_candidates_ignore_keys(own->candidates->spec))
+        g_clear_pointer(&own->candidates, mc_candidate_set_free);
     mc_data_copy_clear(&own->columns);
-    g_free(own->problem);
-    g_free(own);
+    g_clear_pointer(&own->problem, g_free);
+    own->has_data = false;
+}
+
+static void free_materials(gpointer data)
+{
+    mc_candidate_set_free(((materials *)data)->candidates);
+    g_free(data);
 }
 
 static materials *materials_of(mc_work *work)
 {
-    if (!work->kept) {
-        work->kept = g_new0(materials, 1);
-        work->release = free_materials;
-    }
-    return work->kept;
+    if (!work->lasting->object)
+        *work->lasting = (mc_lasting){work->method, g_new0(materials, 1), free_materials};
+    work->release = end_replication;
+    return work->kept = work->lasting->object;
 }
 
 static mc_data_copy pick_columns(const mc_scenario *scenario, const mc_method *method,
@@ -102,9 +109,10 @@ const mc_method_data *mc_prediction_data(mc_work *work)
         return &own->data;
     const mc_sample *sample = mc_work_sample(work);
     own->has_data = true;
-    own->data.problem = sample->problem;
-    if (sample->problem)
+    if (sample->problem) {
+        own->data = (mc_method_data){.problem = sample->problem};
         return &own->data;
+    }
     own->columns = pick_columns(work->scenario, work->method, sample);
     mc_data rows = own->columns.data;
     own->problem = find_problem(work->scenario, work->method, sample, rows);
