@@ -13,6 +13,7 @@ typedef struct {
     const double *probability, *outcome;
     int rows, colour;
     const char *method;
+    bool are_independent;
 } pooled_rows;
 
 typedef void curve_drawer(mc_plot *plot, pooled_rows pooled);
@@ -33,8 +34,16 @@ static void draw_calibration(mc_plot *plot, pooled_rows pooled)
                                   range.low, range.high, share};
         g_array_append_val(curve, point);
     }
-    mc_plot_estimates(plot, curve, MC_JOINED_POINTS, pooled.colour, pooled.method,
-                      "The bars are 95% intervals that take the rows as independent.");
+    if (pooled.are_independent) {
+        mc_plot_estimates(plot, curve, MC_JOINED_POINTS, pooled.colour, pooled.method,
+                          "The bars are 95% intervals.");
+        return;
+    }
+    mc_plot_series(plot, MC_JOINED_POINTS, pooled.colour, pooled.method);
+    for (guint i = 0; i < curve->len; i++) {
+        mc_plot_estimate point = g_array_index(curve, mc_plot_estimate, i);
+        mc_plot_point(plot, point.x, point.y);
+    }
 }
 
 static void draw_roc(mc_plot *plot, pooled_rows pooled)
@@ -46,6 +55,15 @@ static void draw_roc(mc_plot *plot, pooled_rows pooled)
         if (i % (curve->len / MOST_POINTS + 1) == 0 || i + 1 == curve->len)
             mc_plot_point(plot, point.false_positive_rate, point.true_positive_rate);
     }
+}
+
+/* Splits of one file repeat its rows. A report does not read the file, so it cannot tell whether a
+ * fixed split is that of a series. */
+static bool are_independent(const mc_scenario *scenario, int replications)
+{
+    mc_sampling sampling = scenario->shape.sampling;
+    return mc_source_is_independent(scenario->source) &&
+           (sampling == MC_FRESH_SAMPLES || (sampling == MC_FRESH_SPLITS && replications == 1));
 }
 
 static void add_curve(mc_plot *plot, const mc_view *view, int s, int m, curve_drawer *draw)
@@ -69,7 +87,8 @@ static void add_curve(mc_plot *plot, const mc_view *view, int s, int m, curve_dr
     if (pooled == 0)
         return;
     gsl_sort2(probability, 1, outcome, 1, (size_t)pooled);
-    draw(plot, (pooled_rows){probability, outcome, pooled, m, method});
+    draw(plot, (pooled_rows){probability, outcome, pooled, m, method,
+                             are_independent(view->scenario[s].in_study, last)});
     if (has_many_classes)
         mc_plot_explain(plot, "Each class counts against the rest.");
 }

@@ -35,6 +35,18 @@ data:
       w: per(firm, normal(0, 1))
     mean: a + b
     noise: normal(0, 1)
+  very_unequal_groups:    # 19 of them, with 2 to 65 rows
+    train: 321
+    test: 321
+    group: firm
+    let: {firm: "100 * (row > 321) + floor(4.5 * log(row - 321 * (row > 321) + 5))"}
+    inputs:
+      a: per(firm, normal(0, 1))
+      b: per(firm, normal(0, 1))
+      z: normal(0, 1)
+      w: per(firm, normal(0, 1))
+    mean: a + b
+    noise: normal(0, 1)
   series:
     train: 200
     test: 200
@@ -46,6 +58,14 @@ data:
       w: 0.8*w_lag1 + normal(0, 1)
     mean: a + b
     noise: normal(0, 1)
+  persistent:             # whose errors have the autocorrelation 0.95, and 30 rows to calibrate
+    train: 60
+    test: 60
+    burn_in: 100
+    inputs: {a: "normal(0, 0.1)", b: "normal(0, 0.1)", z: "normal(0, 1)", w: "normal(0, 1)"}
+    let: {u: "0.95*u_lag1 + normal(0, 1)"}
+    mean: a + b
+    noise: u
   horizon_8:              # whose errors overlap by seven rows
     train: 200
     test: 100
@@ -59,6 +79,14 @@ data:
       w: 0.8*w_lag1 + normal(0, 1)
     mean: a_lag8 + b_lag8
     noise: normal(0, 1)
+  horizon_12:             # whose gains are linear in errors that overlap by eleven rows
+    train: 240
+    test: 200
+    burn_in: 20
+    horizon: 12
+    let: {u: "normal(0, 1)"}
+    inputs: {a: "1 + normal(0, 0.01)", b: "-1 + normal(0, 0.01)", z: "normal(0, 1)", w: "normal(0, 1)"}
+    target: u + u_lag1 + u_lag2 + u_lag3 + u_lag4 + u_lag5 + u_lag6 + u_lag7 + u_lag8 + u_lag9 + u_lag10 + u_lag11
 
 methods:
   one: {kind: formula, predict: a}

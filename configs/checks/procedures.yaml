@@ -30,6 +30,34 @@ data:
     let:
       e1..e4: 0.7*e[index]_lag1 + normal(0, sqrt(0.51))
 
+  # Harder designs. A firm's rows share nine tenths of their variance.
+  few_groups: &few
+    <<: *grouped
+    train: 100
+    let:
+      firm: ceil(row / 10)
+      e1..e4: &shared per(firm, normal(0, sqrt(0.9))) + normal(0, sqrt(0.1))
+    inputs: {x: e1, d: 0.3*x + e3}
+  unequal_groups:         # 15 of them, with 1 to 59 rows
+    <<: *few
+    train: 295
+    let: {firm: floor(4 * log(row + 8)), e1..e4: *shared}
+  persistent:
+    <<: *serial
+    train: 200
+    burn_in: 50
+    let:
+      e1..e4: 0.9*e[index]_lag1 + normal(0, sqrt(0.19))
+    inputs: {x: e1, d: 0.3*x + e3}
+  projection:             # of a persistent target, eight rows ahead, on a persistent treatment
+    train: 200
+    burn_in: 50
+    horizon: 8
+    let: {u: "0.9*u_lag1 + normal(0, 1)"}
+    inputs: {x: "normal(0, 1)", d: "0.9*d_lag1 + normal(0, 1)"}
+    target: 0.5*d + u
+    estimands: {d: 0.5 * 0.9^8}
+
   independent_classes: {<<: *independent, target: &class pnorm(e4) < logistic(0.5*d + 0.3*x)}
   grouped_classes: {<<: *grouped, target: *class}
   serial_classes: {<<: *serial, target: *class}
@@ -45,8 +73,9 @@ methods:
     estimate: [d]
     inputs: [x]
     hypothesis: truth
-    only: {data: [independent, grouped, serial]}
-  two_stage: {<<: *ols, instruments: {d: [z]}}
+    only:
+      data: [independent, grouped, serial, few_groups, unequal_groups, persistent, projection]
+  two_stage: {<<: *ols, instruments: {d: [z]}, only: &usual {data: [independent, grouped, serial]}}
   logit:
     <<: *ols
     objective: logistic
@@ -60,8 +89,13 @@ methods:
   pairs: {<<: *ols, bootstrap: {kind: pairs}, only: {data: [independent, grouped]}}
   wild: {<<: *ols, bootstrap: {kind: wild}, only: {data: [independent, grouped]}}
 
-  plr: &dml {<<: *ols, kind: dml, learner: {kind: glm}}
-  irm: {<<: *dml, model: irm}
-  att: {<<: *dml, model: irm, effect: att}
-  pliv: {<<: *dml, model: pliv, instrument: z}
-  late: {<<: *dml, model: late, instrument: z}
+  # So is dml among few groups that share their treatment.
+  plr: &dml
+    <<: *ols
+    kind: dml
+    learner: {kind: glm}
+    only: {data: [independent, grouped, serial, persistent, projection]}
+  irm: {<<: *dml, model: irm, only: *usual}
+  att: {<<: *dml, model: irm, effect: att, only: *usual}
+  pliv: {<<: *dml, model: pliv, instrument: z, only: *usual}
+  late: {<<: *dml, model: late, instrument: z, only: *usual}

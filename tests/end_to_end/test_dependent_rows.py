@@ -56,7 +56,9 @@ def test_the_shipped_tests_and_sets_keep_their_levels():
 
 
 def test_a_set_of_equally_good_methods_is_whole_as_often_as_its_level():
-    run({"data": SOURCES, "replications": 500, "compare": [], "confidence_set": {"draws": 100},
+    sources = {name: SOURCES[name] for name in SOURCES.keys() - {"very_unequal_groups",
+                                                                 "horizon_12"}}
+    run({"data": sources, "replications": 500, "compare": [], "confidence_set": {"draws": 100},
          "methods": {**EQUALS, "three": {"kind": "formula", "predict": "2 * a + b"}}})
     for _, rows in table("out.h5", "confidence_sets").groupby("data"):
         assert_near(rows.groupby("replication").included.min(), 0.9)
@@ -79,7 +81,8 @@ def test_a_five_percent_test_rejects_at_most_seven(source, rows):
 
 
 @pytest.mark.parametrize("source, rows, terms", [("series", 200, 13), ("series", 1000, 40),
-                                                 ("horizon_8", 60, 6), ("horizon_8", 23, 2)])
+                                                 ("horizon_8", 60, 6), ("horizon_8", 23, 2),
+                                                 ("horizon_12", 200, 8)])
 def test_a_series_has_the_cosine_variance(source, rows, terms):
     run({**study_of(source, test=rows), "compare": [BOTH_SIDES]})
     gain = gains().values
@@ -109,6 +112,18 @@ def test_scattered_groups_of_any_size_have_the_t_test_of_their_totals():
     totals = gain.groupby(pd.read_csv("firms.csv").firm.values[gain.index - 1]).sum()
     found = table("out.h5", "tests").iloc[0]
     assert [found.statistic, found.p_value] == pytest.approx(list(stats.ttest_1samp(totals, 0)))
+
+
+@pytest.mark.parametrize("alternative", ["greater", "two_sided"])
+def test_very_unequal_groups_have_the_test_of_their_totals_signs(alternative):
+    study = study_of("very_unequal_groups", test=100)
+    run({**study, "compare": [{**BOTH_SIDES, "alternative": alternative}]})
+    gain = gains()
+    totals = gain.groupby(csv("sample", "study.yaml").firm.values[gain.index - 1]).sum()
+    exact = stats.permutation_test([totals], np.sum, permutation_type="samples", n_resamples=np.inf,
+                                   alternative=alternative.replace("_", "-"))
+    # The standard error of a p-value from 9,999 draws is at most 0.005.
+    assert table("out.h5", "tests").p_value[0] == pytest.approx(exact.pvalue, abs=0.015)
 
 
 @pytest.mark.parametrize("source", ["groups", "series"])
@@ -165,6 +180,27 @@ def test_too_few_groups_or_blocks_give_no_interval(source, train, fewest, needs)
     message = refusal(study_of(source, methods, train=train))
     assert f"needs at least {needs}" in message and "lower `interval`" in message
     assert list(table(run(study_of(source, methods, train=fewest)), "fits").status) == ["ok"]
+
+
+def test_fit_refuses_an_interval_that_its_folds_cannot_calibrate():
+    csv("sample", write(study_of("groups")))[:200].to_csv("firms.csv", index=False)
+    fit = ["fit", "firms.csv", "--target", "y", "--inputs", "a,b", "--kind", "ols", "--group",
+           "firm", "--interval", "0.9"]
+    message = call(*fit, status=2).stderr
+    assert "folds" in message and "at least 18 groups" in message and "there are 16" in message
+    assert not Path("model.h5").exists()
+    assert "failed" not in call(*fit, "--folds", "10").stderr
+
+
+@pytest.mark.parametrize("source, has_bars", [("independent", True), ("groups", False),
+                                              ("series", False)])
+def test_only_independent_rows_give_calibration_bars(source, has_bars):
+    run(study_of(source, {"glm": {"kind": "glm"}}, mean=None, noise=None, objective="logistic",
+                 target="a + normal(0, 1) > 0"))
+    call("report", "out.h5")
+    page = Path("out.html").read_text()
+    caption = page[page.rindex("Each point is a bin"):].split("</figcaption>")[0]
+    assert ("The bars are" in caption) == has_bars
 
 
 def test_copies_of_a_row_calibrate_as_one_row():

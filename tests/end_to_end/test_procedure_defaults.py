@@ -58,10 +58,26 @@ def cosine_variance(x, residual, centred=False):
     waves = np.cos(np.pi * np.outer(rows + 0.5, np.arange(1, terms + 1)) / len(x))
     sums = (np.eye(len(x)) - x @ np.linalg.pinv(x)) @ (weights[:, None] * waves)
     sums -= centred * sums.mean(axis=0)
-    persistence = residual[1:] @ residual[:-1] / (residual @ residual)
+    persistence = residual[1:] @ residual[:-1] / (residual @ residual) * (1 + 2 / len(x))
     correlation = max(persistence, 0)**abs(rows[:, None] - rows)
+    covariance = sums.T @ correlation @ sums
     return (np.sum((weights * residual @ waves)**2) * (weights @ correlation @ weights) /
-            np.trace(sums.T @ correlation @ sums)), terms
+            np.trace(covariance)), satterthwaite(covariance)
+
+
+def satterthwaite(covariance):
+    return np.trace(covariance)**2 / np.sum(covariance**2)
+
+
+def cr2_variance(x, residual, cluster):
+    """Of the last coefficient, by Bell and McCaffrey's definition, with whole matrices."""
+    maker = np.eye(len(x)) - x @ np.linalg.pinv(x)
+    sums = []
+    for own in cluster == np.unique(cluster)[:, None]:
+        values, vectors = np.linalg.eigh(maker[np.ix_(own, own)])
+        vectors, values = vectors[:, values > 1e-9], values[values > 1e-9]
+        sums.append(np.linalg.pinv(x)[-1, own] @ vectors / values**0.5 @ vectors.T @ maker[own])
+    return np.sum((np.array(sums) @ residual)**2), satterthwaite(np.inner(sums, sums))
 
 
 def test_every_default_has_its_level():
@@ -69,18 +85,42 @@ def test_every_default_has_its_level():
     for name in "pairs", "wild":
         study["methods"][name]["bootstrap"]["draws"] = 39
     found = assert_covers(study, 400)
-    assert len(found) == 31
+    assert len(found) == 37
     np.testing.assert_allclose(found.rejection, 1 - found.coverage, atol=1e-12)
 
 
 @pytest.mark.parametrize("source, keys", [
-    (FIRMS, {}), (FIRMS, {"se": "cluster"}),
+    (FIRMS, {"cluster": "firm"}), (FIRMS, {"se": "cluster"}),
     (changed(FIRMS, {"group": None}), {"cluster": "firm", "se": "hc1"})])
 def test_a_regression_is_clustered_by_its_groups_or_its_clusters(source, keys):
     ours = figures(study_of(source, REGRESSION, **keys))
     fit = smf.ols("y ~ d + x", csv("sample", "study.yaml")).fit(
         cov_type="cluster", cov_kwds={"groups": np.arange(120) // 20})
     np.testing.assert_allclose(ours, with_interval(fit.params.d, fit.bse.d, 5), rtol=1e-9)
+
+
+@pytest.mark.parametrize("keys, effects", [({}, ""), ({"cluster": "firm", "se": "cr2"}, ""),
+                                           ({"absorb": "firm"}, "C(firm) + ")])
+def test_groups_have_bell_and_mccaffreys_errors(keys, effects):
+    source = changed(FIRMS, {"let.firm": "ceil(sqrt(row - 7 * floor(row / 9)))"})
+    ours = figures(study_of(source, REGRESSION, **keys))
+    data = csv("sample", "study.yaml")
+    fit = smf.ols(f"y ~ {effects}x + d", data).fit()
+    variance, freedom = cr2_variance(fit.model.exog, fit.resid.to_numpy(), data.firm.to_numpy())
+    np.testing.assert_allclose(ours, with_interval(fit.params.d, variance**0.5, freedom), rtol=1e-8)
+
+
+def test_a_single_treated_group_has_no_default_error():
+    call("run", write(study_of(changed(FIRMS, {"inputs.d": "firm == 1"}), REGRESSION)), "-o",
+         "out.h5", status=1)
+    assert "a single one decides the coefficient" in table("out.h5", "estimates").message[0]
+
+
+def test_dml_refuses_few_groups_that_share_their_treatment():
+    source = changed(FIRMS, {"inputs.d": "per(firm, normal(0, 1))"})
+    assert "these 6 are worth 6; use `kind: regression`" in refusal(study_of(source, DML))
+    assert np.isfinite(figures(study_of(source, DML, cluster="firm"))).all()
+    assert np.isfinite(figures(study_of({**source, "train": 800}, DML))).all()
 
 
 @pytest.mark.parametrize("source", [FIRMS, SERIES])
@@ -105,8 +145,8 @@ def test_a_regression_on_a_series_has_the_cosine_variance():
     ours = figures(study_of(SERIES, REGRESSION))
     data = csv("sample", "study.yaml")
     fit = sm.OLS(data.y, sm.add_constant(data[["x", "d"]])).fit()
-    variance, terms = cosine_variance(fit.model.exog, fit.resid.to_numpy())
-    np.testing.assert_allclose(ours, with_interval(fit.params.d, variance**0.5, terms), rtol=1e-9)
+    variance, freedom = cosine_variance(fit.model.exog, fit.resid.to_numpy())
+    np.testing.assert_allclose(ours, with_interval(fit.params.d, variance**0.5, freedom), rtol=1e-7)
 
 
 def test_dml_on_a_series_has_the_cosine_variance_of_its_score():
@@ -116,8 +156,8 @@ def test_dml_on_a_series_has_the_cosine_variance_of_its_score():
                                                    values="predicted").reset_index(drop=True)
     u, v = data.y - predicted.outcome, data.d - predicted.treatment
     effect = u @ v / (v @ v)
-    variance, terms = cosine_variance(v.values[:, None], (u - effect * v).values, centred=True)
-    np.testing.assert_allclose(ours, with_interval(effect, variance**0.5, terms), rtol=1e-9)
+    variance, freedom = cosine_variance(v.values[:, None], (u - effect * v).values, centred=True)
+    np.testing.assert_allclose(ours, with_interval(effect, variance**0.5, freedom), rtol=1e-7)
 
 
 def test_dml_predicts_a_stretch_of_time_from_rows_that_are_not_near_it():

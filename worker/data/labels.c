@@ -57,3 +57,13 @@ void mc_units_clear(mc_units *units)
     g_clear_pointer(&units->start, g_free);
     g_clear_pointer(&units->row, g_free);
 }
+
+double mc_units_worth(mc_units units)
+{
+    double rows = units.start[units.count], squares = 0;
+    for (int u = 0; u < units.count; u++) {
+        double size = units.start[u + 1] - units.start[u];
+        squares += size * size;
+    }
+    return rows * rows / squares;
+}

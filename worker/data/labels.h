@@ -29,3 +29,6 @@ typedef struct {
 mc_units mc_units_of(mc_labels labels, int rows);
 void mc_units_clear(mc_units *units);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_units, mc_units_clear)
+
+/* How many units of one size would give a mean as precise, if each unit's rows were all equal. */
+double mc_units_worth(mc_units units);

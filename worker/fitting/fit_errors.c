@@ -1,6 +1,7 @@
 #include "worker/fitting/fit_errors.h"
 
 #include "worker/measures/registry.h"
+#include "worker/statistics/contrasts.h"
 
 #include "common/statistics/monte_carlo.h"
 
@@ -20,20 +21,15 @@ static void list_measures(mc_objective objective, bool has_intervals, mc_fit_err
     }
 }
 
-/* The standard error of a mean, clustered by the groups, whose rows are adjacent. */
-static double clustered_error(const double *values, mc_data data)
+static double error_of_mean(double *values, mc_data data)
 {
-    double mean = mc_estimate_mean(values, data.rows).mean, sum = 0, squares = 0;
-    int groups = 0;
-    for (int row = 0; row < data.rows; row++) {
-        sum += values[row] - mean;
-        if (row + 1 == data.rows || data.group[row + 1] != data.group[row]) {
-            squares += sum * sum;
-            sum = 0;
-            groups++;
-        }
-    }
-    return sqrt(squares * groups / (groups - 1)) / data.rows;
+    mc_mean location = mc_estimate_mean(values, data.rows);
+    if (!mc_data_is_dependent(data))
+        return location.mcse;
+    for (int row = 0; row < data.rows; row++)
+        values[row] -= location.mean; /* Otherwise groups would differ by their sizes alone. */
+    g_autoptr(GArray) contrasts = mc_contrasts_of(values, data);
+    return sqrt(mc_contrasts_variance(contrasts));
 }
 
 static double standard_error(const mc_measured_fit *fit, double value)
@@ -43,8 +39,7 @@ static double standard_error(const mc_measured_fit *fit, double value)
     for (int row = 0; row < fit->test.rows; row++)
         losses[row] =
             mc_loss_of(mc_objective_loss(objective), fit->predicted, row, fit->test.y[row]);
-    double error = fit->test.group ? clustered_error(losses, fit->test)
-                                   : mc_estimate_mean(losses, fit->test.rows).mcse;
+    double error = error_of_mean(losses, fit->test);
     /* That of the RMSE comes by the delta method. */
     return !(value > 0) ? value : objective.kind == MC_SQUARED ? error / (2 * value) : error;
 }

@@ -181,6 +181,23 @@ static bool shuffle_rows(mc_fitting *fitting, const double *group, const char *n
     return true;
 }
 
+/* The whole fit calibrates an interval, and so does the fit without each fold. */
+static bool check_interval(const mc_fitting *fitting, GError **error)
+{
+    mc_data data = fitting->assessment.shuffled.data;
+    if (!mc_conformal_check(data, fitting->interval, error))
+        return false;
+    for (int f = 0; f < fitting->folds; f++) {
+        g_auto(mc_data_copy) train =
+            mc_data_training_rows(data, mc_data_fold(data, fitting->folds, f), NULL);
+        if (!mc_conformal_check(train.data, fitting->interval, error)) {
+            g_prefix_error(error, "without one of the %d `folds`, ", fitting->folds);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool mc_fitting_prepare(mc_fitting *fitting, const mc_frame *frame, const char *name,
                         GError **error)
 {
@@ -196,7 +213,8 @@ bool mc_fitting_prepare(mc_fitting *fitting, const mc_frame *frame, const char *
                             "use fewer `threads`, or a smaller `size`", error))
         return false;
     return shuffle_rows(fitting, frame->group, name, error) &&
-           mc_data_check_classes(fitting->assessment.shuffled.data, fitting->folds, error);
+           mc_data_check_classes(fitting->assessment.shuffled.data, fitting->folds, error) &&
+           (fitting->interval == 0 || check_interval(fitting, error));
 }
 
 /* A fold that diverged may have left numbers that mean nothing. */

@@ -5,7 +5,9 @@
 #include "worker/learning/cross_fit.h"
 #include "worker/model/training_job.h"
 #include "worker/statistics/contrasts.h"
+#include "worker/statistics/series.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 
 enum { FOLDS = 3, FEWEST_TO_FIT = 2 * FOLDS, FEWEST_FOR_A_SPREAD = 30, SHORTEST_BLOCK = 3 };
@@ -203,6 +205,21 @@ static double radius_of(const double *score, mc_data held, double level)
     return smallest(score, rows, MAX((int)ceil((rows + copies) * level - 1e-9), 1));
 }
 
+/* A persistent series may be worth too few independent rows for even its largest score to reach the
+ * level. This is then the radius of a normal autoregression of order 1, by Student's t, and
+ * otherwise 0. The overlap of forecasts does not count as persistence. */
+static double radius_if_persistent(const double *residual, mc_data held, double level)
+{
+    int rows = held.rows;
+    double persistence = mc_persistence_of(residual, rows, held.delay);
+    double worth = rows * (1 - persistence * persistence) / (1 + persistence * persistence);
+    bool outlasts_overlap = pow(persistence, held.delay) > 2.0 / 3;
+    if (worth >= fewest_to_calibrate(level) || !outlasts_overlap)
+        return 0;
+    return gsl_cdf_tdist_Pinv((1 + level) / 2, fmax(worth, 1)) *
+           gsl_stats_sd_with_fixed_mean(residual, 1, (size_t)rows, 0);
+}
+
 static bool calibrate(mc_interval_rule *rule, mc_data held, double middle, mc_context *context,
                       GError **error)
 {
@@ -210,11 +227,12 @@ static bool calibrate(mc_interval_rule *rule, mc_data held, double middle, mc_co
     g_autofree double *spread = g_new(double, held.rows);
     if (!mc_interval_rule_locate(rule, held, context, score, spread, error))
         return false;
-    for (int row = 0; row < held.rows; row++) {
-        score[row] = fabs((held.y[row] - score[row]) / spread[row] - middle);
-        score[row] = isnan(score[row]) ? INFINITY : score[row];
-    }
-    double radius = radius_of(score, held, rule->level);
+    for (int row = 0; row < held.rows; row++)
+        score[row] = (held.y[row] - score[row]) / spread[row] - middle;
+    double least = held.delay ? radius_if_persistent(score, held, rule->level) : 0;
+    for (int row = 0; row < held.rows; row++)
+        score[row] = isnan(score[row]) ? INFINITY : fabs(score[row]);
+    double radius = fmax(radius_of(score, held, rule->level), least);
     rule->below = middle - radius;
     rule->above = middle + radius;
     return isfinite(radius) ||

@@ -2,68 +2,61 @@
  * variance of the plain sum. So the mean of their squares estimates it, with a degree of freedom
  * for each cosine (Lazarus, Lewis, Stock and Watson 2018).
  *
- * That mean is too small where the series is persistent, or the fit has absorbed its slow part. It
- * is therefore scaled to be unbiased if the errors are an autoregression of order 1. */
+ * That mean is too small where the series is persistent, or the fit has absorbed its slow part. And
+ * where a few stretches of time have most of the weight, the sums are not independent. Both are
+ * allowed for as if the errors were an autoregression of order 1: the mean is scaled to be
+ * unbiased, and gets Satterthwaite's degrees of freedom. */
 #include "worker/procedures/series_variance.h"
 
-#include <glib.h>
+#include "worker/linear/design.h"
+#include "worker/statistics/series.h"
+
 #include <math.h>
 
-int mc_series_freedom(int rows)
-{
-    enum { MOST = 100 }; /* Each cosine costs a pass over the rows, and t is all but normal here. */
-    return CLAMP((int)(0.4 * cbrt((double)rows * rows) + 1e-9), 1, MOST);
-}
+/* Each cosine costs a pass over the rows, and t is all but normal at 100. Satterthwaite's degrees
+ * of freedom cost a pass for each pair of cosines, which a long series goes without. */
+enum { MOST_TERMS = 100, MOST_ROWS_FOR_PAIRS = 5000 };
 
-static double persistence_of(const double *residual, int rows)
+/* Errors that have the variance 1, and the correlation persistence^k at the distance k, are made of
+ * independent shocks. This turns weights on the errors into weights on the shocks. */
+static void move_to_shocks(double *weights, int rows, double persistence)
 {
-    double products = 0, squares = 0;
-    for (int row = 0; row < rows; row++) {
-        products += row > 0 ? residual[row] * residual[row - 1] : 0;
-        squares += residual[row] * residual[row];
-    }
-    return products > 0 ? products / squares : 0;
-}
-
-/* The variance of a weighted sum of errors that have the variance 1, and the correlation
- * persistence^k at the distance k. */
-static double variance_of_sum(const double *weights, int rows, double persistence)
-{
-    double variance = 0, earlier = 0;
-    for (int row = 0; row < rows; row++) {
-        variance += weights[row] * (weights[row] + 2 * earlier);
-        earlier = persistence * (earlier + weights[row]);
-    }
-    return variance;
-}
-
-/* Multiplies each weight by cos(pi * term * (row + 1/2) / rows). A rotation steps the angle. */
-static void weigh_by_cosine(mc_series_error error, int term, double *weights)
-{
-    double step = G_PI * term / error.rows, step_cosine = cos(step), step_sine = sin(step);
-    double cosine = cos(step / 2), sine = sin(step / 2);
-    for (int row = 0; row < error.rows; row++) {
-        weights[row] = cosine * error.weights[row];
-        double next = cosine * step_cosine - sine * step_sine;
-        sine = sine * step_cosine + cosine * step_sine;
-        cosine = next;
+    double later = 0, size = sqrt(1 - persistence * persistence);
+    for (int row = rows - 1; row >= 0; row--) {
+        later = weights[row] + persistence * later;
+        weights[row] = row > 0 ? size * later : later;
     }
 }
 
-double mc_series_variance(mc_series_error error)
+/* Of the sum of the squares of some sums of shocks, each of which has a column of weights. */
+static double satterthwaite_freedom(const mc_design *sums)
 {
-    int rows = error.rows;
-    double persistence = persistence_of(error.residual, rows), squares = 0, expected = 0;
-    g_autofree double *weights = g_new0(double, rows);
-    for (int term = 1; term <= mc_series_freedom(rows); term++) {
-        weigh_by_cosine(error, term, weights);
-        double sum = 0;
-        for (int row = 0; row < rows; row++)
-            sum += weights[row] * error.residual[row];
-        squares += sum * sum;
+    double trace = 0, squares = 0;
+    for (int j = 0; j < sums->columns; j++)
+        for (int k = 0; k <= j; k++) {
+            double covariance = mc_design_dot(sums, j, mc_design_column(sums, k));
+            trace += j == k ? covariance : 0;
+            squares += (j == k ? 1 : 2) * covariance * covariance;
+        }
+    return trace * trace / squares;
+}
+
+double mc_series_variance(mc_series_error error, const mc_vector_kernel *vectors, double *freedom)
+{
+    int rows = error.rows, terms = MIN(mc_cosine_terms(rows), MOST_TERMS);
+    bool keeps_all = rows <= MOST_ROWS_FOR_PAIRS;
+    double persistence = mc_persistence_of(error.residual, rows, 1), squares = 0, expected = 0;
+    g_auto(mc_design) sums = mc_design_new(rows, keeps_all ? terms : 1, vectors);
+    for (int term = 1; term <= terms; term++) {
+        double *weights = mc_design_column(&sums, keeps_all ? term - 1 : 0);
+        mc_weigh_by_cosine(error.weights, rows, term, weights);
+        squares += pow(vectors->dot(weights, error.residual, (size_t)rows), 2);
         error.solve_out(error.fit, weights);
-        expected += variance_of_sum(weights, rows, persistence);
+        move_to_shocks(weights, rows, persistence);
+        expected += vectors->dot(weights, weights, (size_t)rows);
     }
-    weigh_by_cosine(error, 0, weights);
-    return squares / expected * variance_of_sum(weights, rows, persistence);
+    *freedom = keeps_all ? fmin(satterthwaite_freedom(&sums), terms) : terms;
+    g_autofree double *plain = g_memdup2(error.weights, rows * sizeof *plain);
+    move_to_shocks(plain, rows, persistence);
+    return squares / expected * vectors->dot(plain, plain, (size_t)rows);
 }

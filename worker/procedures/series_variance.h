@@ -2,6 +2,8 @@
  * one series. */
 #pragma once
 
+#include "worker/vector/vector_kernel.h"
+
 typedef struct {
     int rows;
     const double *weights, *residual;
@@ -11,7 +13,5 @@ typedef struct {
     const void *fit;
 } mc_series_error;
 
-double mc_series_variance(mc_series_error error);
-
-/* The degrees of freedom of Student's t that go with that variance. */
-int mc_series_freedom(int rows);
+/* It also sets the degrees of freedom of Student's t that go with the variance. */
+double mc_series_variance(mc_series_error error, const mc_vector_kernel *vectors, double *freedom);

@@ -1,6 +1,7 @@
 #include "worker/statistics/contrasts.h"
 
 #include "worker/data/labels.h"
+#include "worker/statistics/series.h"
 
 #include <math.h>
 
@@ -28,31 +29,27 @@ static GArray *contrasts_of_groups(const double *value, mc_data rows)
     return contrasts;
 }
 
-/* The rule is that of Lazarus, Lewis, Stock and Watson (2018). Errors that overlap by the delay
- * leave no more terms than there are stretches of that length, and beyond a few hundred terms a
- * further one only costs time. */
+/* Errors that overlap by the delay have less variance along faster cosines, so a term needs two
+ * stretches of that length. The first few terms matter most to a test's power, and need less.
+ * Beyond a few hundred terms a further one only costs time. */
 static int count_cosines(mc_data rows)
 {
-    enum { MOST_COSINES = 400 };
-    int usual = (int)floor(0.4 * pow(rows.rows, 2.0 / 3) + 1e-9);
-    return rows.rows < 2 ? 0 : CLAMP(MIN(usual, rows.rows / rows.delay), 1, MOST_COSINES);
+    enum { FIRST_FEW = 6, MOST_COSINES = 400 };
+    double stretches = (double)rows.rows / rows.delay;
+    int slow_enough = (int)fmax(stretches / 2, fmin(stretches / 1.25, FIRST_FEW));
+    return rows.rows < 2 ? 0 : CLAMP(MIN(mc_cosine_terms(rows.rows), slow_enough), 1, MOST_COSINES);
 }
 
-/* The slowest terms of the cosine transform, which give the equal-weighted cosine variance. Each
- * cosine follows from the two before it, by Chebyshev's recurrence. */
+/* The slowest terms of the cosine transform, which give the equal-weighted cosine variance. */
 static GArray *contrasts_of_series(const double *value, mc_data rows)
 {
     GArray *contrasts = zeros(count_cosines(rows));
-    for (int row = 0; row < rows.rows; row++) {
-        double first = cos(G_PI * (row + 0.5) / rows.rows), last = 1, cosine = first;
-        double share = G_SQRT2 * (value[row] - value[0]) / rows.rows; /* A level cancels. */
-        for (guint j = 0; j < contrasts->len; j++) {
-            g_array_index(contrasts, double, j) += share * cosine;
-            double next = 2 * first * cosine - last;
-            last = cosine;
-            cosine = next;
-        }
-    }
+    g_autofree double *share = g_new0(double, rows.rows);
+    g_autofree double *product = g_new(double, rows.rows);
+    for (int row = 0; row < rows.rows; row++)
+        share[row] = G_SQRT2 * (value[row] - value[0]) / rows.rows; /* A level cancels. */
+    for (int j = 0; j < (int)contrasts->len; j++)
+        g_array_index(contrasts, double, j) = mc_weigh_by_cosine(share, rows.rows, j + 1, product);
     return contrasts;
 }
 

@@ -1,17 +1,14 @@
 #include "worker/statistics/diebold_mariano.h"
 
 #include "common/statistics/scale.h"
+#include "worker/data/labels.h"
+#include "worker/random/stream.h"
 #include "worker/statistics/contrasts.h"
+#include "worker/statistics/series.h"
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
-
-int mc_newey_west_lags(int rows)
-{
-    /* The margin is for 51200 rows, where the exact value is 16. */
-    return MIN((int)floor(4 * pow(rows / 100.0, 2.0 / 9) + 1e-9), rows - 1);
-}
 
 int mc_test_lags(mc_test_options options, int rows)
 {
@@ -56,6 +53,43 @@ static t_ratio ratio_by_contrasts(const double *gain, mc_data rows, mc_scale sca
     return (t_ratio){error > 1e-12 ? scale.center / scale.spread / error : NAN, contrasts->len};
 }
 
+/* Where a few groups have most of the rows, their totals are far from one distribution, and the t
+ * test hardly ever rejects. The signs of fewer than 6 groups could not reject at 5% at all. */
+static bool are_very_unequal(mc_units groups)
+{
+    enum { FEWEST = 6, ENOUGH_FOR_T = 30 };
+    return groups.count >= FEWEST &&
+           mc_units_worth(groups) < fmin(groups.count / 1.5, ENOUGH_FOR_T);
+}
+
+/* The share of random signs for the groups' totals that give as large a sum. That is exact for
+ * totals that are symmetric around 0, whatever their variances. All tests draw the same signs. */
+static double p_value_by_signs(const double *gain, mc_units groups, bool is_two_sided)
+{
+    enum { DRAWS = 9999 };
+    g_autofree double *total = g_new0(double, groups.count);
+    double observed = 0;
+    for (int g = 0; g < groups.count; g++) {
+        for (int at = groups.start[g]; at < groups.start[g + 1]; at++)
+            total[g] += gain[groups.row[at]];
+        observed += total[g];
+    }
+    mc_stream stream;
+    mc_stream_open(&stream, mc_key_from_seed(0), 0);
+    int as_large = 0;
+    for (int draw = 0; draw < DRAWS; draw++) {
+        double sum = 0;
+        uint64_t bits = 0;
+        for (int g = 0; g < groups.count; g++, bits >>= 1) {
+            if (g % 64 == 0)
+                bits = mc_stream_bits(&stream);
+            sum += (1 - 2 * (int)(bits & 1)) * total[g];
+        }
+        as_large += is_two_sided ? fabs(sum) >= fabs(observed) : sum >= observed;
+    }
+    return (as_large + 1.0) / (DRAWS + 1);
+}
+
 mc_test_result mc_diebold_mariano(const double *gain, mc_data rows, mc_test_options options)
 {
     mc_scale scale = mc_scale_of(gain, 1, rows.rows);
@@ -66,6 +100,13 @@ mc_test_result mc_diebold_mariano(const double *gain, mc_data rows, mc_test_opti
     if (isnan(t.value))
         return (mc_test_result){scale.center, NAN, NAN};
     bool is_two_sided = options.alternative == MC_TWO_SIDED;
+    if (options.lags == MC_NO_LAGS && rows.group) {
+        g_auto(mc_labels) labels = mc_labels_of(rows.group, rows.rows);
+        g_auto(mc_units) groups = mc_units_of(labels, rows.rows);
+        if (are_very_unequal(groups))
+            return (mc_test_result){scale.center, t.value,
+                                    p_value_by_signs(gain, groups, is_two_sided)};
+    }
     double edge = is_two_sided ? fabs(t.value) : t.value;
     double tail = isinf(t.freedom) ? gsl_cdf_ugaussian_Q(edge) : gsl_cdf_tdist_Q(edge, t.freedom);
     return (mc_test_result){scale.center, t.value, (is_two_sided ? 2 : 1) * tail};

@@ -10,14 +10,12 @@ typedef struct {
     double difference, statistic, p_value;
 } mc_test_result;
 
-/* Newey and West's rule, floor(4 (rows / 100)^(2/9)), but fewer than the rows. */
-int mc_newey_west_lags(int rows);
-
 /* The lags of a test on these rows, which are 0 if it has none. */
 int mc_test_lags(mc_test_options options, int rows);
 
 /* `gain` is the baseline's loss less the method's, for each test row. Without lags, dependent rows
- * get the t test of contrasts.h. No variance gives NaN. */
+ * get the t test of contrasts.h, whose p-value comes from flipped signs if the groups are few and
+ * very unequal. No variance gives NaN. */
 mc_test_result mc_diebold_mariano(const double *gain, mc_data rows, mc_test_options options);
 
 typedef struct {

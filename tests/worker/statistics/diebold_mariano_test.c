@@ -1,5 +1,6 @@
 #include "tests/support/suite.h"
 #include "worker/statistics/diebold_mariano.h"
+#include "worker/statistics/series.h"
 
 #include <math.h>
 

@@ -5,6 +5,7 @@
 #include "worker/procedures/dml/nuisances.h"
 #include "worker/procedures/series_variance.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -133,6 +134,46 @@ static bool check_binary(const mc_estimation *job, GError **error)
     return true;
 }
 
+/* The correlation between two rows of one group. It is NaN where no group has two. */
+static double correlation_within(const double *value, mc_units groups, int rows)
+{
+    mc_scale scale = mc_scale_of(value, 1, rows);
+    double products = 0, pairs = 0;
+    for (int g = 0; g < groups.count; g++) {
+        double earlier = 0;
+        for (int at = groups.start[g]; at < groups.start[g + 1]; at++) {
+            double own = mc_scale_apply(scale, value[groups.row[at]]);
+            products += own * earlier;
+            pairs += at - groups.start[g];
+            earlier += own;
+        }
+    }
+    return products / pairs;
+}
+
+/* Where groups share their treatment or instrument, some of them have most of the weight, and
+ * t(G - 1) needs more groups than otherwise; the bound is from simulations. Writing `cluster` asks
+ * for it all the same. */
+static bool check_groups(const mc_estimation *job, GError **error)
+{
+    enum { FEWEST_THAT_SHARE_ALL = 40 };
+    const settings *s = job->settings;
+    if (s->cluster.names || job->group.count == 0)
+        return true;
+    g_autofree mc_role_columns *columns = mc_role_columns_of(job);
+    mc_dml_role role = s->instrument.names ? MC_INSTRUMENT : MC_TREATMENT;
+    g_auto(mc_units) groups = mc_units_of(job->group, job->rows.rows);
+    double worth = round(mc_units_worth(groups));
+    double shared = correlation_within(columns->value[role], groups, job->rows.rows);
+    double needed = shared > 0.25 ? round(FEWEST_THAT_SHARE_ALL * sqrt(fmin(shared, 1))) : 0;
+    return worth >= needed ||
+           mc_refuse(error,
+                     "the rows of a group share much of the %s %.60s, so dml's intervals need %.0f "
+                     "groups of one size, and these %d are worth %.0f; use `kind: regression`, or "
+                     "name the group as the `cluster` to accept intervals that are too short",
+                     role_names[role], columns->name[role], needed, groups.count, worth);
+}
+
 static bool check(const mc_estimation *job, bool before_run, GError **error)
 {
     const settings *s = job->settings;
@@ -158,7 +199,7 @@ static bool check(const mc_estimation *job, bool before_run, GError **error)
             g_prefix_error(error, "%s: ", learner_keys[role]);
             return false;
         }
-    return true;
+    return !before_run || check_groups(job, error);
 }
 
 static bool check_variation(const mc_estimation *job, GError **error)
@@ -297,13 +338,14 @@ static void solve_out(const void *fit, double *weights)
         weights[i] -= level;
 }
 
-/* The variance of the scores' sum. Among clusters it has the factor of a regression with one
- * coefficient. */
-static double variance_of(const mc_estimation *job, scores all)
+/* The variance of the scores' sum, with its degrees of freedom. Among clusters it has the factor of
+ * a regression with one coefficient. */
+static double variance_of(const mc_estimation *job, scores all, double *freedom)
 {
     if (mc_dml_dependence(job) == MC_ROWS_IN_TIME_ORDER)
         return mc_series_variance(
-            (mc_series_error){all.rows, all.weight, all.residual, solve_out, &all});
+            (mc_series_error){all.rows, all.weight, all.residual, solve_out, &all},
+            job->context->kernel->vectors, freedom);
     mc_labels cluster = mc_kept_together(job);
     int units = cluster.count ? cluster.count : all.rows;
     g_autofree double *sum = g_new0(double, units);
@@ -312,18 +354,12 @@ static double variance_of(const mc_estimation *job, scores all)
     double squares = 0;
     for (int u = 0; u < units; u++)
         squares += sum[u] * sum[u];
+    *freedom = cluster.count ? units - 1.0 : INFINITY;
     return cluster.count ? squares * units / (units - 1) : squares;
 }
 
-static double freedom_of(const mc_estimation *job)
-{
-    if (mc_dml_dependence(job) == MC_ROWS_IN_TIME_ORDER)
-        return mc_series_freedom(job->rows.rows);
-    return mc_kept_together(job).count ? mc_kept_together(job).count - 1.0 : INFINITY;
-}
-
 static bool solve(const mc_estimation *job, const mc_dml_row *row, double *effect, double *variance,
-                  GError **error)
+                  double *freedom, GError **error)
 {
     const settings *s = job->settings;
     const mc_dml_model *model = mc_dml_model_of(s);
@@ -341,7 +377,7 @@ static bool solve(const mc_estimation *job, const mc_dml_row *row, double *effec
     *effect = -total_constant / total_slope;
     for (int i = 0; i < rows; i++)
         residual[i] += slope[i] * *effect;
-    *variance = variance_of(job, (scores){rows, weight, slope, residual, total_slope}) /
+    *variance = variance_of(job, (scores){rows, weight, slope, residual, total_slope}, freedom) /
                 total_slope / total_slope;
     int stride = sizeof *row / sizeof(double);
     double d = mc_scale_of(&row->d, stride, rows).spread,
@@ -365,13 +401,14 @@ static bool estimate(const mc_estimation *job, mc_estimates *result, GError **er
     g_autofree mc_dml_row *all = gather_rows(job, result->details);
     g_autofree double *effect = g_new0(double, s->repeats);
     g_autofree double *variance = g_new0(double, s->repeats);
+    g_autofree double *freedom = g_new0(double, s->repeats);
     for (int r = 0; r < s->repeats; r++) {
         mc_dml_row *own = all + (size_t)r * rows;
         if (model->arms != MC_OUTCOME && !check_overlap(job, own, error))
             return false;
         if (model->arms != MC_OUTCOME)
             clipped += clip_propensities(own, rows, model->nuisances - 1, s->trim);
-        if (!solve(job, own, &effect[r], &variance[r], error))
+        if (!solve(job, own, &effect[r], &variance[r], &freedom[r], error))
             return false;
     }
     g_autofree double *sorted = g_memdup2(effect, s->repeats * sizeof *effect);
@@ -380,7 +417,8 @@ static bool estimate(const mc_estimation *job, mc_estimates *result, GError **er
     for (int r = 0; r < s->repeats; r++)
         variance[r] += (effect[r] - value->estimate) * (effect[r] - value->estimate);
     value->se = sqrt(mc_estimate_median(variance, s->repeats));
-    mc_estimate_infer(value, job->hypothesis[0], job->method->level, freedom_of(job));
+    mc_estimate_infer(value, job->hypothesis[0], job->method->level,
+                      gsl_stats_min(freedom, 1, (size_t)s->repeats));
     if (clipped > 0)
         g_string_printf(result->note, "`trim` clipped %d of %d propensities", clipped,
                         rows * s->repeats);

@@ -2,7 +2,7 @@
 
 #include "worker/learning/cross_fit.h"
 #include "worker/selectors/selection.h"
-#include "worker/statistics/diebold_mariano.h"
+#include "worker/statistics/series.h"
 
 #include <stdlib.h>
 

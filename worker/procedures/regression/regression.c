@@ -18,8 +18,9 @@ typedef struct {
     mc_columns cluster, absorb, endogenous, instruments;
 } settings;
 
-static const char *const se_names[] = {"classical", "hc0",        "hc1",    "hc2",  "hc3",
-                                       "cluster",   "newey_west", "cosine", "auto", NULL};
+static const char *const se_names[] = {"classical", "hc0",     "hc1", "hc2",
+                                       "hc3",       "cluster", "cr2", "newey_west",
+                                       "cosine",    "auto",    NULL};
 static const char *const reference_names[] = {"t", "normal", NULL};
 static const char *const bootstrap_names[] = {"pairs", "wild", NULL};
 
@@ -123,16 +124,20 @@ static bool check_objective(const mc_estimation *job, GError **error)
     return mc_estimation_check_target(job->rows, job->number, error);
 }
 
-/* Clustered errors are hc1 among clusters, as in R's sandwich. */
+/* Clustered errors are hc1 among clusters, as in R's sandwich. A bootstrap allows for few groups
+ * in its own way. */
 static mc_se_kind se_of(const mc_estimation *job)
 {
     static const mc_se_kind suited[] = {[MC_INDEPENDENT_ROWS] = MC_CLASSICAL,
-                                        [MC_GROUPED_ROWS] = MC_CLUSTERED,
+                                        [MC_GROUPED_ROWS] = MC_CR2,
                                         [MC_ROWS_IN_TIME_ORDER] = MC_COSINE};
     const settings *s = job->settings;
     if (s->cluster.names && (s->fit.se == MC_SUITED_TO_ROWS || s->fit.se == MC_HC1))
         return MC_CLUSTERED;
-    return s->fit.se == MC_SUITED_TO_ROWS ? suited[job->rows.dependence] : (mc_se_kind)s->fit.se;
+    if (s->fit.se != MC_SUITED_TO_ROWS)
+        return (mc_se_kind)s->fit.se;
+    mc_se_kind se = suited[job->rows.dependence];
+    return se == MC_CR2 && s->bootstrap.draws > 0 ? MC_CLUSTERED : se;
 }
 
 /* A key that the errors would ignore is refused. */
@@ -141,9 +146,10 @@ static bool check_errors(const mc_estimation *job, GError **error)
     const settings *s = job->settings;
     mc_se_kind se = se_of(job);
     mc_labels cluster = mc_estimation_clusters(job, &s->cluster);
-    bool uses_clusters = se == MC_CLUSTERED || s->bootstrap.draws > 0;
-    if (se == MC_CLUSTERED && cluster.count == 0)
-        return mc_refuse(error, "`se: cluster` needs the clusters' column, as in cluster: firm");
+    bool uses_clusters = mc_se_is_clustered(se) || s->bootstrap.draws > 0;
+    if (mc_se_is_clustered(se) && cluster.count == 0)
+        return mc_refuse(error, "`se: %s` needs the clusters' column, as in cluster: firm",
+                         se_names[se]);
     if (s->cluster.names && !uses_clusters)
         return mc_refuse(error, "`se: %s` would ignore `cluster`; remove one of the two keys",
                          se_names[se]);

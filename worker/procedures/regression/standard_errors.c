@@ -1,7 +1,8 @@
 #include "worker/procedures/regression/standard_errors.h"
 
+#include "worker/procedures/regression/cluster_leverage.h"
 #include "worker/procedures/series_variance.h"
-#include "worker/statistics/diebold_mariano.h"
+#include "worker/statistics/series.h"
 
 static bool inflate_by_leverage(mc_regression *regression, GError **error)
 {
@@ -25,6 +26,25 @@ static double factor_for_clusters(const mc_regression_data *data, int columns)
                   mc_labels_are_nested(data->absorbed, data->cluster, data->rows.rows);
     return clusters / (clusters - 1) * (rows - 1) /
            (rows - columns - (nested ? 1 : data->absorbed.count));
+}
+
+/* Fixed effects that cut across the clusters give each about an equal share of their leverage. */
+static bool adjust_for_clusters(mc_regression *regression, GError **error)
+{
+    const mc_regression_data *data = regression->equation.data;
+    g_free(regression->adjusted);
+    regression->adjusted = g_memdup2(regression->weights, data->rows.rows * sizeof(double));
+    mc_cluster_adjustment found =
+        mc_adjust_for_cluster_leverage(&regression->equation, regression->adjusted);
+    bool crossed = data->absorbed.count > 0 &&
+                   !mc_labels_are_nested(data->absorbed, data->cluster, data->rows.rows);
+    double clusters = data->cluster.count;
+    regression->factor = (crossed ? clusters / (clusters - 1) : 1) / found.visible;
+    regression->freedom = fmin(found.freedom, clusters - 1);
+    return !(found.visible < 0.51) ||
+           mc_fail(error, "too few clusters: a single one decides the coefficient, so the "
+                          "residuals cannot show its error; name a finer `cluster`, or choose "
+                          "an `se`");
 }
 
 /* Bartlett's weights fall from the first lag on, so they must reach far beyond an overlap to take
@@ -60,8 +80,6 @@ bool mc_regression_fit(mc_regression *regression, const mc_regression_data *data
     }
     if (settings.se == MC_NEWEY_WEST && settings.lags == MC_USUAL_LAGS && data->horizon > 1)
         allow_for_overlap(regression, data->horizon);
-    if (settings.se == MC_COSINE)
-        regression->freedom = mc_series_freedom(rows);
     return (settings.se != MC_HC2 && settings.se != MC_HC3) ||
            inflate_by_leverage(regression, error);
 }
@@ -70,6 +88,7 @@ void mc_regression_clear(mc_regression *regression)
 {
     mc_equation_clear(&regression->equation);
     g_clear_pointer(&regression->inflation, g_free);
+    g_clear_pointer(&regression->adjusted, g_free);
     g_clear_pointer(&regression->weights, g_free);
     g_clear_pointer(&regression->scores, g_free);
 }
@@ -123,11 +142,13 @@ double mc_regression_variance(mc_regression *regression, const double *residual)
                     : 1);
     if (regression->kind == MC_COSINE)
         return mc_series_variance((mc_series_error){rows, regression->weights, residual,
-                                                    residuals_of, &regression->equation});
+                                                    residuals_of, &regression->equation},
+                                  regression->equation.basis.q.vectors, &regression->freedom);
+    const double *weights = regression->adjusted ? regression->adjusted : regression->weights;
     for (int row = 0; row < rows; row++)
-        regression->scores[row] = regression->weights[row] * residual[row] *
-                                  (regression->inflation ? regression->inflation[row] : 1);
-    return regression->factor * (regression->kind == MC_CLUSTERED ? sum_by_cluster(regression)
+        regression->scores[row] =
+            weights[row] * residual[row] * (regression->inflation ? regression->inflation[row] : 1);
+    return regression->factor * (mc_se_is_clustered(regression->kind) ? sum_by_cluster(regression)
                                  : regression->kind == MC_NEWEY_WEST
                                      ? sum_over_lags(regression)
                                      : sum_of_squares(regression, regression->scores, rows));
@@ -139,10 +160,12 @@ bool mc_regression_coefficient(mc_regression *regression, int input, mc_estimate
     const mc_equation *equation = &regression->equation;
     int column = mc_equation_column(equation, input);
     mc_basis_weights(&equation->basis, column, regression->weights);
+    if (regression->kind == MC_CR2 && !adjust_for_clusters(regression, error))
+        return false;
     double variance = mc_regression_variance(regression, equation->residual);
     value->estimate = equation->coefficient[column];
     value->se = sqrt(fmax(variance, 0));
-    if (regression->kind == MC_CLUSTERED &&
+    if (mc_se_is_clustered(regression->kind) &&
         variance < 1e-16 * sum_of_squares(regression, regression->scores, equation->rows))
         return mc_fail(error,
                        "too few clusters: the regression fits each of the %d exactly, so the "

@@ -11,10 +11,16 @@ typedef enum {
     MC_HC2,
     MC_HC3,
     MC_CLUSTERED,
+    MC_CR2,
     MC_NEWEY_WEST,
     MC_COSINE,
     MC_SUITED_TO_ROWS /* Only a study says this, and a fit gets one of the others. */
 } mc_se_kind;
+
+static inline bool mc_se_is_clustered(mc_se_kind kind)
+{
+    return kind == MC_CLUSTERED || kind == MC_CR2;
+}
 
 enum { MC_USUAL_LAGS = -1 };
 
@@ -31,7 +37,8 @@ typedef struct {
     mc_se_kind kind;
     int lags;
     double factor;            /* the correction for small samples */
-    double freedom;           /* the degrees of freedom of Student's t */
+    double freedom;           /* of Student's t, for the last coefficient */
+    double *adjusted;         /* under cr2, that coefficient's weights in its variance, or NULL */
     double *inflation;        /* of each row's residual for its leverage, or NULL */
     double *weights, *scores; /* room for a value in each row */
 } mc_regression;
