@@ -43,9 +43,11 @@ static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, i
                           mc_name_is_in(train->text, study->vary[study->rows_vary].name);
     scenario->source =
         mc_source_read(study->catalogue, data->key[source]->text, node, &scenario->point, error);
-    if (scenario->source)
-        *definitions += scenario->source->definitions;
-    return scenario->source;
+    if (!scenario->source)
+        return false;
+    *definitions += scenario->source->definitions;
+    mc_scenario_note_truth(study, scenario);
+    return true;
 }
 
 static mc_setting_scope scope_of(const mc_study *study, const mc_scenario *scenario)

@@ -1,6 +1,7 @@
 #include "common/study/study.h"
 
 #include "common/base/limits.h"
+#include "common/study/revisions.h"
 #include "common/yaml/yaml.h"
 
 #include <string.h>
@@ -86,6 +87,24 @@ bool mc_scenario_is_within_record_limit(const mc_study *study, const mc_scenario
                                         bool keeps_predictions)
 {
     return 2 * mc_scenario_stored_bytes(study, scenario, keeps_predictions) < MC_MAX_RECORD_BYTES;
+}
+
+static const char *risk_of(const mc_study *study, const mc_scenario *scenario)
+{
+    return mc_document_printf(study->document, "risk in %s", scenario->label);
+}
+
+void mc_scenario_note_truth(const mc_study *study, const mc_scenario *scenario)
+{
+    if (scenario->source->has_truth)
+        mc_revisions_add_unsettled(scenario->source->revisions, risk_of(study, scenario));
+}
+
+void mc_scenario_withdraw_truth(mc_study *study, mc_scenario *scenario)
+{
+    enum { REVISION = 1 };
+    scenario->source->has_truth = false;
+    mc_revisions_settle(study->root, risk_of(study, scenario), REVISION);
 }
 
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error)

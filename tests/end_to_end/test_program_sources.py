@@ -108,3 +108,13 @@ def test_the_shipped_examples(language):
     rows = csv("sample", write(design), "--vary", "rho=0.8")
     assert rows.x1.corr(rows.x2) == pytest.approx(0.8, abs=0.05)
     np.testing.assert_allclose(rows["mean"], rows.x1 * rows.x2, rtol=1e-12)
+
+
+@pytest.mark.parametrize("mean, status", [(0.5, 0), (0.2, 2)])
+def test_the_column_of_means_must_be_the_true_mean(mean, status):
+    """The script's y is uniform between 0 and 1."""
+    design = study()
+    Path("dgp.py").write_text(SCRIPT.replace('x,y"', 'x,y,mean"').replace(
+        '{random.random()}"', f'{{random.random()}},{mean}"'))
+    said = call("run", write(design), status=status).stderr
+    assert ("y - mean averages about 0.3" in said.replace("0.29", "0.3")) == (status == 2)

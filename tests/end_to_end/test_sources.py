@@ -1,8 +1,10 @@
 """Which rows and columns a source gives to its methods, against pandas and statsmodels."""
+import h5py
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+import yaml
 
 from harness import call, changed, csv, run, table, write
 
@@ -213,12 +215,27 @@ def test_a_missing_instrument_is_found_before_the_run(trial, missing, message):
 
 @pytest.mark.parametrize("changes, has_risk", [
     ({}, True), ({"noise": "exponential(1) - 1"}, True), ({"keep": "x > 0"}, True),
-    ({"noise": "exponential(1)"}, False), ({"keep": "y > 0"}, False)])
+    ({"noise": "exponential(1)"}, False), ({"keep": "y > 0"}, False),
+    ({"burn_in": 20000}, True), ({"noise": "exponential(1)", "burn_in": 20000}, False)])
 def test_the_risk_needs_centred_noise(changes, has_risk):
     source, methods = {**LINE, **changes}, {**OLS, "true": {"kind": "formula", "predict": "x"}}
     assert ("risk" in set(table(run(study(source, methods)), "measures").measure)) == has_risk
     compare = [{"method": "ols", "baseline": "true", "loss": "risk"}]
     call("plan", write(study(source, methods, compare=compare)), status=0 if has_risk else 2)
+
+
+def test_only_the_stored_risks_of_noise_that_is_not_centred_are_stale():
+    design = study({**LINE, "noise": "normal(shift, 1)"}, OLS, vary={"shift": [0, 1]})
+    run(design)
+    with h5py.File(run(design), "r+") as file:  # This makes it look like a file of 0.1.0.
+        stored = yaml.safe_load(file.attrs["study"])
+        del stored["revisions"]
+        file.attrs["study"] = yaml.safe_dump(stored, sort_keys=False)
+        fits = file["fits"][:]
+        fits["flops"] = -1  # Rows that are computed again lose this mark.
+        file["fits"][:] = fits
+    assert "risk in d, shift=1" in call("run", "study.yaml", "-o", "out.h5", status=2).stderr
+    assert list(table(run(design, "out.h5", "--update"), "fits").flops == -1) == [True, False]
 
 
 def test_a_sample_has_every_column_that_a_method_sees():

@@ -2,14 +2,13 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "common/settings/variable.h"
-#include "common/statistics/scale.h"
 #include "worker/formula/evaluator.h"
 #include "worker/sources/counts.h"
 #include "worker/sources/forecasting.h"
 #include "worker/sources/generator.h"
 #include "worker/sources/keep.h"
+#include "worker/sources/noise.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 static const mc_setting row_counts[] = {
@@ -263,12 +262,11 @@ static void store_block(block kept, mc_sample *sample, const mc_vector_kernel *v
         find_missing_lag(kept, c, sample);
 }
 
-static mc_sample *run(mc_evaluator *evaluator, mc_sample_request request, int train, int test,
+static mc_sample *run(mc_evaluator *evaluator, mc_sample_request request, const mc_generated *source,
                       const mc_vector_kernel *vectors)
 {
-    const mc_generated *source = request.scenario->source->settings;
-    mc_sample *sample = mc_sample_new(train, test, source->inputs, source->derived.count);
-    int rows = train + test;
+    mc_sample *sample = mc_sample_new(source->train, source->test, source->inputs, source->derived.count);
+    int rows = source->train + source->test;
     if (source->group >= 0)
         sample->group = g_new(double, rows);
     mc_key key = mc_key_with_text(mc_replication_key(request), "data");
@@ -298,7 +296,7 @@ static mc_sample *draw(mc_sample_request request, mc_context *context)
         g_assert(code); /* It compiled when the study was loaded. */
         evaluator = mc_evaluator_new(code, vectors->draw_standard);
     }
-    mc_sample *sample = run(evaluator, request, source->train, source->test, vectors);
+    mc_sample *sample = run(evaluator, request, source, vectors);
     mc_cache_put(context->cache, name, evaluator, (GDestroyNotify)mc_evaluator_free,
                  mc_evaluator_bytes(evaluator));
     mc_forecasting_pair_rows(request.scenario, sample);
@@ -306,37 +304,33 @@ static mc_sample *draw(mc_sample_request request, mc_context *context)
     return sample;
 }
 
-/* Returns the average of y - mean if that is clearly not 0, and otherwise 0. Rows may depend on
- * each other, but replications do not, so this is a t test on the sums of a few short replications.
- * Centred normal noise fails it about once in a million studies. */
-static double offset_of_noise(mc_sample_request request, mc_bytecode *code)
+/* The test of the noise takes many samples, and so they are short. */
+static mc_sample *draw_short(mc_sample_request request, void *evaluator)
 {
-    enum { REPLICATIONS = 20, MOST_ROWS = 200, CRITICAL_T = 7 };
-    const mc_generated *source = request.scenario->source->settings;
-    const mc_vector_kernel *vectors = mc_kernel_fastest()->vectors;
-    g_autoptr(mc_evaluator) evaluator = mc_evaluator_new(code, vectors->draw_standard);
-    double sum[REPLICATIONS] = {0}, rows = 0, spread = 0;
-    for (int r = 0; r < REPLICATIONS; r++) {
-        request.replication = r + 1;
-        g_autoptr(mc_sample) drawn =
-            run(evaluator, request, MIN(source->train + source->test, MOST_ROWS), 0, vectors);
-        if (source->keep >= 0)
-            mc_sample_keep(drawn, source->keep);
-        for (int row = 0; row < drawn->train; row++)
-            sum[r] += drawn->y[row] - drawn->mean[row];
-        rows += (double)drawn->train / REPLICATIONS;
-        mc_scale target = drawn->train ? mc_scale_of(drawn->y, 1, drawn->train) : (mc_scale){0};
-        spread += target.spread / REPLICATIONS;
-    }
-    double mean = gsl_stats_mean(sum, 1, REPLICATIONS) / rows;
-    double se = gsl_stats_sd(sum, 1, REPLICATIONS) / sqrt(REPLICATIONS) / rows;
-    /* Noise that is made of rare events may have shown none, and then has a tiny offset. */
-    return fabs(mean) > CRITICAL_T * se && fabs(mean) > 1e-3 * spread ? mean : 0;
+    enum { MOST_BURN_IN = 10000, MOST_ROWS = 200 };
+    mc_generated shorter = *(const mc_generated *)request.scenario->source->settings;
+    shorter.burn_in = MIN(shorter.burn_in, MOST_BURN_IN);
+    shorter.train = MIN(shorter.train + shorter.test, MOST_ROWS);
+    shorter.test = 0;
+    mc_sample *sample = run(evaluator, request, &shorter, mc_kernel_fastest()->vectors);
+    if (shorter.keep >= 0)
+        mc_sample_keep(sample, shorter.keep);
+    return sample;
+}
+
+static void check_noise(mc_study *study, mc_scenario *scenario, mc_bytecode *code)
+{
+    mc_generated *generated = scenario->source->settings;
+    g_autoptr(mc_evaluator) evaluator =
+        mc_evaluator_new(code, mc_kernel_fastest()->vectors->draw_standard);
+    generated->offset =
+        mc_noise_offset((mc_sample_request){study, scenario}, draw_short, evaluator);
+    if (generated->offset != 0)
+        mc_scenario_withdraw_truth(study, scenario);
 }
 
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
 {
-    enum { MOST_BURN_IN = 10000 }; /* A longer one would make the test of the noise slow. */
     mc_generated *generated = scenario->source->settings;
     scenario->shape =
         (mc_shape){generated->inputs, generated->train, generated->test, MC_FRESH_SAMPLES};
@@ -352,11 +346,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     g_autoptr(mc_bytecode) code = mc_generator_compile(generated, &scenario->point, error);
     if (!code)
         return false;
-    if (scenario->source->has_truth && scenario->shape.test > 0 &&
-        generated->burn_in <= MOST_BURN_IN)
-        generated->offset =
-            offset_of_noise((mc_sample_request){study, scenario}, g_steal_pointer(&code));
-    scenario->source->has_truth &= generated->offset == 0;
+    if (scenario->source->has_truth && scenario->shape.test > 0)
+        check_noise(study, scenario, g_steal_pointer(&code));
     return true;
 }
 

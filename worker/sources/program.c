@@ -10,6 +10,7 @@
 #include "worker/sources/derived.h"
 #include "worker/sources/forecasting.h"
 #include "worker/sources/keep.h"
+#include "worker/sources/noise.h"
 
 #include <math.h>
 #include <string.h>
@@ -235,16 +236,11 @@ static bool varies_with_seed(mc_sample_request request, const mc_sample *first, 
 
 /* Finds a program that ignores its seed before the run. The stored hashes would show it too late.
  */
-static bool review(mc_sample_request request, const mc_sample *sample, mc_context *context,
+static bool check_seeding(mc_sample_request request, const mc_sample *sample, mc_context *context,
                    GError **error)
 {
-    const program_source *own = request.scenario->source->settings;
-    const mc_node *command = own->program.command;
-    if (!mc_program_check(&own->program, context, error)) {
-        g_prefix_error(error, "%s", mc_node_place(command));
-        return false;
-    }
-    if (!sample->hash || !is_first_of_its_source(request.scenario))
+    const mc_node *command = mc_node_get(request.scenario->source->node, "command");
+    if (!is_first_of_its_source(request.scenario))
         return true;
     g_autoptr(mc_sample) again = draw(request, context);
     if (again->hash && strcmp(again->hash, sample->hash) != 0)
@@ -256,6 +252,36 @@ static bool review(mc_sample_request request, const mc_sample *sample, mc_contex
                command, error,
                "the command gave the same sample for every seed; seed its generator from each "
                "request's `seed` alone, or give data that are fixed as a `file`");
+}
+
+static mc_sample *draw_for_noise(mc_sample_request request, void *context)
+{
+    return draw(request, context);
+}
+
+static bool check_noise(mc_sample_request request, const mc_sample *sample, mc_context *context,
+                        GError **error)
+{
+    if (sample->test == 0 || !mc_noise_is_suspect(sample))
+        return true;
+    double offset = mc_noise_offset(request, draw_for_noise, context);
+    return offset == 0 ||
+           mc_node_refuse(mc_node_get(request.scenario->source->node, "command"), error,
+                          "the column `mean` is not the true mean, as y - mean averages about "
+                          "%.2g; add that to it, or write no such column to do without the risk",
+                          offset);
+}
+
+static bool review(mc_sample_request request, const mc_sample *sample, mc_context *context,
+                   GError **error)
+{
+    const program_source *own = request.scenario->source->settings;
+    if (!mc_program_check(&own->program, context, error)) {
+        g_prefix_error(error, "%s", mc_node_place(own->program.command));
+        return false;
+    }
+    return !sample->hash || (check_seeding(request, sample, context, error) &&
+                             check_noise(request, sample, context, error));
 }
 
 const mc_source_type mc_source_program = {.reader = {"command",
