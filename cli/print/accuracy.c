@@ -133,7 +133,7 @@ static bool add_counts(const mc_method *method, mc_names *counts)
     return any;
 }
 
-/* A fit that diverged, or that passed the budget, has no count. */
+/* A fit that diverged or failed has no count. */
 static int fewest_counted(const mc_rows *summaries, const char *method, const mc_names *counts)
 {
     int rows = 0, fewest = G_MAXINT;
@@ -162,7 +162,7 @@ static void print_regions(const mc_view *view, mc_output *out)
     }
     mc_writer_finish(writer, "These are means over the counted fits, with Monte Carlo standard "
                              "errors in brackets. Each count is exact, on the whole line or plane "
-                             "through the first training rows.");
+                             "through the first training rows. One too large to finish is taken as infinite.");
 }
 
 static void print_chosen_measures(const mc_view *view, mc_output *out)

@@ -7,7 +7,7 @@
 
 double mc_pairs_for_a_verdict(const mc_comparison_row *comparison, const mc_shape *shape)
 {
-    double level = gsl_cdf_ugaussian_Pinv(0.975), power = gsl_cdf_ugaussian_Pinv(0.8),
+    double level = mc_critical_value(1), power = gsl_cdf_ugaussian_Pinv(0.8),
            pairs = comparison->pairs;
     bool by_mean = comparison->basis == MC_BY_MEAN_DIFFERENCE;
     if (shape->sampling == MC_FIXED_SPLIT || (!by_mean && comparison->ratio_median == 1))

@@ -15,7 +15,7 @@ static GArray *risks_along(const mc_view *view, int first, const char *method)
         if (!row)
             continue;
         mc_location risk = row->risk;
-        double factor = exp(1.96 * risk.mcse / risk.mean);
+        double factor = exp(mc_critical_value(1) * risk.mcse / risk.mean);
         mc_plot_estimate point = {view->scenario[s].in_study->shape.train, risk.mean / factor,
                                   risk.mean * factor, risk.mean};
         g_array_append_val(curve, point);

@@ -120,7 +120,7 @@ mc_mean mc_statistic_median(double *values, int count)
 {
     mc_interval range = mc_interval_for_median(values, count);
     return (mc_mean){mc_estimate_median(values, count),
-                     (range.high - range.low) / (2 * gsl_cdf_ugaussian_Pinv(0.975))};
+                     (range.high - range.low) / (2 * mc_critical_value(1))};
 }
 
 /* A sample's variance has the relative variance (kurtosis - (n - 3) / (n - 1)) / n. */

@@ -163,3 +163,12 @@ def test_the_packages_agree_with_the_command_and_with_scikit_learn(rows):
     assert len(area) == 20 and area.value.isin(rows.area).all()
     np.testing.assert_allclose(area.prediction,
                                [model.predict(X.assign(area=value)).mean() for value in area.value])
+
+
+def test_an_input_of_zeros_and_ones_gets_the_difference_between_them(rows):
+    rows["south"] = (rows.part == "south").astype(int)
+    rows.to_csv("rows.csv", index=False)
+    call("fit", "rows.csv", "--target", "count", "--inputs", "south,age", "--folds", 0,
+         "--kind", "glm", "--objective", "poisson")
+    theirs = smf.poisson("count ~ south + age", rows).fit(disp=False).get_margeff(dummy=True)
+    np.testing.assert_allclose(explain().effect, theirs.margeff, rtol=1e-6)  # as for any glm

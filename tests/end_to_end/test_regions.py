@@ -90,11 +90,13 @@ def test_what_has_no_one_network_is_refused(changes, message):
     assert message in call("run", write(changed(STUDY, changes)), status=2).stderr
 
 
-def test_a_count_past_the_budget_is_missing_and_says_so():
+def test_a_count_past_the_budget_is_not_left_out_of_the_summaries():
     study = changed(STUDY, {"replications": 1, "training.epochs": 1, "methods.net.architecture":
                             [1500, 1500], "methods.net.measures": ["regions_plane"]})
     assert "too many regions to count" in call("run", write(study), "-o", "out.h5").stderr
-    assert counts("out.h5").regions_plane.isna().all()
+    summaries = table("out.h5", "summaries").set_index("summary")
+    assert set(summaries.value[["regions_plane", "median_regions_plane"]]) == {np.inf}
+    call("report", "out.h5")
 
 
 def test_the_report_draws_them():

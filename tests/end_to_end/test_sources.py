@@ -247,3 +247,19 @@ def test_a_sample_has_every_column_that_a_method_sees():
     row = np.arange(1, 51)
     np.testing.assert_array_equal(drawn[["firm", "town", "arm", "a2"]].T,
                                   [np.ceil(row / 5), np.ceil(row / 10), row**2, -row])
+
+
+@pytest.mark.parametrize("method, status", [
+    ({"kind": "lasso"}, 2), ({"kind": "splines"}, 2), ({"kind": "ols"}, 0),
+    ({"kind": "lasso", "objective": "squared"}, 0)])
+def test_a_mean_does_not_pass_for_a_quantile(method, status):
+    said = call("run", write(study({**LINE, "quantile": 0.1}, {"m": method})), status=status).stderr
+    assert ("`objective: squared`" in said) == ("objective" not in method)
+
+
+def test_known_groups_of_a_series_need_a_written_split(trial):
+    """At random, a training row's lag would be a test row's target."""
+    trial.assign(firm=np.arange(60) // 10).to_csv("d.csv", index=False)
+    source = {**FILE, "inputs": ["y_lag1"], "group": "firm", "test_groups": "known"}
+    assert "write a `split`" in refusal(source, OLS)
+    run(study({**source, "split": {"test": 0.2}}, OLS))

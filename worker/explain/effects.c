@@ -68,6 +68,29 @@ static void contrast(const averaging *a, int column)
     }
 }
 
+static bool is_zero_or_one(const mc_frame *frame, int input)
+{
+    bool any = false;
+    for (size_t row = 0; row < (size_t)frame->rows; row++) {
+        double value = frame->x[row * frame->inputs + input];
+        if (value != 0 && value != 1 && !isnan(value))
+            return false;
+        any = any || !isnan(value);
+    }
+    return any;
+}
+
+/* Between 0 and 1 such an input has no data, so its slope would say nothing of its effect. */
+static void contrast_zero_and_one(const averaging *a, int column)
+{
+    const mc_explainer *e = a->explainer;
+    double base[MC_MAX_CLASSES], mean[MC_MAX_CLASSES];
+    mc_explainer_mean_at(e, e->rows, column, (double[]){0, 0}, a->context, base);
+    mc_explainer_mean_at(e, e->rows, column, (double[]){1, 0}, a->context, mean);
+    for (size_t k = 0; k < a->outputs; k++)
+        a->effect[e->frame->first_input[column] * a->outputs + k].effect = mean[k] - base[k];
+}
+
 /* Rows without a target do not count. */
 static double mean_loss(const averaging *a, const double *x)
 {
@@ -112,7 +135,9 @@ static void explain_column(int column, void *data)
     const mc_frame_column *own = &e->saved->encoding.column[column];
     if (mc_is_cancelled(a->context))
         return;
-    if (!own->categories)
+    if (!own->categories && is_zero_or_one(e->frame, e->frame->first_input[column]))
+        contrast_zero_and_one(a, column);
+    else if (!own->categories)
         average_slopes(a, e->frame->first_input[column]);
     if (own->categories || own->has_indicator)
         contrast(a, column);

@@ -7,7 +7,8 @@
  * class. `class_name` is NULL for a model of a number. */
 typedef struct {
     const char *input, *class_name;
-    /* The mean slope of the prediction, or a category's mean difference from the first one. */
+    /* The mean slope of the prediction, or its mean difference between a category and the first
+ * one, or between 1 and 0 for an input with no other values. */
     double effect;
     /* How much the mean loss grows when the input's column is shuffled. NaN without targets. */
     double importance;

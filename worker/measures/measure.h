@@ -30,7 +30,7 @@ typedef struct {
     double if_diverged;   /* what a diverged fit counts as in that median; 0 leaves it out */
     bool is_of_every_fit; /* Otherwise a method has it by its objective, or by asking for it. */
     bool needs_truth;
-    bool counts_regions; /* It needs one fit of a plain network, and is NaN past a budget. */
+    bool counts_regions; /* It needs one fit of a plain network, and is infinite past a budget. */
     /* These concern a measure of estimates: */
     double (*ideal)(const mc_method *method, double truth); /* NaN if no value is */
     enum { MC_SHOWN_ON_REQUEST, MC_SHOWN_UNLESS_WIDE, MC_SHOWN_ALWAYS } shown;

@@ -11,7 +11,8 @@ static mc_network *untrained(const mc_network *network, mc_network_start start)
     return fresh;
 }
 
-/* An ensemble gets the mean of its networks, since a bound is for one. */
+/* An ensemble gets the mean of its networks, since a bound is for one. A count past the budget is
+ * infinite, as a summary that left the largest counts out would be too low. */
 static double count(const mc_measured_fit *fit, int dimensions, bool before_training)
 {
     const mc_model *model = mc_predictor_model(fit->predictor);
@@ -26,7 +27,7 @@ static double count(const mc_measured_fit *fit, int dimensions, bool before_trai
                 : NULL;
         sum += mc_regions_count(fresh ? fresh : trained, &slice, MC_REGIONS_BUDGET, NULL, NULL);
     }
-    return sum / model->networks;
+    return isnan(sum) ? INFINITY : sum / model->networks;
 }
 
 static double line(const mc_measured_fit *fit)

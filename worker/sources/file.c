@@ -322,6 +322,21 @@ static bool check_forecasts(const mc_scenario *scenario, GError **error)
     return true;
 }
 
+/* No series trains on later rows by default. Whole groups may still be chosen at random. */
+static bool settle_default_split(const mc_source *source, GError **error)
+{
+    mc_file_source *file = source->settings;
+    if (!source->is_series || mc_node_get(source->node, "split"))
+        return true;
+    if (!file->group)
+        file->split.kind = MC_SPLIT_LAST;
+    return !source->has_known_groups ||
+           mc_node_refuse(mc_node_get(source->node, "test_groups"), error,
+                          "these groups have lags or dates, so a random choice of their rows would "
+                          "train on the future; write a `split`, such as {rows: FILE} with each "
+                          "group's last rows");
+}
+
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
 {
     mc_file_source *source = scenario->source->settings;
@@ -340,11 +355,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     describe_columns(scenario);
     describe_inputs(scenario);
     scenario->source->is_series = source->has_lags || source->dates;
-    if (scenario->source->is_series && !source->group &&
-        !mc_node_get(scenario->source->node, "split"))
-        source->split.kind = MC_SPLIT_LAST;
     mc_shape *shape = &scenario->shape;
-    if (!count_test_rows(study, source, shape, error))
+    if (!settle_default_split(scenario->source, error) || !count_test_rows(study, source, shape, error))
         return false;
     if (scenario->source->forecasting.window)
         return mc_forecasting_count(&scenario->source->forecasting, source->frame->rows, 0, shape,

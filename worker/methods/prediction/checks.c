@@ -23,6 +23,23 @@ static bool check_measures(const mc_scenario *scenario, const mc_method *method,
     return true;
 }
 
+/* Least squares says by its name that it fits the mean. Another kind would pass for its quantile
+ * form. */
+static bool check_quantile(const mc_method *method, const mc_log *log, GError **error)
+{
+    static const char advice[] =
+        "`kind: glm` fits that quantile, and `objective: squared` says that the mean is meant";
+    const char *kind = method->learner->learner->name;
+    if (method->scored_by.kind != MC_QUANTILE || method->objective.kind == MC_QUANTILE ||
+        method->learner->stated.place)
+        return true;
+    if (!g_str_equal(kind, "ols"))
+        return mc_refuse(error, "the source asks for a quantile, which the kind %s cannot fit; %s",
+                         kind, advice);
+    mc_warn(log, "it predicts the mean, and is scored as a quantile; %s", advice);
+    return true;
+}
+
 bool mc_prediction_check_settings(mc_work *work, GError **error)
 {
     const mc_method *method = work->method;
@@ -31,7 +48,8 @@ bool mc_prediction_check_settings(mc_work *work, GError **error)
     g_autoptr(mc_candidate_set) set = mc_candidate_set_new(method->learner, method->name, request,
                                                            mc_work_key(work), work->context, error);
     return set && mc_selection_check(method->learner, error) &&
-           check_measures(work->scenario, method, error);
+           check_measures(work->scenario, method, error) &&
+ check_quantile(method, &work->context->log, error);
 }
 
 bool mc_prediction_check_sample(mc_work *work, GError **error)
@@ -40,11 +58,6 @@ bool mc_prediction_check_sample(mc_work *work, GError **error)
     const mc_sample *sample = mc_work_sample(work);
     if (sample->problem)
         return true;
-    if (method->scored_by.kind == MC_QUANTILE && !method->learner->stated.place &&
-        method->objective.kind == MC_SQUARED)
-        mc_warn(&work->context->log,
-                "it predicts the mean, and is scored as a quantile; `kind: glm` fits that "
-                "quantile, and `objective: squared` says that the mean is meant");
     mc_data train = mc_sample_rows(sample, work->scenario);
     train.rows =
         work->scenario->source->forecasting.window ? work->scenario->shape.train : sample->train;

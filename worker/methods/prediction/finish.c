@@ -44,10 +44,10 @@ static void emit_missing_measures(const mc_work *work, const mc_measured_fit *fi
             continue;
         const mc_measure *measure = mc_fit_measure(*name);
         mc_measure_row row = {method, *name, measure->of_fit(fit)};
-        if (measure->counts_regions && isnan(row.value))
+        if (measure->counts_regions && isinf(row.value))
             mc_warn(&work->context->log,
-                    "%s has too many regions to count in replication %d, so its %s is NaN, and "
-                    "means leave it out",
+                    "%s has too many regions to count in replication %d, so its %s is taken as "
+                    "infinite",
                     method, work->item.replication, *name);
         mc_work_emit(work, MC_MEASURES, &row);
     }

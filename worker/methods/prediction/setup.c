@@ -83,6 +83,9 @@ bool mc_prediction_read(mc_method *method, mc_method_setup setup, GError **error
     mc_source_note_dependence(setup.scenario->source, "fit", method->revisions);
     if (method->level > 0 && method->learner->candidates > 1)
         mc_revisions_add(method->revisions, "interval", "after a selection", 1);
+    for (const char **name = own->listed_measures; *name; name++)
+        if (mc_fit_measure(*name)->counts_regions)
+            mc_revisions_add(method->revisions, "measure", *name, 1);
     settle_objective(method, setup.scenario->source);
     return read_inputs(method, setup.scenario, error);
 }
