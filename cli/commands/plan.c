@@ -12,17 +12,30 @@
 #include <math.h>
 #include <stdio.h>
 
+/* `keep` may leave each fresh sample another number of rows, and the first stands for all. */
+static mc_shape shape_as_kept(mc_workspace *workspace, int s)
+{
+    const mc_scenario *scenario = &workspace->study->scenario[s];
+    mc_shape shape = scenario->shape;
+    if (!scenario->source->keep || shape.sampling != MC_FRESH_SAMPLES)
+        return shape;
+    const mc_sample *first = mc_workspace_sample(workspace, (mc_work_item){s, 1});
+    shape.train = MIN(shape.train, first->train);
+    shape.test = first->test;
+    return shape;
+}
+
 static void print_scenarios(const mc_view *view, const mc_cost_estimate *estimate, mc_output *out)
 {
     g_autoptr(mc_workspace) workspace = mc_workspace_new(view->study, NULL, NULL);
     mc_table_writer *writer = mc_writer_new(out, NULL);
     for (int s = 0; s < view->scenarios; s++) {
-        const mc_shape *shape = &view->scenario[s].in_study->shape;
+        mc_shape shape = shape_as_kept(workspace, s);
         g_autofree char *widths = mc_review_describe_scenario(workspace, s);
         mc_writer_scenario(writer, &view->scenario[s]);
-        mc_put_count(writer, "inputs", shape->inputs);
-        mc_put_count(writer, "train", shape->train);
-        mc_put_count(writer, "test", shape->test);
+        mc_put_count(writer, "inputs", shape.inputs);
+        mc_put_count(writer, "train", shape.train);
+        mc_put_count(writer, "test", shape.test);
         mc_put_number(writer, "seconds each", estimate->seconds_a_replication[s], 2);
         mc_put_text(writer, "widths", widths);
     }

@@ -72,36 +72,6 @@ static void show_widths(const mc_study *study)
                 study->scenarios - MOST_LINES);
 }
 
-static char *describe_regressors(const mc_scenario *scenario, const mc_method *method)
-{
-    enum { MOST_NAMES = 50 };
-    int count = method->inputs.count;
-    GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s: %s regresses %s on %s", scenario->source->name, method->name,
-                    scenario->target_name, count ? "" : "a constant");
-    for (int i = 0; i < MIN(count, MOST_NAMES); i++)
-        g_string_append_printf(line, "%s%s", i ? ", " : "", method->inputs.name[i]);
-    if (count > MOST_NAMES)
-        g_string_append_printf(line, " and %d more", count - MOST_NAMES);
-    return g_string_free(line, FALSE);
-}
-
-/* What a coefficient means depends on the other regressors, which a study need not list. */
-static void show_regressors(const mc_study *study)
-{
-    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
-        for (int m = 0; m < mc_names_count(study->methods); m++) {
-            if (!mc_method_estimates(s->method[m]) || !*s->method[m]->estimand->column->text)
-                continue;
-            char *line = describe_regressors(s, s->method[m]);
-            if (g_hash_table_add(shown, line) && g_hash_table_size(shown) <= MOST_LINES)
-                mc_note("%s", line);
-        }
-    if (g_hash_table_size(shown) > MOST_LINES)
-        mc_note("and %u more lists of regressors", g_hash_table_size(shown) - MOST_LINES);
-}
-
 static mc_study *load_study(const request *asked, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(mc_watchdog) watchdog = mc_watchdog_start(&asked->settings);
@@ -109,7 +79,6 @@ static mc_study *load_study(const request *asked, GError **error)
     if (!study)
         return NULL;
     show_widths(study);
-    show_regressors(study);
     return study;
 }
 

@@ -160,9 +160,10 @@ static void print_regions(const mc_view *view, mc_output *out)
         for (const char *const *name = mc_names_list(counts); *name; name++)
             put_mean(writer, mc_measure_title(*name), measure_at(&at, *name));
     }
-    mc_writer_finish(writer, "These are means over the counted fits, with Monte Carlo standard "
-                             "errors in brackets. Each count is exact, on the whole line or plane "
-                             "through the first training rows. One too large to finish is taken as infinite.");
+    mc_writer_finish(
+        writer, "These are means over the counted fits, with Monte Carlo standard "
+                "errors in brackets. Each count is exact, on the whole line or plane "
+                "through the first training rows. One too large to finish is taken as infinite.");
 }
 
 static void print_chosen_measures(const mc_view *view, mc_output *out)

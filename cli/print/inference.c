@@ -1,6 +1,7 @@
 #include "cli/print/findings.h"
 #include "cli/print/performance.h"
 #include "cli/print/tables.h"
+#include "common/study/regressors.h"
 
 #include <math.h>
 
@@ -164,11 +165,49 @@ static void print_estimates(const mc_view *view, needs table, int replication, m
     mc_writer_finish(writer, tests);
 }
 
+/* Returns a sentence on all the methods of a source that regress in this way. */
+static char *describe_regression(const mc_view *view, const mc_shown_scenario *s, const char *text)
+{
+    g_autoptr(GString) methods = g_string_new(NULL);
+    int count = 0;
+    for (int m = 0; m < mc_names_count(view->methods); m++) {
+        const mc_node *list = mc_regressors_of(view->study, s->in_study, s->method[m]);
+        for (int i = 0; list && i < list->count; i++)
+            if (mc_node_is(list->item[i], text))
+                g_string_append_printf(methods, "%s%s", count++ ? ", " : "",
+                                       mc_view_method(view, m));
+    }
+    return g_strdup_printf("In %s, %s regress%s %s.", s->source_label, methods->str,
+                           count == 1 ? "es" : "", text);
+}
+
+static void print_regressors(const mc_view *view, mc_output *out)
+{
+    enum { MOST_SENTENCES = 30 };
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const mc_shown_scenario *s = view->scenario; s < view->scenario + view->scenarios; s++)
+        for (int m = 0; m < mc_names_count(view->methods); m++) {
+            const mc_node *list = mc_regressors_of(view->study, s->in_study, s->method[m]);
+            for (int i = 0; list && i < list->count; i++) {
+                const char *text = list->item[i]->text;
+                if (!g_hash_table_add(said, g_strconcat(s->source_label, "\n", text, NULL)))
+                    continue;
+                if (g_hash_table_size(said) > MOST_SENTENCES) {
+                    mc_print_paragraph(out, "The stored study has more lists of `regressors`.");
+                    return;
+                }
+                g_autofree char *sentence = describe_regression(view, s, text);
+                mc_print_paragraph(out, "%s", sentence);
+            }
+        }
+}
+
 void mc_print_inference(const mc_view *view, mc_output *out)
 {
     needs table = survey(view);
     print_performance(view, table, out);
     print_estimates(view, table, 0, out);
+    print_regressors(view, out);
 }
 
 static void put_across_methods(mc_table_writer *writer, const mc_view *view, int s,

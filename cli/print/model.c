@@ -82,7 +82,8 @@ void mc_print_effects(const mc_explainer *explainer, const GArray *effects, mc_o
         put_number(writer, "importance", row->importance, out);
     }
     g_autoptr(GString) text =
-        g_string_new("An effect is the change for one more unit of the input: at the margin, or from 0 to 1 if it has no other values.");
+        g_string_new("An effect is the change for one more unit of the input: at the margin, or "
+                     "from 0 to 1 if it has no other values.");
     append_first_categories(text, &saved->encoding);
     if (explainer->rows.y)
         g_string_append_printf(

@@ -4,6 +4,7 @@
 #include "common/study/files.h"
 #include "common/study/losses.h"
 #include "common/study/precision.h"
+#include "common/study/regressors.h"
 
 static bool bind_method(mc_study *study, const mc_scenario *scenario, mc_method *method,
                         GError **error)
@@ -105,5 +106,6 @@ bool mc_study_bind(mc_study *study, GError **error)
     for (int i = 0; i < study->searches; i++)
         if (!bind_method(study, NULL, study->search_method[i], error))
             return false;
+    mc_regressors_write(study);
     return mc_study_check_precision(study, error);
 }

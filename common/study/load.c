@@ -48,8 +48,10 @@ static bool read_scalars(mc_study *study, const char *path, GError **error)
     }
     mc_settings_complete(scalars, study->root);
     const mc_node *checksums = mc_node_get(study->root, "checksums");
+    const mc_node *regressors = mc_node_get(study->root, "regressors");
     if (!mc_settings_read(scalars, study->root, NULL, study, NULL, error) ||
-        (checksums && !mc_node_check_map(checksums, "`checksums`", NULL, error)))
+        (checksums && !mc_node_check_map(checksums, "`checksums`", NULL, error)) ||
+        (regressors && !mc_node_check_map(regressors, "`regressors`", NULL, error)))
         return false;
     g_autofree char *beside = g_path_get_dirname(path);
     g_autofree char *absolute = g_canonicalize_filename(beside, NULL);
@@ -232,9 +234,9 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
                          size_t length, GError **error)
 {
     static const char *const keys[] = {
-        "name",     "seed",      "replications",   "predictions", "vary",   "data",
-        "training", "methods",   "compare",        "search",      "folder", "checksums",
-        "numerics", "precision", "confidence_set", "revisions",   NULL};
+        "name",     "seed",      "replications",   "predictions", "vary",       "data",
+        "training", "methods",   "compare",        "search",      "folder",     "checksums",
+        "numerics", "precision", "confidence_set", "revisions",   "regressors", NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||

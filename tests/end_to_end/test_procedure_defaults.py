@@ -188,9 +188,10 @@ def test_a_horizon_adds_lags_but_no_regressor(keys, lags, freedom, is_file):
     fit = smf.ols("y ~ x + d", data.assign(y=data.y.shift(-3)).dropna()).fit(
         cov_type="HAC", cov_kwds={"maxlags": lags})
     np.testing.assert_allclose(figures(study), with_interval(fit.params.d, fit.bse.d, freedom))
-    assert "m regresses y_lead3 on x, d\n" in call("run", "study.yaml").stderr
+    call("run", "study.yaml")
+    assert "m regresses y_lead3 on x, d." in call("summary", "study.h5").stdout
     listed = write(changed(study, {"methods.m.inputs": ["y"]}), "listed.yaml")
-    assert "m regresses y_lead3 on d, y\n" in call("run", listed).stderr
+    assert "m regresses y_lead3 on d, y." in call("run", listed).stdout
 
 
 @pytest.mark.parametrize("source, keys, message", [

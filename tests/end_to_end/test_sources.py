@@ -1,4 +1,7 @@
 """Which rows and columns a source gives to its methods, against pandas and statsmodels."""
+import re
+from pathlib import Path
+
 import h5py
 import numpy as np
 import pandas as pd
@@ -263,3 +266,18 @@ def test_known_groups_of_a_series_need_a_written_split(trial):
     source = {**FILE, "inputs": ["y_lag1"], "group": "firm", "test_groups": "known"}
     assert "write a `split`" in refusal(source, OLS)
     run(study({**source, "split": {"test": 0.2}}, OLS))
+
+
+def test_plan_counts_the_rows_that_are_kept():
+    plan = call("plan", write(study({**LINE, "keep": "mod(row, 5) > 0"}, OLS))).stdout
+    assert re.search(r"^d +1 +32 +8 ", plan, re.M)
+
+
+def test_merged_results_and_their_report_list_the_regressors():
+    wider = changed(LINE, {"inputs.w": "normal(0, 1)"})
+    parts = [run({"data": {name: source}, "methods": SLOPE}, f"{name}.h5")
+             for name, source in [("a", LINE), ("b", wider)]]
+    call("merge", "-o", "both.h5", *parts)
+    call("report", "both.h5")
+    for text in call("summary", "both.h5").stdout, Path("both.html").read_text():
+        assert "In a, slope regresses y on x." in text and "In b, slope regresses y on x, w." in text

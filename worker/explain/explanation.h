@@ -8,7 +8,7 @@
 typedef struct {
     const char *input, *class_name;
     /* The mean slope of the prediction, or its mean difference between a category and the first
- * one, or between 1 and 0 for an input with no other values. */
+     * one, or between 1 and 0 for an input with no other values. */
     double effect;
     /* How much the mean loss grows when the input's column is shuffled. NaN without targets. */
     double importance;

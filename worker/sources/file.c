@@ -356,7 +356,8 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     describe_inputs(scenario);
     scenario->source->is_series = source->has_lags || source->dates;
     mc_shape *shape = &scenario->shape;
-    if (!settle_default_split(scenario->source, error) || !count_test_rows(study, source, shape, error))
+    if (!settle_default_split(scenario->source, error) ||
+        !count_test_rows(study, source, shape, error))
         return false;
     if (scenario->source->forecasting.window)
         return mc_forecasting_count(&scenario->source->forecasting, source->frame->rows, 0, shape,

@@ -262,10 +262,11 @@ static void store_block(block kept, mc_sample *sample, const mc_vector_kernel *v
         find_missing_lag(kept, c, sample);
 }
 
-static mc_sample *run(mc_evaluator *evaluator, mc_sample_request request, const mc_generated *source,
-                      const mc_vector_kernel *vectors)
+static mc_sample *run(mc_evaluator *evaluator, mc_sample_request request,
+                      const mc_generated *source, const mc_vector_kernel *vectors)
 {
-    mc_sample *sample = mc_sample_new(source->train, source->test, source->inputs, source->derived.count);
+    mc_sample *sample =
+        mc_sample_new(source->train, source->test, source->inputs, source->derived.count);
     int rows = source->train + source->test;
     if (source->group >= 0)
         sample->group = g_new(double, rows);

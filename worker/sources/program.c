@@ -237,7 +237,7 @@ static bool varies_with_seed(mc_sample_request request, const mc_sample *first, 
 /* Finds a program that ignores its seed before the run. The stored hashes would show it too late.
  */
 static bool check_seeding(mc_sample_request request, const mc_sample *sample, mc_context *context,
-                   GError **error)
+                          GError **error)
 {
     const mc_node *command = mc_node_get(request.scenario->source->node, "command");
     if (!is_first_of_its_source(request.scenario))

@@ -49,7 +49,7 @@ bool mc_prediction_check_settings(mc_work *work, GError **error)
                                                            mc_work_key(work), work->context, error);
     return set && mc_selection_check(method->learner, error) &&
            check_measures(work->scenario, method, error) &&
- check_quantile(method, &work->context->log, error);
+           check_quantile(method, &work->context->log, error);
 }
 
 bool mc_prediction_check_sample(mc_work *work, GError **error)
