@@ -53,6 +53,21 @@ def test_codes_for_a_gap(rows, column, codes):
     assert "far from" in refusal("--missing-values=?")
 
 
+@pytest.mark.parametrize("code", [65535, -2147483648, 9.96921e36])
+def test_the_limit_of_a_binary_type_is_a_code(rows, code):
+    rows.loc[3, "x"] = code
+    rows.to_csv("data.csv", index=False)
+    assert "far from" in refusal()
+    assert_fits(rows.drop(3), "--missing=drop", f"--missing-values={code}")
+    fit(f"--real-values={code}")
+
+
+@pytest.mark.parametrize("name", ["Unnamed: 0", "...1"])
+def test_row_names_that_were_read_and_saved_again_count_the_rows(rows, name):
+    rows.assign(**{name: rows.index}).drop([4, 9]).to_csv("data.csv", index=False)
+    assert "only counts the rows" in refusal()
+
+
 def test_a_formula_or_a_lag_does_not_hide_a_code(rows):
     rows.loc[7, "x"] = 9999
     rows.to_csv("data.csv", index=False)

@@ -233,7 +233,7 @@ def test_only_the_stored_risks_of_noise_that_is_not_centred_are_stale():
     with h5py.File(run(design), "r+") as file:  # This makes it look like a file of 0.1.0.
         stored = yaml.safe_load(file.attrs["study"])
         del stored["revisions"]
-        file.attrs["study"] = yaml.safe_dump(stored, sort_keys=False)
+        file.attrs["study"] = np.bytes_(yaml.safe_dump(stored, sort_keys=False))
         fits = file["fits"][:]
         fits["flops"] = -1  # Rows that are computed again lose this mark.
         file["fits"][:] = fits

@@ -58,11 +58,24 @@ static extreme extreme_of(numbers column, double sign, bool without_codes)
     return (extreme){sign * end.value, end.value - next, next - farthest, end.count, end.first_row};
 }
 
-/* A code for a gap lies apart from the real values. It is all nines, or negative and repeated. */
+/* Binary formats fill a gap with the limit of their type, such as 65535, -2147483648 or 9.97e36. */
+static bool is_limit_of_a_type(double value)
+{
+    static const double limits[] = {0x1p15, 0x1p16, 0x1p31, 0x1p32, 0x1p63};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+        if (fabs(fabs(value) - limits[i]) <= 1)
+            return true;
+    return fabs(value) >= 1e20;
+}
+
+/* A code for a gap lies apart from the real values. It is all nines, a type's limit, or negative
+ * and repeated. */
 static bool is_missing_code(extreme end)
 {
     if (!(end.range > 0))
         return false;
+    if (is_limit_of_a_type(end.value) && end.gap > 10 * end.range)
+        return true;
     bool only_negative = end.value < 0 && end.value + end.gap >= 0;
     if (is_all_nines(end.value))
         return end.gap > (end.count > 1 ? 0.1 : 1) * end.range ? end.gap > 2
@@ -134,11 +147,12 @@ static bool is_named(numbers column, const char *pattern)
 }
 
 /* A counter goes up or down by 1 from each row of the file to the next. One that is named as such
- * may skip, as R's row names do over rows that were taken out. Years are data. */
+ * may skip, as the row names of R and pandas do over rows that were taken out. Years are data. */
 static bool counts_rows(numbers column)
 {
     const mc_cells *cells = column.cells;
-    bool may_skip = is_named(column, "(?i)^(row[._]?names|index|obs|(.*[._ ])?id)$");
+    bool may_skip =
+        is_named(column, "(?i)^(row[._]?names|index|obs|(.*[._ ])?id|unnamed: 0|\\.\\.\\.1)$");
     double first = number_at(column, 0), last = number_at(column, cells->rows - 1);
     for (int row = 1; row < cells->rows; row++) {
         double step =
