@@ -62,9 +62,8 @@ def test_the_limit_of_a_binary_type_is_a_code(rows, code):
     fit(f"--real-values={code}")
 
 
-@pytest.mark.parametrize("name", ["Unnamed: 0", "...1"])
-def test_row_names_that_were_read_and_saved_again_count_the_rows(rows, name):
-    rows.assign(**{name: rows.index}).drop([4, 9]).to_csv("data.csv", index=False)
+def test_row_names_that_readr_has_saved_again_count_the_rows(rows):
+    rows.assign(**{"...1": rows.index}).drop([4, 9]).to_csv("data.csv", index=False)
     assert "only counts the rows" in refusal()
 
 

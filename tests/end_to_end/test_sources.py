@@ -1,15 +1,14 @@
 """Which rows and columns a source gives to its methods, against pandas and statsmodels."""
 import re
+import shutil
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-import yaml
 
-from harness import call, changed, csv, run, table, write
+from harness import ROOT, call, changed, csv, run, table, write
 
 SLOPE = {"slope": {"kind": "regression", "estimate": ["x"]}}
 OLS = {"ols": {"kind": "ols"}}
@@ -228,17 +227,13 @@ def test_the_risk_needs_centred_noise(changes, has_risk):
 
 
 def test_only_the_stored_risks_of_noise_that_is_not_centred_are_stale():
-    design = study({**LINE, "noise": "normal(shift, 1)"}, OLS, vary={"shift": [0, 1]})
-    run(design)
-    with h5py.File(run(design), "r+") as file:  # This makes it look like a file of 0.1.0.
-        stored = yaml.safe_load(file.attrs["study"])
-        del stored["revisions"]
-        file.attrs["study"] = np.bytes_(yaml.safe_dump(stored, sort_keys=False))
-        fits = file["fits"][:]
-        fits["flops"] = -1  # Rows that are computed again lose this mark.
-        file["fits"][:] = fits
-    assert "risk in d, shift=1" in call("run", "study.yaml", "-o", "out.h5", status=2).stderr
-    assert list(table(run(design, "out.h5", "--update"), "fits").flops == -1) == [True, False]
+    shutil.copytree(ROOT / "tests" / "formats" / "uncentred", ".", dirs_exist_ok=True)
+    again = ["run", "study.yaml", "-o", "finished.h5"]
+    assert table("finished.h5", "fits").risk.notna().all()
+    assert "risk in d, shift=1" in call(*again, status=2).stderr
+    assert "computing 1 of 2" in call(*again, "--update").stderr
+    assert list(table("finished.h5", "fits").risk.notna()) == [True, False]
+    call(*again, "--replications", 2)
 
 
 def test_a_sample_has_every_column_that_a_method_sees():
@@ -280,4 +275,5 @@ def test_merged_results_and_their_report_list_the_regressors():
     call("merge", "-o", "both.h5", *parts)
     call("report", "both.h5")
     for text in call("summary", "both.h5").stdout, Path("both.html").read_text():
-        assert "In a, slope regresses y on x." in text and "In b, slope regresses y on x, w." in text
+        assert "In a, slope regresses y on x." in text
+        assert "In b, slope regresses y on x, w." in text

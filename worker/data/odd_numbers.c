@@ -147,12 +147,11 @@ static bool is_named(numbers column, const char *pattern)
 }
 
 /* A counter goes up or down by 1 from each row of the file to the next. One that is named as such
- * may skip, as the row names of R and pandas do over rows that were taken out. Years are data. */
+ * may skip, as R's row names do over rows that were taken out. Years are data. */
 static bool counts_rows(numbers column)
 {
     const mc_cells *cells = column.cells;
-    bool may_skip =
-        is_named(column, "(?i)^(row[._]?names|index|obs|(.*[._ ])?id|unnamed: 0|\\.\\.\\.1)$");
+    bool may_skip = is_named(column, "(?i)^(row[._]?names|index|obs|(.*[._ ])?id|\\.\\.\\.1)$");
     double first = number_at(column, 0), last = number_at(column, cells->rows - 1);
     for (int row = 1; row < cells->rows; row++) {
         double step =
