@@ -1,4 +1,5 @@
-add_library(test_support STATIC support/main.c support/reference_network.c support/studies.c)
+add_library(test_support STATIC support/main.c support/reference_network.c support/results.c
+            support/studies.c)
 target_compile_definitions(test_support PUBLIC MC_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC numerics PkgConfig::check)
 

@@ -111,7 +111,7 @@ static bool check_release(const mc_results *stored, const mc_study *study, mc_wo
     return true;
 }
 
-/* Moves in the stored rows that still hold for the study as it is now. */
+/* Takes in the stored rows that still hold for the study as it is now. */
 static bool read_stored(mc_results *results, mc_work_item item, int m, const char *path,
                         bool is_named, GError **error)
 {
@@ -217,7 +217,8 @@ bool mc_command_inspect(const mc_command *command, char **arguments, GError **er
     }
     mc_results_read(results, item, workspace->rows);
     g_auto(mc_repeated_fit) again = {0};
-    if (!choose_origin(workspace, item, asked.origin, &piece, error) ||
+    if (!mc_results_check(results, error) ||
+        !choose_origin(workspace, item, asked.origin, &piece, error) ||
         !mc_repeated_fit_make(&again, mc_workspace_work(workspace, item, m), piece, asked.steps,
                               error))
         return false;

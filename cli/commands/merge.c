@@ -7,6 +7,8 @@
 #include "coordinator/store/store.h"
 #include "worker/methods/catalogue.h"
 
+#include <sys/resource.h>
+
 static double breadth_of_method(const mc_method *method)
 {
     return (method->learner ? method->learner->candidates : 0) + method->estimands +
@@ -81,7 +83,7 @@ static bool copy_shapes(const GPtrArray *inputs, mc_study *joined, GError **erro
     return true;
 }
 
-/* Moves the rows of all inputs into one result. */
+/* Returns results that have the rows of all inputs. */
 static mc_results *join(const GPtrArray *inputs, const GPtrArray *paths, GError **error)
 {
     mc_results **input = (mc_results **)inputs->pdata;
@@ -120,13 +122,16 @@ bool mc_command_merge(const mc_command *command, char **arguments, GError **erro
     char **paths = mc_command_parse(command, options, arguments, error);
     if (!paths || (!output && !mc_refuse(error, "usage: netcarlo merge %s", command->operands)))
         return false;
+    struct rlimit files; /* All the inputs stay open, and there may be thousands. */
+    getrlimit(RLIMIT_NOFILE, &files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     /* What the output has already counts as an input, so that its sources are kept too. */
     g_autoptr(GPtrArray) all_paths = g_ptr_array_new();
     if (!overwrite && !update && mc_snapshot_is_ours(output))
         g_ptr_array_add(all_paths, output);
     for (char **path = paths; *path; path++)
         g_ptr_array_add(all_paths, *path);
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)mc_results_free);
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)mc_results_unref);
     for (guint i = 0; i < all_paths->len; i++) {
         mc_results *input = mc_store_read(all_paths->pdata[i], &mc_worker_catalogue, error);
         if (!input)
@@ -138,9 +143,10 @@ bool mc_command_merge(const mc_command *command, char **arguments, GError **erro
     mc_merge_options how = {.stale = update ? stale : NULL};
     g_autoptr(mc_store) store =
         joined ? mc_store_open(output, joined, overwrite, how, error) : NULL;
-    if (store && mc_stale_rows_count(stale) > 0 && !mc_store_keep_copy(store, stale, error))
+    if (!store || !mc_results_check_repeats(joined, error) ||
+        (mc_stale_rows_count(stale) > 0 && !mc_store_keep_copy(store, stale, error)))
         return false;
-    g_autoptr(mc_summaries) summaries = store ? mc_store_finish(store, error) : NULL;
+    g_autoptr(mc_summaries) summaries = mc_store_finish(store, error);
     if (!summaries)
         return false;
     mc_provenance_check_libm(joined);

@@ -57,5 +57,6 @@ bool mc_command_report(const mc_command *command, char **arguments, GError **err
             return false;
     g_auto(mc_html) page;
     mc_html_start(&page, out, view->study->name);
-    return mc_page_print(&page, view, plots, error) && mc_html_write(&page, path, error);
+    return mc_page_print(&page, view, plots, error) && mc_results_check(stored.results, error) &&
+           mc_html_write(&page, path, error);
 }

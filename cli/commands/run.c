@@ -92,8 +92,6 @@ static char *default_output(const mc_study *study, mc_shard shard)
 static mc_stored find_finished(const mc_study *study, const mc_run_settings *settings)
 {
     mc_stored stored = mc_find_finished(study, settings->output, settings->may);
-    if (stored.results && mc_overview_needs_replications(stored.results->study))
-        mc_stored_clear(&stored);
     if (stored.results)
         mc_note("%s has %s already", settings->output,
                 mc_summaries_completion(stored.summaries).count.text);

@@ -43,9 +43,8 @@ bool mc_command_status(const mc_command *command, char **arguments, GError **err
     char **operands = mc_command_parse(command, (GOptionEntry[]){{0}}, arguments, error);
     if (!operands)
         return false;
-    g_auto(mc_stored) stored = mc_store_read_finished(operands[0], &mc_worker_catalogue);
-    if (!stored.results)
-        stored = mc_store_read_and_summarise(operands[0], &mc_worker_catalogue, error);
+    g_auto(mc_stored) stored =
+        mc_store_read_and_summarise(operands[0], &mc_worker_catalogue, error);
     const mc_results *results = stored.results;
     if (!results)
         return false;
@@ -81,5 +80,5 @@ bool mc_command_status(const mc_command *command, char **arguments, GError **err
     print_scenarios(view, &out);
     mc_print_precision(view, &out);
     mc_print_failures(view, &out);
-    return true;
+    return mc_results_check(results, error);
 }

@@ -7,7 +7,7 @@
 /* The text of a study has its numerics and its revisions too. */
 static bool has_all_of(mc_stored stored, const mc_study *study, mc_permissions may)
 {
-    gint64 may_have_failed = stored.summaries->rows[MC_TRIALS];
+    gint64 may_have_failed = stored.summaries->size[MC_TRIALS].rows;
     for (int s = 0; s < stored.results->study->scenarios; s++)
         may_have_failed += mc_rows_count(stored.summaries->scenario[s].rows, MC_FAILURES);
     g_autofree char *then = mc_study_text(stored.results->study);

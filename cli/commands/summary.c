@@ -19,14 +19,9 @@ static bool find_table(const char *name, mc_table *table, GError **error)
     return mc_command_choice("--table", name, names, &(int){0}, error);
 }
 
-static mc_stored read_stored(const char *path, bool needs_replications, GError **error)
+static mc_stored read_stored(const char *path, GError **error)
 {
-    mc_stored stored =
-        needs_replications ? (mc_stored){0} : mc_store_read_finished(path, &mc_worker_catalogue);
-    if (stored.results && !mc_overview_needs_replications(stored.results->study))
-        return stored;
-    mc_stored_clear(&stored);
-    stored = mc_store_read_and_summarise(path, &mc_worker_catalogue, error);
+    mc_stored stored = mc_store_read_and_summarise(path, &mc_worker_catalogue, error);
     if (stored.results && !mc_summaries_are_complete(stored.summaries))
         mc_note("%s is incomplete: it has %s", path,
                 mc_summaries_completion(stored.summaries).count.text);
@@ -60,12 +55,11 @@ bool mc_command_summary(const mc_command *command, char **arguments, GError **er
         return mc_refuse(
             error,
             "--table prints a table as it is stored, so it takes no --wide or --replication");
-    bool has_all_rows = mc_schemas[table].scope == MC_PER_REPLICATION;
     display.keeps_names = table_name || (out.format == MC_FORMAT_CSV && !wide && !replication_text);
     if (display.measures && display.keeps_names)
         return mc_refuse(
             error, "a stored table is printed with all its columns; for --measure, use --wide");
-    g_auto(mc_stored) stored = read_stored(operands[0], has_all_rows || replication_text, error);
+    g_auto(mc_stored) stored = read_stored(operands[0], error);
     int replication = MC_ALL_REPLICATIONS;
     if (!stored.results ||
         !mc_command_integer("--replication", replication_text, 1,
@@ -84,5 +78,5 @@ bool mc_command_summary(const mc_command *command, char **arguments, GError **er
         mc_note("these are %d tables with an empty line between them, which a CSV reader will not "
                 "take; choose one with --table, such as --table summary",
                 out.blocks);
-    return true;
+    return mc_results_check(stored.results, error);
 }

@@ -52,15 +52,6 @@ static void print_architectures(const mc_view *view, mc_output *out)
                            view->rows[MC_ARCHITECTURES] - listed, listed ? "more " : "");
 }
 
-bool mc_overview_needs_replications(const mc_study *study)
-{
-    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
-        for (int m = 0; m < mc_names_count(study->methods); m++)
-            if (mc_method_estimates(s->method[m]) && !mc_scenario_shows_performance(study, s))
-                return true;
-    return false;
-}
-
 /* CSV has the stored tables that those for people are made from. */
 static void print_stored(const mc_view *view, mc_output *out)
 {

@@ -5,8 +5,6 @@
 
 /* overview.c: all the tables that the results allow, with a few words on how to read them. */
 void mc_print_overview(const mc_view *view, mc_output *out);
-/* Whether it shows single estimates. Otherwise the summaries are all that it needs. */
-bool mc_overview_needs_replications(const mc_study *study);
 
 /* wide.c: the same with a row for each scenario or problem, like Tables 1 to 3 of Calvo-Pardo et
  * al. */

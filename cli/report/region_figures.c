@@ -32,8 +32,8 @@ static double relative_error(G_GNUC_UNUSED const mc_shown_scenario *scenario,
     for (int i = 0; i < mc_rows_count(rows, MC_FITS); i++) {
         const char *other = ((const mc_fit_row *)mc_rows_at(rows, MC_FITS, i))->method;
         double error = log(mc_rows_measure(rows, other, measure));
-        bool counts = isfinite(error) && (mc_rows_have_measure(rows, other, slices[0].measure) ||
-                                          mc_rows_have_measure(rows, other, slices[1].measure));
+        bool counts = isfinite(error) && (mc_rows_find_measure(rows, other, slices[0].measure) ||
+                                          mc_rows_find_measure(rows, other, slices[1].measure));
         sum += counts ? error : 0;
         count += counts;
     }

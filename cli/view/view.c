@@ -172,10 +172,11 @@ mc_view *mc_view_new(const mc_summaries *summaries, mc_display display, GError *
                       .predictors = mc_names_new(),
                       .comparisons = mc_names_new(),
                       .estimands = mc_names_new(),
-                      .last_replication = mc_results_last_replication(summaries->results)};
+                      .last_replication = summaries->results->last_replication};
     if (!mc_choice_read(&view->choice, summaries, display, error))
         return NULL;
-    memcpy(view->rows, summaries->rows, sizeof summaries->rows);
+    for (mc_table table = 0; table < MC_ITEM_TABLES; table++)
+        view->rows[table] = summaries->size[table].rows;
     place_methods(view);
     place_comparisons(view);
     view->scenarios = (int)view->choice.sources->len * mc_view_stride(view, -1);

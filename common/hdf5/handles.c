@@ -146,12 +146,23 @@ bool mc_hdf5_has_signature(GBytes *bytes)
            memcmp(g_bytes_get_data(bytes, NULL), signature, strlen(signature)) == 0;
 }
 
-static pthread_mutex_t loan_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
+
+mc_hdf5_turn mc_hdf5_take_turn(void)
+{
+    pthread_mutex_lock(&turn_lock);
+    return H5Eset_auto2(H5E_DEFAULT, note_cause, NULL) >= 0; /* Each thread has its own handler. */
+}
+
+void mc_hdf5_end_turn(G_GNUC_UNUSED const mc_hdf5_turn *turn)
+{
+    pthread_mutex_unlock(&turn_lock);
+}
 
 mc_hdf5_loan mc_hdf5_borrow(void)
 {
     mc_hdf5_loan loan = {0};
-    pthread_mutex_lock(&loan_lock);
+    pthread_mutex_lock(&turn_lock);
     H5Eget_auto2(H5E_DEFAULT, &loan.handler, &loan.handler_data);
     return loan;
 }
@@ -159,7 +170,7 @@ mc_hdf5_loan mc_hdf5_borrow(void)
 void mc_hdf5_give_back(mc_hdf5_loan *loan)
 {
     H5Eset_auto2(H5E_DEFAULT, loan->handler, loan->handler_data);
-    pthread_mutex_unlock(&loan_lock);
+    pthread_mutex_unlock(&turn_lock);
 }
 
 int mc_hdf5_format_version(mc_handle file, const mc_file_format *format)

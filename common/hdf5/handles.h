@@ -36,6 +36,13 @@ mc_hdf5_loan mc_hdf5_borrow(void);
 void mc_hdf5_give_back(mc_hdf5_loan *loan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_hdf5_loan, mc_hdf5_give_back)
 
+/* In the executable, a thread that may meet another in HDF5 waits for its turn. */
+typedef bool mc_hdf5_turn;
+
+mc_hdf5_turn mc_hdf5_take_turn(void);
+void mc_hdf5_end_turn(const mc_hdf5_turn *turn);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_hdf5_turn, mc_hdf5_end_turn)
+
 typedef struct {
     const char *name;
     const char *version_attribute;

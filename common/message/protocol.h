@@ -7,31 +7,61 @@
 
 enum { MC_ALL_METHODS = -1 };
 
-/* A task makes one piece of one method, or else closes its item: it makes all the rows that the
- * item lacks. In an assignment, a task is followed by the positions of the methods to leave out, as
- * ints. The item's stored rows follow those of a closing task. */
+/* A task makes some pieces of one method in one item, or else closes a block of items: it makes all
+ * the rows that they lack. In an assignment, a task is followed by the positions of the methods to
+ * leave out, as ints, and then by the records that its items have already. */
 typedef struct {
     guint64 id; /* counts from 1 in each run */
-    mc_work_item item;
-    int method; /* its position among the item's, or MC_ALL_METHODS */
-    mc_piece piece;
-    guint32 left_out;
-    guint32 extra_bytes; /* of all that follows it */
+    mc_block block;
+    int method;     /* its position among the item's, or MC_ALL_METHODS */
+    mc_piece piece; /* The others have the numbers after it. */
+    int pieces;
+    guint32 left_out, stored_bytes;
 } mc_task;
+
+/* A task that has this many bytes of rows leaves its further items or pieces to another. */
+enum { MC_MOST_BLOCK_BYTES = 1 << 20 };
 
 static inline bool mc_task_is_closing(const mc_task *task)
 {
     return task->method == MC_ALL_METHODS;
 }
 
-/* A task's result starts with this report of its cost. Its record follows. */
+/* How many items it closes, or pieces it makes. */
+static inline int mc_task_size(const mc_task *task)
+{
+    return mc_task_is_closing(task) ? task->block.count : task->pieces;
+}
+
+/* Removes its first items or pieces, and returns them as a task. */
+static inline mc_task mc_task_take(mc_task *task, int size)
+{
+    mc_task taken = *task;
+    if (mc_task_is_closing(task)) {
+        taken.block = mc_block_take(&task->block, size);
+        return taken;
+    }
+    taken.pieces = size;
+    task->piece.number += size;
+    task->pieces -= size;
+    return taken;
+}
+
+/* Its bytes in an assignment, with all that follows it. */
+static inline size_t mc_task_bytes(const mc_task *task)
+{
+    return sizeof *task + task->left_out * sizeof(int) + task->stored_bytes;
+}
+
+/* A task's result starts with this report. Its records follow. */
 typedef struct {
     guint64 id;
     double seconds;       /* of processor time */
     double piece_seconds; /* the share of those that went into `pieces` */
-    gint64 pieces;        /* that a closing task made itself */
+    gint64 pieces;        /* that it made */
+    gint64 bytes;         /* of its records */
+    int done;             /* Its first so many items or pieces are finished. */
     int has_failure;      /* of a fit or an estimate */
-    int is_partial;       /* It was cancelled, and has only the rows that were finished by then. */
 } mc_task_report;
 
 /* Each rank sends this to rank 0 before anything else. */

@@ -21,6 +21,43 @@ static inline bool mc_items_are_equal(mc_work_item a, mc_work_item b)
     return a.index == b.index && a.replication == b.replication;
 }
 
+/* Evenly spaced replications of one scenario, or else one search. */
+typedef struct {
+    mc_work_item first;
+    int count, step;
+} mc_block;
+
+static inline mc_block mc_block_of(mc_work_item item)
+{
+    return (mc_block){item, 1, 1};
+}
+
+/* Returns its item number `i`, from 0. */
+static inline mc_work_item mc_block_item(mc_block block, int i)
+{
+    return (mc_work_item){block.first.index, block.first.replication + i * block.step};
+}
+
+static inline int mc_block_last(mc_block block)
+{
+    return mc_block_item(block, block.count - 1).replication;
+}
+
+static inline bool mc_block_exists(const mc_study *study, mc_block block)
+{
+    int last = block.first.replication == MC_SEARCH_ITEM ? MC_SEARCH_ITEM : study->replications;
+    return mc_item_exists(study, block.first) &&
+           block.first.replication + (block.count - 1) * (gint64)block.step <= last;
+}
+
+/* Removes its first items, and returns them. */
+static inline mc_block mc_block_take(mc_block *block, int count)
+{
+    mc_block taken = {block->first, count, block->step};
+    *block = (mc_block){mc_block_item(*block, count), block->count - count, block->step};
+    return taken;
+}
+
 /* Returns NULL for a search. */
 static inline const mc_scenario *mc_item_scenario(const mc_study *study, mc_work_item item)
 {
@@ -49,6 +86,13 @@ static inline bool mc_item_keeps_predictions(const mc_study *study, mc_work_item
 static inline const char *mc_item_order_rows(const mc_study *study, mc_rows *rows)
 {
     return mc_rows_put_in_order(rows, study->methods, study->comparisons);
+}
+
+/* Returns the one of an item's ordered rows that has the same key as `row`, or NULL. */
+static inline void *mc_item_find_row(const mc_study *study, const mc_rows *rows, mc_table table,
+                                     const void *row)
+{
+    return mc_rows_find(rows, table, row, table == MC_TESTS ? study->comparisons : study->methods);
 }
 
 /* Whether method number `m` must run to make a row that the item's ordered rows lack: one of its

@@ -40,6 +40,16 @@ void mc_row_encode(GByteArray *bytes, mc_table table, const void *row)
     g_byte_array_append(bytes, gathered, (guint)(next - gathered));
 }
 
+bool mc_row_has_valid_text(mc_table table, const void *row)
+{
+    const mc_schema *schema = &mc_schemas[table];
+    for (int c = 0; c < schema->columns; c++)
+        if (schema->column[c].type == MC_TEXT &&
+            !g_utf8_validate(mc_column_get(&schema->column[c], row).text, -1, NULL))
+            return false;
+    return true;
+}
+
 double mc_row_bytes(mc_table table)
 {
     const mc_schema *schema = &mc_schemas[table];
@@ -73,10 +83,9 @@ void mc_rows_clear(mc_rows *rows)
     for (int t = 0; t < MC_TABLES; t++)
         rows->table[t]->len = 0;
     g_clear_pointer(&rows->text, g_string_chunk_free);
-    rows->were_sorted = false;
 }
 
-static void *grow(mc_rows *rows, mc_table table)
+void *mc_rows_grow(mc_rows *rows, mc_table table)
 {
     g_array_set_size(rows->table[table], rows->table[table]->len + 1);
     return mc_rows_at(rows, table, mc_rows_count(rows, table) - 1);
@@ -85,7 +94,7 @@ static void *grow(mc_rows *rows, mc_table table)
 void mc_rows_add(mc_rows *rows, mc_table table, const void *row)
 {
     const mc_schema *schema = &mc_schemas[table];
-    void *copy = memcpy(grow(rows, table), row, schema->row_size);
+    void *copy = memcpy(mc_rows_grow(rows, table), row, schema->row_size);
     if (!rows->text)
         rows->text = g_string_chunk_new(256);
     for (int c = 0; c < schema->columns; c++) {
@@ -113,20 +122,38 @@ inline const guint8 *mc_column_decode(const mc_column *column, const guint8 *nex
     return mc_column_set(column, row, value) ? next + size : NULL;
 }
 
+const guint8 *mc_row_decode(mc_table table, const guint8 *next, const guint8 *end, void *row)
+{
+    const mc_schema *schema = &mc_schemas[table];
+    for (const mc_column *column = schema->column; next && column < mc_schema_end(schema); column++)
+        if (!column->is_measure)
+            next = mc_column_decode(column, next, end, row);
+    return next;
+}
+
 bool mc_rows_decode(mc_rows *rows, const guint8 *bytes, size_t length)
 {
     for (const guint8 *next = bytes; length > 0 && next != bytes + length;) {
         mc_table table = *next++;
-        if (table >= MC_ITEM_TABLES)
+        if (table >= MC_ITEM_TABLES ||
+            !(next = mc_row_decode(table, next, bytes + length, mc_rows_grow(rows, table))))
             return false;
-        const mc_schema *schema = &mc_schemas[table];
-        void *row = grow(rows, table);
-        for (const mc_column *column = schema->column; column < mc_schema_end(schema); column++)
-            if (!column->is_measure &&
-                !(next = mc_column_decode(column, next, bytes + length, row)))
-                return false;
     }
     return true;
+}
+
+void mc_rows_locate_reals(const guint8 *bytes, size_t length, GArray *places)
+{
+    for (guint32 at = 0; at < length;) {
+        const mc_schema *schema = &mc_schemas[bytes[at++]];
+        for (const mc_column *column = schema->column; column < mc_schema_end(schema); column++) {
+            if (column->is_measure)
+                continue;
+            if (column->type == MC_REAL)
+                g_array_append_val(places, at);
+            at += size_of_value(column->type, (mc_value){.text = (const char *)bytes + at});
+        }
+    }
 }
 
 void mc_rows_encode(const mc_rows *rows, GByteArray *bytes)
@@ -192,7 +219,6 @@ static bool put_table_in_order(mc_rows *rows, mc_table table, ordering *order)
         kept++;
     if (kept >= count)
         return true;
-    rows->were_sorted = true;
     g_array_sort_with_data(rows->table[table], compare_keys, order);
     bool agreed = true;
     kept = 1;
@@ -219,6 +245,22 @@ const char *mc_rows_put_in_order(mc_rows *rows, const mc_names *methods,
             disagreeing = mc_schemas[t].name;
     }
     return disagreeing;
+}
+
+void *mc_rows_find(const mc_rows *rows, mc_table table, const void *row, const mc_names *owners)
+{
+    ordering order = {&mc_schemas[table], owners};
+    for (int low = 0, high = mc_rows_count(rows, table); low < high;) {
+        int middle = low + (high - low) / 2;
+        int sign = compare_keys(mc_rows_at(rows, table, middle), row, &order);
+        if (sign == 0)
+            return mc_rows_at(rows, table, middle);
+        if (sign < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
 }
 
 int mc_rows_total(const mc_rows *rows)
@@ -274,13 +316,14 @@ bool mc_rows_outcome(const mc_rows *rows, const char *method, const char **failu
     return fit || estimate;
 }
 
-bool mc_rows_have_measure(const mc_rows *rows, const char *method, const char *measure)
+const mc_measure_row *mc_rows_find_measure(const mc_rows *rows, const char *method,
+                                           const char *measure)
 {
     return find_named(rows, MC_MEASURES, method, measure);
 }
 
 double mc_rows_measure(const mc_rows *rows, const char *method, const char *measure)
 {
-    const mc_measure_row *row = find_named(rows, MC_MEASURES, method, measure);
+    const mc_measure_row *row = mc_rows_find_measure(rows, method, measure);
     return row ? row->value : NAN;
 }

@@ -15,10 +15,16 @@ void mc_row_encode(GByteArray *bytes, mc_table table, const void *row);
 const guint8 *mc_column_decode(const mc_column *column, const guint8 *next, const guint8 *end,
                                void *row);
 
+/* Does the same for all the columns of a row, which follow its table's number. */
+const guint8 *mc_row_decode(mc_table table, const guint8 *next, const guint8 *end, void *row);
+
 static inline size_t mc_number_size(mc_type type)
 {
     return type == MC_INTEGER ? sizeof(int) : sizeof(double);
 }
+
+/* Whether all its text is UTF-8. */
+bool mc_row_has_valid_text(mc_table table, const void *row);
 
 /* The bytes of a row whose text is all empty. */
 double mc_row_bytes(mc_table table);
@@ -30,7 +36,6 @@ bool mc_rows_are_equal(mc_table table, const void *a, const void *b);
 typedef struct {
     GArray *table[MC_TABLES];
     GStringChunk *text;
-    bool were_sorted; /* Since they were cleared, they have been found out of order. */
 } mc_rows;
 
 mc_rows *mc_rows_new(void);
@@ -39,11 +44,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_rows, mc_rows_free)
 
 void mc_rows_clear(mc_rows *rows);
 
+/* Adds a row that is yet to be filled in, and returns it. */
+void *mc_rows_grow(mc_rows *rows, mc_table table);
+
 /* Copies the row and its text. */
 void mc_rows_add(mc_rows *rows, mc_table table, const void *row);
 
 /* Adds the rows in `bytes`, and borrows their text. False if they are not whole computed rows. */
 bool mc_rows_decode(mc_rows *rows, const guint8 *bytes, size_t length);
+
+/* Appends the place of each real number in some rows' bytes to an array of guint32. */
+void mc_rows_locate_reals(const guint8 *bytes, size_t length, GArray *places);
 
 /* Appends the bytes of all rows. */
 void mc_rows_encode(const mc_rows *rows, GByteArray *bytes);
@@ -52,6 +63,10 @@ void mc_rows_encode(const mc_rows *rows, GByteArray *bytes);
  * in which two rows with one key differed, or NULL. */
 const char *mc_rows_put_in_order(mc_rows *rows, const mc_names *methods,
                                  const mc_names *comparisons);
+
+/* Returns the one of the ordered rows that has the same key as `row`, or NULL. `owners` are the
+ * methods or the comparisons, as the table has it. */
+void *mc_rows_find(const mc_rows *rows, mc_table table, const void *row, const mc_names *owners);
 
 int mc_rows_total(const mc_rows *rows);
 
@@ -83,7 +98,9 @@ const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
  * of those that failed, and to NULL if any did not. */
 bool mc_rows_outcome(const mc_rows *rows, const char *method, const char **failure);
 
-bool mc_rows_have_measure(const mc_rows *rows, const char *method, const char *measure);
+/* Returns NULL if the rows lack this measure. */
+const mc_measure_row *mc_rows_find_measure(const mc_rows *rows, const char *method,
+                                           const char *measure);
 
 /* Returns NaN if the rows lack this measure. */
 double mc_rows_measure(const mc_rows *rows, const char *method, const char *measure);

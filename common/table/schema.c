@@ -279,6 +279,8 @@ static const mc_column precision[] = {COLUMN(measure), COLUMN(target), COLUMN(mc
 static const mc_column failures[] = {COLUMN(method), COLUMN(first_replication), COLUMN(message)};
 #undef ROW
 
+G_STATIC_ASSERT(G_N_ELEMENTS(comparisons) <= MC_MOST_COLUMNS); /* It is the widest. */
+
 #define ROWS(type, columns) sizeof(type), columns, G_N_ELEMENTS(columns)
 
 const mc_schema mc_schemas[MC_TABLES] = {

@@ -98,6 +98,8 @@ typedef struct {
     bool optional;            /* A file has it only if it has rows. */
 } mc_schema;
 
+enum { MC_MOST_COLUMNS = 40 };
+
 extern const mc_schema mc_schemas[MC_TABLES];
 
 static inline const mc_column *mc_schema_end(const mc_schema *schema)

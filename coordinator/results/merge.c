@@ -1,318 +1,179 @@
 #include "coordinator/results/merge.h"
 
+#include "common/message/record_builder.h"
 #include "common/study/revisions.h"
-#include "coordinator/results/candidate_match.h"
-#include "coordinator/results/changes.h"
+#include "coordinator/results/sieve.h"
+#include "coordinator/results/walk.h"
 
-/* How a stored method of one scenario stands in the study as it is now. */
+/* What a scenario of the target gets from the input. */
 typedef struct {
-    const mc_method *stored, *now;
-    GError *change; /* that makes its rows stale, or NULL */
-    mc_candidate_match candidates;
-    /* These are about the item at hand. A superseded fit will be made again, with all that rests on
-     * it, though nothing that it has is wrong. */
-    bool had_stale_rows, is_superseded;
-} standing;
+    int from; /* its position there, or -1 */
+    bool needs_sifting;
+} inheritance;
 
-/* Moves the rows of one scenario at a time. A change counts only where it has stored rows. */
+/* The rows of an input, as a layer of the target. They are sifted whenever they are loaded. */
 typedef struct {
-    mc_results *target, *input;
+    mc_results *input;
     mc_changes changes;
-    mc_merge_options how;
-    mc_rows *rows;
-    GByteArray *kept;
-    /* If both studies have the default comparisons, those follow whichever method is first. */
-    bool by_default;
-    gint64 dropped_tests;
-    const mc_scenario *stored, *now;
-    int replication;
-    standing *method; /* by the stored study's positions */
-} merger;
+    bool retry_failed;
+    inheritance *scenario;
+    int *search; /* for each of the input's, its position in the target or -1 */
+    int last_replication;
+    bool has_dropped_tests;
+} merged;
 
-static bool refuse_unknown_rows(const char *name, GError **error)
+static void free_merged(merged *layer)
 {
-    return mc_refuse(error, "it has rows of \"%s\", which its own study does not run there", name);
+    mc_results_unref(layer->input);
+    g_free(layer->scenario);
+    g_free(layer->search);
+    g_free(layer);
 }
 
-static void judge_method(const merger *c, standing *own)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(merged, free_merged)
+
+static double weigh(const void *state, mc_span span)
 {
-    own->now = mc_scenario_method(c->changes.now, c->now, own->stored->name);
-    if (mc_changes_check_method(c->changes, own->stored, own->now, c->now->source->name,
-                                &own->change))
-        mc_candidate_match_make(&own->candidates, own->stored, own->now, &own->change);
+    const merged *layer = state;
+    span.scenario = layer->scenario[span.scenario].from;
+    return span.scenario < 0 ? 0 : mc_results_weigh(layer->input, span);
 }
 
-/* Whether the method can have made a row. Only a file that was edited has any other. */
-static bool can_have_made(const mc_method *method, mc_table table, const void *row)
+static void load_searches(const merged *layer, mc_excerpt *excerpt)
 {
-    const mc_trial_row *trial = row;
-    const mc_estimate_row *estimate = row;
-    if (table == MC_TRIALS)
-        return method->learner && trial->round >= 1 && trial->candidate >= 1 &&
-               trial->candidate <= method->learner->candidates;
-    if (table == MC_ESTIMATES)
-        return mc_method_estimand(method, estimate->estimand);
-    return method->type->predicts || (table != MC_FITS && table != MC_PREDICTIONS);
-}
-
-/* Returns NULL with an error unless the row is of one of the stored scenario's methods. */
-static standing *owner_of(const merger *c, mc_table table, const void *row, GError **error)
-{
-    const char *name = mc_row_owner(table, row);
-    int m = mc_names_find(c->changes.stored->methods, name);
-    if (m >= 0 && c->method[m].stored && can_have_made(c->method[m].stored, table, row))
-        return &c->method[m];
-    refuse_unknown_rows(name, error);
-    return NULL;
-}
-
-static void count_stale_row(const merger *c, const char *cause)
-{
-    mc_stale_rows_add(c->how.stale, cause, c->replication, 1);
-}
-
-static void count_stale_row_of(const merger *c, standing *method)
-{
-    method->had_stale_rows = true;
-    count_stale_row(c, method->change->message);
-}
-
-/* A row that will be tried again does not forbid a change, as the change may be what mends it. */
-static bool is_to_retry(const merger *c, mc_table table, const void *row)
-{
-    const mc_column *status =
-        c->how.retry_failed ? mc_schema_find(&mc_schemas[table], "status") : NULL;
-    return status && g_str_equal(mc_column_get(status, row).text, mc_status_names[MC_FIT_FAILED]);
-}
-
-/* The entrants of a later round rest on the earlier ones. So once a round has other candidates, or
- * a trial to try again, the rounds after it are left out. */
-static bool keep_trials(merger *c, GError **error)
-{
-    const standing *previous = NULL;
-    for (int i = 0, last_round = 0; i < mc_rows_count(c->rows, MC_TRIALS); i++) {
-        const mc_trial_row *trial = mc_rows_at(c->rows, MC_TRIALS, i);
-        standing *method = owner_of(c, MC_TRIALS, trial, error);
-        if (!method)
-            return false;
-        if (method != previous)
-            last_round = G_MAXINT;
-        previous = method;
-        if (is_to_retry(c, MC_TRIALS, trial)) {
-            method->is_superseded = true;
-            last_round = MIN(last_round, trial->round);
-        } else if (method->change || method->candidates.has_changed) {
-            if (!mc_candidate_match_renumber(&method->candidates, *trial, c->kept) &&
-                method->change)
-                count_stale_row_of(c, method);
-        } else if (trial->round <= last_round) {
-            mc_row_encode(c->kept, MC_TRIALS, trial);
-        }
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    for (g_auto(mc_walk) at = mc_walk_start(layer->input, mc_span_of_searches);
+         mc_walk_next_block(&at);) {
+        mc_rows_encode(at.rows, g_byte_array_set_size(bytes, 0));
+        mc_record record =
+            mc_record_of((mc_work_item){layer->search[at.item.index], MC_SEARCH_ITEM}, bytes);
+        if (record.block.first.index >= 0)
+            mc_excerpt_add(&record, excerpt);
     }
+}
+
+static bool load_sifted(const merged *layer, mc_span stored, mc_excerpt *excerpt, GError **error)
+{
+    g_autoptr(mc_sieve) sieve = mc_sieve_new(layer->changes, stored.scenario,
+                                             excerpt->span.scenario, layer->retry_failed, NULL);
+    g_autoptr(mc_record_builder) builder = mc_record_builder_new(mc_excerpt_add, excerpt);
+    for (g_auto(mc_walk) at = mc_walk_start(layer->input, stored); mc_walk_next_block(&at);)
+        do {
+            const GByteArray *kept = mc_sieve_sift(sieve, mc_block_of(at.item), at.rows, error);
+            if (!kept)
+                return false;
+            mc_record_builder_add(builder, at.item, 0, kept);
+        } while (mc_walk_next_item(&at));
+    mc_record_builder_flush(builder);
     return true;
 }
 
-/* Says why the study no longer asks for a row that still holds, or returns NULL. The caller frees
- * the text. */
-static char *why_unwanted(const merger *c, const standing *method, mc_table table, const void *row)
+static bool load(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
+                 GError **error)
 {
-    int predictions = c->changes.now->predictions;
-    if (mc_schemas[table].follows_predictions && c->replication > predictions)
-        return g_strdup_printf(
-            "predictions is now %d, and later replications have their own stored", predictions);
-    const mc_measure_row *measure = row;
-    if (table == MC_MEASURES && g_strv_contains(method->stored->measures, measure->measure) &&
-        !g_strv_contains(method->now->measures, measure->measure))
-        return g_strdup_printf("methods.%s.measures no longer has %s", measure->method,
-                               measure->measure);
-    return NULL;
-}
-
-/* Keeps the rows of a table that belong to one method each, and rest on no other. */
-static bool keep_rows_of_methods(merger *c, mc_table table, GError **error)
-{
-    for (int i = 0; i < mc_rows_count(c->rows, table); i++) {
-        const void *row = mc_rows_at(c->rows, table, i);
-        standing *method = owner_of(c, table, row, error);
-        if (!method)
-            return false;
-        if (is_to_retry(c, table, row)) {
-            method->is_superseded |= table == MC_FITS;
-            continue;
-        }
-        g_autofree char *unwanted = method->change ? NULL : why_unwanted(c, method, table, row);
-        if (method->change)
-            count_stale_row_of(c, method);
-        else if (unwanted)
-            count_stale_row(c, unwanted);
-        else if (!method->is_superseded)
-            mc_row_encode(c->kept, table, row);
+    const merged *layer = state;
+    mc_span stored = excerpt->span;
+    if (stored.scenario == MC_SEARCHES) {
+        load_searches(layer, excerpt);
+        return mc_results_check(layer->input, error);
     }
-    return true;
-}
-
-static bool keep_tests(merger *c, GError **error)
-{
-    for (int i = 0; i < mc_rows_count(c->rows, MC_TESTS); i++) {
-        const mc_test_row *test = mc_rows_at(c->rows, MC_TESTS, i);
-        int was = mc_names_find(c->changes.stored->comparisons, test->comparison);
-        int is = mc_names_find(c->changes.now->comparisons, test->comparison);
-        const mc_comparison *stored = was < 0 ? NULL : c->stored->comparison[was];
-        if (!stored)
-            return refuse_unknown_rows(test->comparison, error);
-        const standing *method = &c->method[stored->method],
-                       *baseline = &c->method[stored->baseline];
-        g_autoptr(GError) change = NULL;
-        if (method->had_stale_rows || baseline->had_stale_rows)
-            count_stale_row(c, (method->had_stale_rows ? method : baseline)->change->message);
-        else if (is < 0 && c->by_default)
-            c->dropped_tests++;
-        else if (!mc_changes_check_comparison(c->changes, stored,
-                                              is < 0 ? NULL : c->now->comparison[is], &change))
-            count_stale_row(c, change->message);
-        else if (!method->is_superseded && !baseline->is_superseded)
-            mc_row_encode(c->kept, MC_TESTS, test);
-    }
-    return true;
-}
-
-/* Each row rests on all the methods. So a new method replaces the set, which alters no fit. */
-static bool keep_confidence_set(merger *c, GError **error)
-{
-    int count = mc_rows_count(c->rows, MC_CONFIDENCE_SETS);
-    if (count == 0)
+    inheritance own = layer->scenario[stored.scenario];
+    stored.scenario = own.from;
+    if (own.from < 0)
         return true;
-    if (!c->stored->confidence_set)
-        return refuse_unknown_rows("confidence_set", error);
-    const mc_confidence_set_row *row = mc_rows_at(c->rows, MC_CONFIDENCE_SETS, 0);
-    g_autoptr(GError) change = NULL;
-    bool holds = mc_changes_check_confidence_set(c->changes, c->stored->confidence_set,
-                                                 c->now->confidence_set, &change) &&
-                 c->now->confidence_set->methods == count;
-    const GError *cause = change;
-    for (int i = 0; i < count; i++) {
-        const standing *method = owner_of(c, MC_CONFIDENCE_SETS, &row[i], error);
-        if (!method)
+    if (own.needs_sifting)
+        return load_sifted(layer, stored, excerpt, error) && mc_results_check(layer->input, error);
+    g_autoptr(mc_excerpt) whole = mc_results_load(layer->input, stored);
+    mc_excerpt_add_all(excerpt, whole);
+    return mc_results_check(layer->input, error);
+}
+
+static bool check_agreement(const mc_walk *at, GError **error)
+{
+    const mc_study *study = at->results->study;
+    if (!at->state.disagreeing)
+        return true;
+    if (at->item.replication == MC_SEARCH_ITEM)
+        return mc_refuse(error, "there are two different results for the search with %s",
+                         mc_names_list(study->search_labels)[at->item.index]);
+    return mc_refuse(error, "/%s has two different results for replication %d of %s",
+                     at->state.disagreeing, at->item.replication,
+                     study->scenario[at->item.index].label);
+}
+
+bool mc_results_check_repeats(const mc_results *results, GError **error)
+{
+    for (int s = MC_SEARCHES; s < results->study->scenarios; s++)
+        for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(s, 1));
+             mc_walk_next_block(&at);)
+            if (!check_agreement(&at, error))
+                return false;
+    return mc_results_check(results, error);
+}
+
+static void count_as_stale(const merged *layer, mc_span span, const char *cause,
+                           mc_stale_rows *stale)
+{
+    for (g_auto(mc_walk) at = mc_walk_start(layer->input, span); mc_walk_next_block(&at);)
+        mc_stale_rows_add(stale, cause, mc_block_last(at.block),
+                          mc_rows_total(at.rows) * at.block.count);
+}
+
+static bool judge_span(merged *layer, mc_sieve *sieve, mc_span span, inheritance *own,
+                       GError **error)
+{
+    for (g_auto(mc_walk) at = mc_walk_start(layer->input, span); mc_walk_next_block(&at);) {
+        const GByteArray *kept = mc_sieve_sift(sieve, at.block, at.rows, error);
+        if (!kept || !check_agreement(&at, error))
             return false;
-        cause = method->had_stale_rows ? method->change : cause;
-        holds = holds && !method->is_superseded;
+        own->needs_sifting = own->needs_sifting || !mc_sieve_keeps_all(sieve);
+        if (kept->len > 0)
+            layer->last_replication = MAX(layer->last_replication, mc_block_last(at.block));
     }
-    for (int i = 0; i < count; i++)
-        if (cause)
-            count_stale_row(c, cause->message);
-        else if (holds)
-            mc_row_encode(c->kept, MC_CONFIDENCE_SETS, &row[i]);
+    layer->has_dropped_tests |= mc_sieve_has_dropped_tests(sieve);
     return true;
 }
 
-/* Moves `kept` from one item to the other. Returns a table in which repeats differ, or NULL. */
-static const char *move_kept_rows(merger *c, mc_work_item from, mc_work_item to)
+static bool judge_scenario(merged *layer, int from, mc_stale_rows *stale, GError **error)
 {
-    bool repeated = mc_results_has(c->target, to);
-    mc_results_drop(c->input, from);
-    mc_results_add(c->target, to, c->kept->data, c->kept->len);
-    g_byte_array_set_size(c->kept, 0);
-    return repeated ? mc_results_read(c->target, to, c->rows) : NULL;
-}
-
-static void drop_item(merger *c, mc_work_item item, const char *cause)
-{
-    mc_results_read(c->input, item, c->rows);
-    mc_stale_rows_add(c->how.stale, cause, item.replication, mc_rows_total(c->rows));
-    mc_results_drop(c->input, item);
-}
-
-static bool keep_replication(merger *c, mc_work_item from, mc_work_item to, GError **error)
-{
-    c->replication = from.replication;
-    for (int m = 0; m < mc_names_count(c->changes.stored->methods); m++) {
-        c->method[m].had_stale_rows = false;
-        c->method[m].is_superseded = c->method[m].candidates.has_changed;
+    g_autoptr(GError) change = NULL;
+    int to = mc_changes_find_scenario(layer->changes, from, &change);
+    if (change) {
+        count_as_stale(layer, mc_span_from(from, 1), change->message, stale);
+        return true;
     }
-    const char *table = mc_results_read(c->input, from, c->rows);
-    if (!keep_trials(c, error))
+    inheritance *own = &layer->scenario[to];
+    own->from = from;
+    int most = layer->changes.now->replications, last = layer->input->last_replication;
+    int predictions = MIN(layer->changes.now->predictions, most);
+    g_autoptr(mc_sieve) sieve = mc_sieve_new(layer->changes, from, to, layer->retry_failed, stale);
+    if (!judge_span(layer, sieve, (mc_span){from, 1, predictions}, own, error) ||
+        !judge_span(layer, sieve, (mc_span){from, predictions + 1, most}, own, error))
         return false;
-    for (mc_table t = 0; t < MC_COMPUTED_TABLES; t++) /* /fits comes before all that rests on it. */
-        if (t != MC_TRIALS && t != MC_CONFIDENCE_SETS &&
-            g_str_equal(mc_schemas[t].column->name, "method") && !keep_rows_of_methods(c, t, error))
-            return false;
-    if (!keep_tests(c, error) || !keep_confidence_set(c, error))
-        return false;
-    if (c->kept->len > 0 && mc_rows_count(c->rows, MC_SAMPLES) > 0)
-        mc_row_encode(c->kept, MC_SAMPLES, mc_rows_at(c->rows, MC_SAMPLES, 0));
-    if (!table)
-        table = move_kept_rows(c, from, to);
-    return !table || mc_refuse(error, "/%s has two different results for replication %d of %s",
-                               table, to.replication, c->now->label);
-}
-
-static void drop_replications(merger *c, mc_work_item first, const char *cause)
-{
-    int last = mc_results_last_replication(c->input);
-    for (mc_work_item item = first; item.replication <= last; item.replication++)
-        if (mc_results_has(c->input, item))
-            drop_item(c, item, cause);
-}
-
-/* `to` is the scenario's position now. */
-static bool keep_replications(merger *c, int from, int to, GError **error)
-{
-    int last = mc_results_last_replication(c->input), most = c->changes.now->replications;
-    for (mc_work_item item = {from, 1}; item.replication <= MIN(last, most); item.replication++)
-        if (mc_results_has(c->input, item) &&
-            !keep_replication(c, item, (mc_work_item){to, item.replication}, error))
-            return false;
     g_autofree char *too_many = g_strdup_printf("replications is now %d, and there are rows up to "
                                                 "replication %d (--replications %d keeps them)",
                                                 most, last, last);
-    drop_replications(c, (mc_work_item){from, most + 1}, too_many);
+    count_as_stale(layer, mc_span_from(from, most + 1), too_many, stale);
     return true;
 }
 
-static bool keep_scenario(merger *c, int from, GError **error)
+static void judge_searches(merged *layer, mc_stale_rows *stale)
 {
-    g_autoptr(GError) change = NULL;
-    int to = mc_changes_find_scenario(c->changes, from, &change);
-    if (change) {
-        drop_replications(c, (mc_work_item){from, 1}, change->message);
-        return true;
+    mc_changes changes = layer->changes;
+    for (g_auto(mc_walk) at = mc_walk_start(layer->input, mc_span_of_searches);
+         mc_walk_next_block(&at);) {
+        const char *label = mc_names_list(changes.stored->search_labels)[at.item.index];
+        int to = mc_names_find(changes.now->search_labels, label);
+        g_autoptr(GError) change = NULL;
+        if (to < 0)
+            mc_error_set(&change, MC_BAD_INPUT, "search no longer has %s", label);
+        else
+            mc_revisions_check(changes.stored->search_method[at.item.index]->revisions,
+                               changes.stored->root, changes.now->root, &change);
+        if (change)
+            mc_stale_rows_add(stale, change->message, MC_SEARCH_ITEM, mc_rows_total(at.rows));
+        layer->search[at.item.index] = change ? -1 : to;
     }
-    int methods = mc_names_count(c->changes.stored->methods);
-    c->stored = &c->changes.stored->scenario[from];
-    c->now = &c->changes.now->scenario[to];
-    g_autofree standing *method = c->method = g_new0(standing, methods);
-    for (int m = 0; m < methods; m++)
-        if ((method[m].stored = c->stored->method[m]))
-            judge_method(c, &method[m]);
-    bool kept = keep_replications(c, from, to, error);
-    for (int m = 0; m < methods; m++) {
-        g_clear_error(&method[m].change);
-        mc_candidate_match_clear(&method[m].candidates);
-    }
-    return kept;
-}
-
-static bool keep_search(merger *c, int index, GError **error)
-{
-    const char *label = mc_names_list(c->changes.stored->search_labels)[index];
-    mc_work_item from = {index, MC_SEARCH_ITEM},
-                 to = {mc_names_find(c->changes.now->search_labels, label), MC_SEARCH_ITEM};
-    if (!mc_results_has(c->input, from))
-        return true;
-    g_autoptr(GError) change = NULL;
-    if (to.index < 0)
-        mc_error_set(&change, MC_BAD_INPUT, "search no longer has %s", label);
-    else
-        mc_revisions_check(c->changes.stored->search_method[index]->revisions,
-                           c->changes.stored->root, c->changes.now->root, &change);
-    if (change) {
-        drop_item(c, from, change->message);
-        return true;
-    }
-    mc_results_read(c->input, from, c->rows);
-    mc_rows_encode(c->rows, c->kept);
-    return !move_kept_rows(c, from, to) ||
-           mc_refuse(error, "there are two different results for the search with %s", label);
 }
 
 static void keep_run(mc_rows *runs, const mc_run_row *run)
@@ -325,38 +186,35 @@ static void keep_run(mc_rows *runs, const mc_run_row *run)
     mc_rows_add(runs, MC_RUNS, run);
 }
 
-static bool compares_by_default(const mc_study *study)
-{
-    return study->scenarios > 0 &&
-           mc_comparisons_are_default(mc_node_get(study->root, "compare"), study->predictors);
-}
-
 bool mc_results_merge(mc_results *target, mc_results *input, mc_merge_options how, GError **error)
 {
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    g_autoptr(GByteArray) kept = g_byte_array_new();
+    static const mc_layer_type type = {weigh, load, (GDestroyNotify)free_merged};
+    const mc_study *study = target->study;
+    g_autoptr(merged) layer = g_new(merged, 1);
+    *layer = (merged){mc_results_ref(input),
+                      {input->study, study},
+                      how.retry_failed,
+                      g_new(inheritance, study->scenarios),
+                      g_new(int, input->study->searches)};
+    for (int s = 0; s < study->scenarios; s++)
+        layer->scenario[s] = (inheritance){-1};
     g_autoptr(mc_stale_rows) forbidden = mc_stale_rows_new();
-    merger c = {target,
-                input,
-                {input->study, target->study},
-                how,
-                rows,
-                kept,
-                compares_by_default(input->study) && compares_by_default(target->study)};
-    c.how.stale = how.stale ? how.stale : forbidden;
-    for (int i = 0; i < input->study->searches; i++)
-        if (!keep_search(&c, i, error))
-            return false;
+    mc_stale_rows *stale = how.stale ? how.stale : forbidden;
+    judge_searches(layer, stale);
     for (int s = 0; s < input->study->scenarios; s++)
-        if (!keep_scenario(&c, s, error))
+        if (!judge_scenario(layer, s, stale, error))
             return false;
+    if (!mc_results_check(input, error))
+        return false;
     if (mc_stale_rows_count(forbidden) > 0)
         return mc_refuse(error, "%s", mc_stale_rows_first_cause(forbidden));
     for (int i = 0; i < mc_rows_count(input->runs, MC_RUNS); i++)
         keep_run(target->runs, mc_rows_at(input->runs, MC_RUNS, i));
-    if (c.dropped_tests > 0 && mc_names_count(target->study->predictors) > 0)
+    if (layer->has_dropped_tests && mc_names_count(study->predictors) > 0)
         mc_note("the default comparisons are now those of %s, the first method, and replace the "
                 "earlier ones; list them under `compare` to have both",
-                mc_names_list(target->study->predictors)[0]);
+                mc_names_list(study->predictors)[0]);
+    int last = layer->last_replication;
+    mc_results_add_layer(target, &type, g_steal_pointer(&layer), last);
     return true;
 }

@@ -10,8 +10,10 @@ typedef struct {
     mc_stale_rows *stale;
 } mc_merge_options;
 
-/* Moves the rows of `input` into `target`, whose study may have changed since. Fits that a longer
- * list of candidates supersedes are left out. Equal repeats collapse. It refuses unequal ones, and
- * without `how.stale` any change that would alter or discard rows. Both results are then only fit
- * to be freed. */
+/* Gives `target` the rows of `input`, whose study may have changed since. It keeps a reference to
+ * the input, where the rows stay. Fits that a longer list of candidates supersedes are left out.
+ * Without `how.stale`, it refuses any change that would alter or discard rows. */
 bool mc_results_merge(mc_results *target, mc_results *input, mc_merge_options how, GError **error);
+
+/* Equal repeats of a row collapse. This refuses unequal ones, which several inputs may have. */
+bool mc_results_check_repeats(const mc_results *results, GError **error);

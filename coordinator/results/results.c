@@ -1,121 +1,170 @@
 #include "coordinator/results/results.h"
 
-#include <stdatomic.h>
+#include "common/base/clock.h"
+
+#include <math.h>
 #include <string.h>
 
-typedef struct segment {
-    struct segment *earlier;
-    guint32 length;
-    atomic_bool is_in_order; /* as a first reading has found, which spares the later ones */
-    guint8 bytes[];
-} segment;
+typedef struct {
+    const mc_layer_type *type;
+    void *state;
+} layer;
+
+/* What reading changes, even in results that are otherwise constant. */
+struct mc_results_reader {
+    mc_excerpt *searches, *replications;
+    GError *failure;
+};
+
+static void clear_layer(gpointer element)
+{
+    const layer *own = element;
+    if (own->type->free)
+        own->type->free(own->state);
+}
+
+static void forget_excerpts(mc_results *results)
+{
+    g_clear_pointer(&results->reader->searches, mc_excerpt_free);
+    g_clear_pointer(&results->reader->replications, mc_excerpt_free);
+}
 
 mc_results *mc_results_new(mc_study *study)
 {
-    mc_results *results = g_new(mc_results, 1);
-    *results = (mc_results){.study = study, .runs = mc_rows_new(), .segments = g_ptr_array_new()};
+    mc_results *results = g_atomic_rc_box_new(mc_results);
+    *results = (mc_results){.study = study,
+                            .runs = mc_rows_new(),
+                            .give_up_at = INFINITY,
+                            .layers = g_array_new(FALSE, FALSE, sizeof(layer)),
+                            .reader = g_new0(mc_results_reader, 1)};
+    g_array_set_clear_func(results->layers, clear_layer);
     g_autofree char *generation = g_uuid_string_random();
     g_strlcpy(results->generation, generation, sizeof results->generation);
     return results;
 }
 
-static void free_segments(segment *last)
+mc_results *mc_results_ref(mc_results *results)
 {
-    while (last) {
-        segment *earlier = last->earlier;
-        g_free(last);
-        last = earlier;
-    }
+    return g_atomic_rc_box_acquire(results);
 }
 
-void mc_results_clear(mc_results *results)
+static void clear_results(gpointer data)
 {
-    for (guint i = 0; i < results->segments->len; i++)
-        free_segments(results->segments->pdata[i]);
-    g_ptr_array_set_size(results->segments, 0);
-}
-
-void mc_results_free(mc_results *results)
-{
-    if (!results)
-        return;
-    if (!results->is_frozen_copy) {
-        mc_results_clear(results);
-        mc_study_free(results->study);
-    }
-    g_ptr_array_unref(results->segments);
+    mc_results *results = data;
+    forget_excerpts(results);
+    g_clear_error(&results->reader->failure);
+    g_free(results->reader);
+    g_array_unref(results->layers);
     mc_rows_free(results->runs);
-    g_free(results);
+    if (results->original)
+        g_atomic_rc_box_release_full(results->original, clear_results);
+    else
+        mc_study_free(results->study);
 }
 
-mc_results *mc_results_freeze(const mc_results *results)
+void mc_results_unref(mc_results *results)
 {
-    mc_results *copy = g_memdup2(results, sizeof *results);
-    copy->is_frozen_copy = true;
-    copy->segments = g_ptr_array_copy(results->segments, NULL, NULL);
+    if (results)
+        g_atomic_rc_box_release_full(results, clear_results);
+}
+
+mc_results *mc_results_freeze(mc_results *results)
+{
+    mc_results *copy = g_atomic_rc_box_dup(sizeof *results, results);
+    copy->original = mc_results_ref(results);
+    copy->layers = g_array_ref(results->layers);
+    copy->reader = g_new0(mc_results_reader, 1);
     copy->runs = mc_rows_new();
     for (int i = 0; i < mc_rows_count(results->runs, MC_RUNS); i++)
         mc_rows_add(copy->runs, MC_RUNS, mc_rows_at(results->runs, MC_RUNS, i));
     return copy;
 }
 
-/* The searches come first, and then the replications, so the array grows as a run goes on. */
-static guint slot(const mc_results *results, mc_work_item item)
+void mc_results_add_layer(mc_results *results, const mc_layer_type *type, void *state,
+                          int last_replication)
 {
-    if (item.replication == MC_SEARCH_ITEM)
-        return (guint)item.index;
-    return (guint)(results->study->searches + (item.replication - 1) * results->study->scenarios +
-                   item.index);
+    g_array_append_vals(results->layers, &(layer){type, state}, 1);
+    results->last_replication = MAX(results->last_replication, last_replication);
+    forget_excerpts(results);
 }
 
-static segment *last_segment(const mc_results *results, mc_work_item item)
+static bool load_excerpt(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
+                         G_GNUC_UNUSED GError **error)
 {
-    guint index = slot(results, item);
-    return index < results->segments->len ? results->segments->pdata[index] : NULL;
+    if (mc_spans_overlap(((const mc_excerpt *)state)->span, excerpt->span))
+        mc_excerpt_add_all(excerpt, state);
+    return true;
 }
 
-void mc_results_add(mc_results *results, mc_work_item item, const guint8 *bytes, size_t length)
+void mc_results_add(mc_results *results, const mc_record *record)
 {
-    if (length == 0)
-        return;
-    segment *added = g_malloc(offsetof(segment, bytes) + length);
-    added->earlier = last_segment(results, item);
-    added->length = (guint32)length;
-    atomic_init(&added->is_in_order, false);
-    memcpy(added->bytes, bytes, length);
-    guint index = slot(results, item);
-    if (index >= results->segments->len)
-        g_ptr_array_set_size(results->segments, (gint)index + 1);
-    results->segments->pdata[index] = added;
-    results->additions++;
+    static const mc_layer_type in_memory = {NULL, load_excerpt, (GDestroyNotify)mc_excerpt_free};
+    mc_excerpt *own = mc_excerpt_new(results->study, mc_span_of(record->block));
+    mc_excerpt_add(record, own);
+    mc_results_add_layer(results, &in_memory, own, own->span.last);
 }
 
-void mc_results_drop(mc_results *results, mc_work_item item)
+void mc_results_clear(mc_results *results)
 {
-    if (mc_results_has(results, item))
-        free_segments(g_steal_pointer(&results->segments->pdata[slot(results, item)]));
+    g_array_set_size(results->layers, 0);
+    results->last_replication = 0;
+    forget_excerpts(results);
 }
 
-bool mc_results_has(const mc_results *results, mc_work_item item)
+bool mc_results_check(const mc_results *results, GError **error)
 {
-    return last_segment(results, item);
+    GError **failure = &results->reader->failure;
+    if (!*failure && mc_clock_wall() > results->give_up_at)
+        mc_error_set(failure, MC_STOPPED, "too little time was left to write the results file");
+    if (*failure)
+        g_propagate_error(error, g_error_copy(*failure));
+    return !*failure;
 }
 
-const char *mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows)
+double mc_results_weigh(const mc_results *results, mc_span span)
 {
-    mc_rows_clear(rows);
-    segment *last = last_segment(results, item);
-    for (const segment *own = last; own; own = own->earlier)
-        mc_rows_decode(rows, own->bytes, own->length);
-    const char *disagreeing = NULL;
-    if (last && !last->is_in_order) {
-        disagreeing = mc_item_order_rows(results->study, rows);
-        atomic_store_explicit(&last->is_in_order, !rows->were_sorted, memory_order_relaxed);
+    double bytes = 0;
+    for (guint i = 0; i < results->layers->len; i++) {
+        const layer *own = &g_array_index(results->layers, layer, i);
+        bytes += own->type->weigh ? own->type->weigh(own->state, span) : 0;
     }
-    for (mc_table table = MC_PIECES; table < MC_ITEM_TABLES; table++)
-        if (mc_rows_count(rows, table) > 0 && mc_item_is_complete(results->study, item, rows))
-            g_array_set_size(rows->table[table], 0);
-    return disagreeing;
+    return bytes;
+}
+
+mc_excerpt *mc_results_load(const mc_results *results, mc_span span)
+{
+    mc_excerpt *excerpt = mc_excerpt_new(results->study, span);
+    bool is_sound = mc_results_check(results, NULL);
+    for (guint i = 0; is_sound && i < results->layers->len; i++) {
+        const layer *own = &g_array_index(results->layers, layer, i);
+        is_sound =
+            own->type->load(own->state, excerpt, results->version, &results->reader->failure);
+    }
+    return excerpt;
+}
+
+mc_excerpt *mc_results_load_start(const mc_results *results, mc_span span)
+{
+    enum { MOST_REPLICATIONS = 1 << 16 };
+    span.last = MIN(span.last, span.first + MOST_REPLICATIONS);
+    while (span.last > span.first && mc_results_weigh(results, span) > MC_EXCERPT_BYTES)
+        span.last = span.first + (span.last - span.first) / 2;
+    return mc_results_load(results, span);
+}
+
+void mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows)
+{
+    mc_results_reader *reader = results->reader;
+    mc_span wanted = mc_span_of(mc_block_of(item));
+    mc_excerpt **held = wanted.scenario == MC_SEARCHES ? &reader->searches : &reader->replications;
+    if (!*held || !mc_spans_overlap((*held)->span, wanted)) {
+        /* Whoever goes on to the next replication is likely to want the rest too. */
+        if (*held && (*held)->span.scenario == item.index && (*held)->span.last + 1 == wanted.first)
+            wanted.last = MAX(wanted.last, results->last_replication);
+        mc_excerpt_free(*held);
+        *held = mc_results_load_start(results, wanted);
+    }
+    mc_excerpt_read(*held, item, rows);
 }
 
 mc_shard mc_results_shard(const mc_results *results)
@@ -127,10 +176,4 @@ mc_shard mc_results_shard(const mc_results *results)
     mc_shard shard = {0};
     return runs > 0 && alike == runs && mc_shard_parse(run->shard, &shard) ? shard
                                                                            : (mc_shard){1, 1};
-}
-
-int mc_results_last_replication(const mc_results *results)
-{
-    int items = (int)results->segments->len - results->study->searches;
-    return items > 0 ? (items - 1) / results->study->scenarios + 1 : 0;
 }

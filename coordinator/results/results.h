@@ -1,44 +1,74 @@
-/* A study and its computed rows, in memory. The rows stay encoded, in about the room that they
- * take on disk. */
+/* A study and its computed rows. The rows stay on disk, and are loaded an excerpt at a time.
+ *
+ * A failure to load is kept, as a stream keeps its error, and later excerpts are empty. So whoever
+ * has read rows calls mc_results_check before relying on them. */
 #pragma once
 
-#include "common/study/work_item.h"
+#include "coordinator/results/excerpt.h"
 
+/* An excerpt that the results size themselves has about this much, or else one replication. */
+enum { MC_EXCERPT_BYTES = 2 << 20 };
+
+/* One place that has rows, such as a results file or a journal. */
 typedef struct {
+    /* About how many bytes it has in a span. It may be NULL, and so may `free`. */
+    double (*weigh)(const void *state, mc_span span);
+    /* Adds its rows to those that earlier layers have put in the excerpt. It ignores rows that came
+     * after the results had this version. Two threads may call it at once. */
+    bool (*load)(const void *state, mc_excerpt *excerpt, gint64 version, GError **error);
+    GDestroyNotify free;
+} mc_layer_type;
+
+typedef struct mc_results_reader mc_results_reader;
+
+typedef struct mc_results {
     mc_study *study;
     char generation[37];           /* a UUID that ties a journal to its results file */
     mc_rows *runs;                 /* provenance: rows of MC_RUNS */
-    GPtrArray *segments;           /* for each item, a list of runs of bytes that never change */
-    gint64 additions;              /* tells whether anything is new */
-    bool has_rows_only_in_journal; /* as they were read from the store */
-    bool has_retired_rows;         /* It may have, until the store has converted them. */
-    bool is_frozen_copy;
+    int last_replication;          /* None after it has rows. */
+    gint64 version;                /* It grows with the bytes that a run journals. */
+    _Atomic double give_up_at;     /* by mc_clock_wall; after that, loading fails with MC_STOPPED */
+    bool has_rows_only_in_journal; /* among those that have been loaded */
+    bool has_retired_rows;         /* It may have, as files of formats 1 and 2 do. */
+    /* The rest are the results' own. */
+    GArray *layers;
+    mc_results_reader *reader;
+    struct mc_results *original; /* of a frozen copy */
 } mc_results;
 
 /* Takes the study over, and starts a new generation. */
 mc_results *mc_results_new(mc_study *study);
-void mc_results_free(mc_results *results);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_results, mc_results_free)
+mc_results *mc_results_ref(mc_results *results);
+void mc_results_unref(mc_results *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_results, mc_results_unref)
 
-/* Returns the results as they are now, which another thread can read while rows are added to the
- * original. The copy borrows the study and the rows, so free it before the original. */
-mc_results *mc_results_freeze(const mc_results *results);
+/* Returns the results as they are now, which another thread can read while a run adds to them. */
+mc_results *mc_results_freeze(mc_results *results);
 
-/* The bytes must be whole rows of a work item that exists. Repeats do no harm. */
-void mc_results_add(mc_results *results, mc_work_item item, const guint8 *bytes, size_t length);
+/* Takes the state over. The layer has no rows past `last_replication`. */
+void mc_results_add_layer(mc_results *results, const mc_layer_type *type, void *state,
+                          int last_replication);
 
-/* These remove rows, of one work item or of all. No frozen copy may exist meanwhile. */
-void mc_results_drop(mc_results *results, mc_work_item item);
+/* Adds a copy of one sound record, which stays in memory. */
+void mc_results_add(mc_results *results, const mc_record *record);
+
+/* Removes all rows. No frozen copy may exist meanwhile. */
 void mc_results_clear(mc_results *results);
 
-bool mc_results_has(const mc_results *results, mc_work_item item);
+/* Fails if loading has, or if the time is up. */
+bool mc_results_check(const mc_results *results, GError **error);
 
-/* Replaces `rows` with the item's, in order; they borrow its text. A complete item has no pieces.
- * Returns the name of a table in which two rows with one key differ, or NULL. */
-const char *mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows);
+double mc_results_weigh(const mc_results *results, mc_span span);
+
+/* Returns the whole span, for the caller to free. */
+mc_excerpt *mc_results_load(const mc_results *results, mc_span span);
+
+/* Does the same for as much of the span's start as fits in MC_EXCERPT_BYTES. */
+mc_excerpt *mc_results_load_start(const mc_results *results, mc_span span);
+
+/* Replaces `rows` with an item's, as mc_excerpt_read does. Their text lasts until the next call, or
+ * for a search as long as the results. To go through many replications, a walk is quicker. */
+void mc_results_read(const mc_results *results, mc_work_item item, mc_rows *rows);
 
 /* The shard that all runs so far have computed, or else the whole, which is shard 1 of 1. */
 mc_shard mc_results_shard(const mc_results *results);
-
-/* Returns a replication after which none has rows. */
-int mc_results_last_replication(const mc_results *results);

@@ -75,11 +75,12 @@ void mc_table_columns_fill_values(const mc_table_columns *columns, mc_work_item 
                 : mc_column_get(column, row);
 }
 
-bool mc_table_columns_fill_row(const mc_table_columns *columns, const mc_value *values, void *row)
+const double *mc_table_columns_find_real(const mc_column *column, mc_table table,
+                                         const mc_rows *rows, const void *row)
 {
-    for (int c = 0; c < columns->schema->columns; c++)
-        if (!columns->schema->column[c].is_measure &&
-            !mc_column_set(&columns->schema->column[c], row, values[columns->leading + c]))
-            return false;
-    return true;
+    if (!column->is_measure)
+        return column->type == MC_REAL ? (const void *)((const char *)row + column->offset) : NULL;
+    const mc_measure_row *measure =
+        mc_rows_find_measure(rows, mc_row_owner(table, row), column->name);
+    return measure ? &measure->value : NULL;
 }

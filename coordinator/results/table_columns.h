@@ -24,6 +24,6 @@ bool mc_table_columns_show_vary(const mc_table_columns *columns, int v);
 void mc_table_columns_fill_values(const mc_table_columns *columns, mc_work_item item,
                                   const mc_rows *rows, const void *row, mc_value *values);
 
-/* Sets a row's struct from its values. Returns false if one is not a value that its column can
- * have. */
-bool mc_table_columns_fill_row(const mc_table_columns *columns, const mc_value *values, void *row);
+/* Returns where a row's value of a real column lies, or NULL if it has none or is not real. */
+const double *mc_table_columns_find_real(const mc_column *column, mc_table table,
+                                         const mc_rows *rows, const void *row);

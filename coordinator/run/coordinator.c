@@ -25,7 +25,7 @@ typedef struct {
     mc_scheduler *scheduler;
     mc_dispatcher dispatcher;
     mc_progress_bar bar;
-    gint64 additions_before;
+    gint64 version_before;
     GError *ending; /* why the run ends early */
 } mc_coordinator;
 
@@ -118,6 +118,7 @@ static bool start(mc_coordinator *coordinator, GError **error)
     int count = coordinator->world->size, threads = 0;
     for (int rank = 0; rank < count; rank++)
         threads += ranks[rank].threads;
+    results->give_up_at = coordinator->settings->deadline.give_up_at;
     if (!mc_capacity_check(results->study, shard, ranks, count, error) ||
         !open_store(coordinator, error) || !listen_for_results(coordinator, error) ||
         !mc_provenance_record(results, ranks, count, shard, error))
@@ -125,7 +126,7 @@ static bool start(mc_coordinator *coordinator, GError **error)
     mc_journal *journal = mc_store_begin(coordinator->store, error);
     if (!journal)
         return false;
-    coordinator->additions_before = results->additions;
+    coordinator->version_before = results->version;
     coordinator->sink = mc_sink_start(coordinator->receiver, journal, results->study);
     coordinator->scheduler = mc_scheduler_new(results, shard, threads);
     coordinator->dispatcher =
@@ -176,7 +177,7 @@ static GError *reason_to_end(mc_coordinator *coordinator)
 /* Does what can be done without waiting, and says whether there was anything. */
 static bool step(mc_coordinator *coordinator)
 {
-    bool active = mc_sink_drain(coordinator->sink, coordinator->scheduler);
+    bool active = mc_sink_drain(coordinator->sink, coordinator->results, coordinator->scheduler);
     GError *reason = NULL;
     active |= mc_dispatcher_step(&coordinator->dispatcher, &reason);
     if (!reason && !coordinator->ending)
@@ -224,7 +225,7 @@ static bool has_stalled(const mc_coordinator *coordinator, double seconds)
     const mc_run_settings *settings = coordinator->settings;
     double allowed = settings->deadline.stop_at - settings->started;
     return coordinator->ending->code == MC_STOPPED && allowed > 0 && seconds > allowed / 2 &&
-           coordinator->results->additions == coordinator->additions_before;
+           coordinator->results->version == coordinator->version_before;
 }
 
 static void explain_stall(const mc_coordinator *coordinator, double seconds, GError **error)
@@ -247,7 +248,7 @@ static mc_summaries *finish(mc_coordinator *coordinator, GError **error)
 {
     coordinator->world->abandoned = coordinator->dispatcher.silent > 0;
     mc_sink_stop(coordinator->sink);
-    mc_sink_drain(coordinator->sink, coordinator->scheduler);
+    mc_sink_drain(coordinator->sink, coordinator->results, coordinator->scheduler);
     mc_progress_bar_hide(&coordinator->bar);
     mc_progress progress = mc_scheduler_fresh_progress(coordinator->scheduler);
     double seconds = mc_clock_wall() - coordinator->settings->started;
@@ -262,12 +263,15 @@ static mc_summaries *finish(mc_coordinator *coordinator, GError **error)
     if (summaries && !has_failed && progress.items_left == 0 &&
         !mc_summaries_are_complete(summaries))
         recount(coordinator, &progress);
+    coordinator->results->give_up_at = INFINITY;
     if (has_failed || (summaries && progress.items_left == 0)) {
         if (!has_failed && coordinator->ending && coordinator->ending->code == MC_FAILED)
             mc_note("warning: %s. All the work was done nonetheless", coordinator->ending->message);
         mc_note("wrote %s after %s", output, mc_text_from_seconds(seconds).text);
         return g_steal_pointer(&summaries);
     }
+    if (unsaved && unsaved->code == MC_STOPPED)
+        mc_note("%s, and the next launch does so", unsaved->message);
     if (unsaved)
         end_early(coordinator, unsaved);
     const GError *ending = coordinator->ending;
@@ -304,6 +308,10 @@ mc_summaries *mc_coordinate(mc_world *world, mc_results *results, const mc_run_s
     g_autoptr(GBytes) message =
         started && world->size > 1 ? mc_run_setup_encode(&coordinator.setup) : g_bytes_new(NULL, 0);
     g_bytes_unref(mc_world_broadcast(world, message));
+    if (!started && results && (*error)->code == MC_STOPPED) {
+        mc_error_append(error, ", so nothing has changed; allow more time");
+        (*error)->code = settings->require_progress ? MC_STALLED : MC_STOPPED;
+    }
     if (!started)
         return NULL;
 

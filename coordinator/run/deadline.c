@@ -73,6 +73,7 @@ mc_deadline mc_deadline_find(double started, double time_limit)
     double job = slurm_seconds_left();
     double own_stop = started + time_limit - fmin(0.02 * time_limit, 30);
     double job_stop = mc_clock_wall() + job - fmin(10 + 0.02 * job, fmin(job / 2, 180));
-    return job_stop < own_stop ? (mc_deadline){job_stop, "Slurm's time limit"}
-                               : (mc_deadline){own_stop, "the time limit"};
+    double give_up_at = mc_clock_wall() + job - fmin(5 + 0.01 * job, fmin(job / 4, 90));
+    return job_stop < own_stop ? (mc_deadline){job_stop, "Slurm's time limit", give_up_at}
+                               : (mc_deadline){own_stop, "the time limit", give_up_at};
 }

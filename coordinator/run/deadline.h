@@ -8,9 +8,10 @@
 bool mc_duration_parse(const char *text, double *seconds);
 
 typedef struct {
-    double
-        stop_at; /* by mc_clock_wall. It leaves a margin, and is infinite if there is no limit. */
+    /* The times are by mc_clock_wall, and are infinite if there is no limit. */
+    double stop_at; /* for computing. It leaves a margin. */
     const char *name;
+    double give_up_at; /* for writing the results file, as Slurm is about to kill the job */
 } mc_deadline;
 
 /* The earlier of Slurm's limit and the user's, which counts from `started` and may be infinite. */

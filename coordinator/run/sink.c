@@ -10,16 +10,10 @@ enum { WAIT_MS = 20, MOST_BYTES_A_SYNC = 4 << 20 };
 /* Syncs cost processor time too, so the results of this many seconds share one. */
 static const double least_seconds_between_syncs = 0.005;
 
-typedef struct {
-    mc_task_report report;
-    mc_record record; /* Its rows have yet to be pointed to. */
-    size_t rows_at;   /* among the delivery's records */
-} result;
-
 /* What one sync covers. */
 typedef struct {
-    GArray *results;
-    GByteArray *records;
+    GArray *reports;
+    GByteArray *records; /* of one report after the other */
 } delivery;
 
 struct mc_sink {
@@ -34,33 +28,39 @@ struct mc_sink {
 
 static void delivery_free(delivery *done)
 {
-    g_array_unref(done->results);
+    g_array_unref(done->reports);
     g_byte_array_unref(done->records);
     g_free(done);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(delivery, delivery_free)
 
-/* A message is a row of results, each a report and a record. It is taken whole or not at all. */
+static bool are_sound(mc_frames frames, const mc_study *study, mc_rows *rows)
+{
+    for (mc_record record; mc_frames_next(&frames, &record);)
+        if (!mc_record_is_sound(&record, study, rows))
+            return false;
+    return frames.left == 0;
+}
+
+/* A message is a row of results, each a report and its records. It is taken whole or not at all. */
 static bool unpack(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows,
                    delivery *into)
 {
-    guint results = into->results->len, bytes = into->records->len;
-    size_t at = 0, size = 0;
-    mc_record record;
-    while (length - at > sizeof(mc_task_report) &&
-           (size = mc_record_parse(message + at + sizeof(mc_task_report),
-                                   length - at - sizeof(mc_task_report), &record)) &&
-           mc_record_is_sound(&record, sink->study, rows)) {
-        result next = {.record = record, .rows_at = into->records->len + size - record.length};
-        memcpy(&next.report, message + at, sizeof next.report);
-        g_array_append_val(into->results, next);
-        g_byte_array_append(into->records, message + at + sizeof(mc_task_report), (guint)size);
-        at += sizeof(mc_task_report) + size;
+    guint reports = into->reports->len, bytes = into->records->len;
+    size_t at = 0;
+    for (mc_task_report report; length - at >= sizeof report;
+         at += sizeof report + (size_t)report.bytes) {
+        memcpy(&report, message + at, sizeof report);
+        mc_frames frames = {message + at + sizeof report, (size_t)report.bytes};
+        if (frames.left > length - at - sizeof report || !are_sound(frames, sink->study, rows))
+            break;
+        g_array_append_val(into->reports, report);
+        g_byte_array_append(into->records, frames.next, (guint)frames.left);
     }
     if (at > 0 && at == length)
         return true;
-    g_array_set_size(into->results, results);
+    g_array_set_size(into->reports, reports);
     g_byte_array_set_size(into->records, bytes);
     return false;
 }
@@ -68,7 +68,7 @@ static bool unpack(const mc_sink *sink, const guint8 *message, size_t length, mc
 static delivery *gather(const mc_sink *sink, mc_rows *rows)
 {
     delivery *gathered = g_new(delivery, 1);
-    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(result)), g_byte_array_new()};
+    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_task_report)), g_byte_array_new()};
     size_t length = 0;
     const guint8 *message = NULL;
     while (gathered->records->len < MOST_BYTES_A_SYNC &&
@@ -86,10 +86,11 @@ static gpointer serve(gpointer context)
         mc_receiver_wait(sink->receiver, WAIT_MS);
         double start = mc_clock_wall();
         g_autoptr(delivery) gathered = gather(sink, rows);
-        bool any = gathered->results->len > 0;
+        bool any = gathered->reports->len > 0;
         GError *error = NULL;
-        if (any && !mc_journal_commit(sink->journal, gathered->records->data,
-                                      gathered->records->len, &error)) {
+        if (any && !mc_journal_commit(sink->journal,
+                                      (mc_frames){gathered->records->data, gathered->records->len},
+                                      &error)) {
             sink->failure = error;
             break;
         }
@@ -132,15 +133,20 @@ void mc_sink_free(mc_sink *sink)
     g_free(sink);
 }
 
-bool mc_sink_drain(mc_sink *sink, mc_scheduler *scheduler)
+bool mc_sink_drain(mc_sink *sink, mc_results *results, mc_scheduler *scheduler)
 {
     int waiting = g_async_queue_length(sink->deliveries);
+    if (waiting > 0)
+        mc_journal_reveal(sink->journal, results);
     for (int d = 0; d < waiting; d++) {
         g_autoptr(delivery) done = g_async_queue_pop(sink->deliveries);
-        for (guint i = 0; i < done->results->len; i++) {
-            result *next = &g_array_index(done->results, result, i);
-            next->record.rows = done->records->data + next->rows_at;
-            mc_scheduler_accept(scheduler, &next->report, &next->record);
+        size_t at = 0;
+        for (guint i = 0; i < done->reports->len; i++) {
+            const mc_task_report *report = &g_array_index(done->reports, mc_task_report, i);
+            mc_frames records = {report->bytes ? done->records->data + at : NULL,
+                                 (size_t)report->bytes};
+            mc_scheduler_accept(scheduler, report, records);
+            at += records.left;
         }
     }
     return waiting > 0;

@@ -1,5 +1,6 @@
 #include "coordinator/schedule/cost_estimate.h"
 
+#include "coordinator/schedule/gaps.h"
 #include "coordinator/store/snapshot.h"
 #include "worker/planning/pilot.h"
 
@@ -7,8 +8,8 @@
 
 enum { MOST_ITEMS = 211, PIECES_IN_ALL = 400, FEW_PIECES = 3, BYTES_OF_AN_EMPTY_FILE = 20000 };
 
-/* What messages, the journal and the snapshots add to a task; see docs/performance.md. */
-static const double handling_seconds = 9e-6;
+/* What messages, the journal and the snapshots add to a work item; see docs/performance.md. */
+static const double handling_seconds = 1e-6;
 
 /* Pilots evenly spaced items of one kind, and returns how many items each stands for. */
 static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int replication, int count,
@@ -24,7 +25,8 @@ static double pilot_items(mc_results *scratch, const mc_kernel *kernel, int repl
         int pieces = replication == MC_SEARCH_ITEM ? FEW_PIECES : MAX(2, PIECES_IN_ALL / sampled);
         mc_rows_clear(workspace->rows);
         seconds[item.index] = handling_seconds + mc_pilot_item(workspace, item, pieces);
-        mc_results_add(scratch, item, workspace->output->data, workspace->output->len);
+        mc_record record = mc_record_of(item, workspace->output);
+        mc_results_add(scratch, &record);
         workspace->context.log = (mc_log){0}; /* The others would mostly repeat its warnings. */
     }
     return sampled ? (double)count / sampled : 0;
@@ -80,17 +82,16 @@ double mc_cost_of_missing(const mc_summaries *summaries, int last_replication,
     const mc_results *results = summaries->results;
     const mc_study *study = results->study;
     g_autoptr(mc_workspace) workspace = mc_workspace_new(study, kernel, NULL);
-    int stored = mc_results_last_replication(results), pilots = 0;
+    int pilots = 0;
     double seconds = 0, piloted = 0, missing = 0;
     for (int s = 0; s < study->scenarios; s++) {
         int last = MIN(last_replication, summaries->scenario[s].wanted);
-        alike items[KINDS] = {[EMPTY] = {stored + 1, MAX(last - stored, 0)}};
-        for (mc_work_item item = {s, MIN(stored, last)}; item.replication >= 1;
-             item.replication--) {
-            mc_results_read(results, item, workspace->rows);
-            alike *kind = &items[mc_results_has(results, item) ? BEGUN : EMPTY];
-            if (!mc_item_is_complete(study, item, workspace->rows))
-                *kind = (alike){item.replication, kind->count + 1};
+        g_autoptr(GArray) gaps = mc_find_gaps(results, (mc_shard){1, 1}, s, last);
+        alike items[KINDS] = {0};
+        for (int i = (int)gaps->len - 1; i >= 0; i--) {
+            mc_gap gap = g_array_index(gaps, mc_gap, i);
+            alike *kind = &items[gap.is_begun ? BEGUN : EMPTY];
+            *kind = (alike){gap.block.first.replication, kind->count + gap.block.count};
         }
         for (const alike *kind = items; kind < items + KINDS; kind++) {
             missing += kind->count;

@@ -1,5 +1,7 @@
 #include "coordinator/schedule/failure_watch.h"
 
+#include "coordinator/results/walk.h"
+
 enum { FAILURES_TO_GIVE_UP = 10 };
 
 typedef struct {
@@ -21,13 +23,11 @@ static void take_success(mc_failure_watch *watch, standing *own)
     own->is_sound = true;
 }
 
-static void take_stored(mc_failure_watch *watch, const mc_results *results, mc_work_item item)
+static void take_stored(mc_failure_watch *watch, const mc_rows *rows)
 {
-    mc_results_read(results, item, watch->rows);
     for (int m = 0; m < mc_names_count(watch->study->methods); m++) {
         const char *failure = NULL;
-        if (mc_rows_outcome(watch->rows, mc_names_list(watch->study->methods)[m], &failure) &&
-            !failure)
+        if (mc_rows_outcome(rows, mc_names_list(watch->study->methods)[m], &failure) && !failure)
             take_success(watch, &watch->method[m]);
     }
 }
@@ -35,7 +35,7 @@ static void take_stored(mc_failure_watch *watch, const mc_results *results, mc_w
 mc_failure_watch *mc_failure_watch_new(const mc_results *results)
 {
     const mc_study *study = results->study;
-    int methods = mc_names_count(study->methods), last = mc_results_last_replication(results);
+    int methods = mc_names_count(study->methods);
     mc_failure_watch *watch = g_new(mc_failure_watch, 1);
     *watch = (mc_failure_watch){study, g_new0(standing, methods), methods, mc_rows_new()};
     for (int m = 0; m < methods; m++) {
@@ -44,9 +44,10 @@ mc_failure_watch *mc_failure_watch_new(const mc_results *results)
             if (study->scenario[s].method[m])
                 g_hash_table_add(watch->method[m].unfailed, &study->scenario[s]);
     }
-    for (mc_work_item item = {0, 1}; item.replication <= last; item.replication++)
-        for (item.index = 0; item.index < study->scenarios && watch->unproven > 0; item.index++)
-            take_stored(watch, results, item);
+    for (int s = 0; s < study->scenarios; s++)
+        for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(s, 1));
+             watch->unproven > 0 && mc_walk_next_block(&at);)
+            take_stored(watch, at.rows);
     return watch;
 }
 
@@ -61,11 +62,12 @@ void mc_failure_watch_free(mc_failure_watch *watch)
 
 /* Returns whether it gives up on the method. */
 static bool take_failure(standing *own, const char *name, const mc_scenario *scenario,
-                         int replication, const char *message)
+                         mc_block block, const char *message)
 {
-    if (own->failures++ == 0)
-        mc_note("%s failed in replication %d of %s: %s", name, replication, scenario->label,
-                message);
+    if (own->failures == 0)
+        mc_note("%s failed in replication %d of %s: %s", name, block.first.replication,
+                scenario->label, message);
+    own->failures += block.count;
     g_hash_table_remove(own->unfailed, scenario);
     if (own->is_sound || own->is_given_up || own->failures < FAILURES_TO_GIVE_UP ||
         g_hash_table_size(own->unfailed) > 0)
@@ -75,11 +77,8 @@ static bool take_failure(standing *own, const char *name, const mc_scenario *sce
     return own->is_given_up = true;
 }
 
-void mc_failure_watch_take(mc_failure_watch *watch, const mc_task_report *report,
-                           const mc_record *record, GArray *given_up)
+static void take_record(mc_failure_watch *watch, const mc_record *record, GArray *given_up)
 {
-    if (!report->has_failure && watch->unproven == 0)
-        return;
     mc_rows_clear(watch->rows);
     mc_rows_decode(watch->rows, record->rows, record->length);
     for (int m = 0; m < mc_names_count(watch->study->methods); m++) {
@@ -88,8 +87,17 @@ void mc_failure_watch_take(mc_failure_watch *watch, const mc_task_report *report
             continue;
         if (!failure)
             take_success(watch, &watch->method[m]);
-        else if (take_failure(&watch->method[m], name, mc_item_scenario(watch->study, record->item),
-                              record->item.replication, failure))
+        else if (take_failure(&watch->method[m], name,
+                              mc_item_scenario(watch->study, record->block.first), record->block,
+                              failure))
             g_array_append_val(given_up, m);
     }
+}
+
+void mc_failure_watch_take(mc_failure_watch *watch, const mc_task_report *report, mc_frames records,
+                           GArray *given_up)
+{
+    mc_record record;
+    while ((report->has_failure || watch->unproven > 0) && mc_frames_next(&records, &record))
+        take_record(watch, &record, given_up);
 }

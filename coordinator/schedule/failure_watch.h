@@ -14,5 +14,5 @@ mc_failure_watch *mc_failure_watch_new(const mc_results *results);
 void mc_failure_watch_free(mc_failure_watch *watch);
 
 /* Appends the position of each method that it now gives up on to an array of int. */
-void mc_failure_watch_take(mc_failure_watch *watch, const mc_task_report *report,
-                           const mc_record *record, GArray *given_up);
+void mc_failure_watch_take(mc_failure_watch *watch, const mc_task_report *report, mc_frames records,
+                           GArray *given_up);

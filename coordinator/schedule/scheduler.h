@@ -1,16 +1,15 @@
 /* Decides which tasks to hand out next. It knows nothing of how they travel.
  *
- * Items are opened lazily: the searches, and then replication by replication, so that a partial run
- * covers all scenarios evenly. A work item is one task if that fits in a batch. Otherwise its
- * pieces go out on their own, and a last task closes it. */
+ * Quick work items go out in blocks, which are sized by their measured cost. A slow one has its
+ * pieces go out on their own, again in blocks, and a last task closes it. */
 #pragma once
 
 #include "coordinator/schedule/remaining_work.h"
 
 typedef struct mc_scheduler mc_scheduler;
 
-/* Borrows the results, and adds to them. `threads` counts those of all ranks. */
-mc_scheduler *mc_scheduler_new(mc_results *results, mc_shard shard, int threads);
+/* Borrows the results. `threads` counts those of all ranks. */
+mc_scheduler *mc_scheduler_new(const mc_results *results, mc_shard shard, int threads);
 void mc_scheduler_free(mc_scheduler *scheduler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scheduler, mc_scheduler_free)
 
@@ -23,9 +22,9 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int rank, int threads, int idle
  * still sends for them count as repeats. */
 int mc_scheduler_take_back(mc_scheduler *scheduler, int rank);
 
-/* Stores a journalled result, unless it is a repeat. A partial one leaves its task unfinished. */
-void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report,
-                         const mc_record *record);
+/* Takes note of a task's result, whose rows the results have by now, unless it is a repeat. What
+ * the task has left undone is queued again. */
+void mc_scheduler_accept(mc_scheduler *scheduler, const mc_task_report *report, mc_frames records);
 
 /* Counts the methods that it has given up on. Later tasks leave them out. */
 int mc_scheduler_left_out(const mc_scheduler *scheduler);

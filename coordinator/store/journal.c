@@ -1,20 +1,20 @@
 #include "coordinator/store/journal.h"
 
 #include "common/base/disk.h"
-#include "common/base/file.h"
+#include "common/base/limits.h"
 #include "common/base/version.h"
-#include "common/message/record.h"
 #include "common/study/load.h"
-#include "coordinator/store/layout.h"
+#include "coordinator/store/journal_rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
 struct mc_journal {
-    char *path;
-    int descriptor;
+    mc_journal_rows rows; /* The results own what it points to. */
+    _Atomic gint64 length;
 };
 
 /* The first record holds this, the study up to a NUL, and from format 2 the layout up to a NUL. */
@@ -56,102 +56,144 @@ static GByteArray *first_record(const mc_results *results)
     return record;
 }
 
-mc_journal *mc_journal_start(const char *path, const mc_results *results, GError **error)
+static bool write_and_sync(int descriptor, mc_frames frames, const char *path, GError **error)
+{
+    for (size_t done = 0; done < frames.left;) {
+        ssize_t written = write(descriptor, frames.next + done, frames.left - done);
+        if (written < 0 && errno != EINTR)
+            return mc_disk_refuse(error, "write", path);
+        done += (size_t)MAX(written, 0);
+    }
+    return fdatasync(descriptor) == 0 || mc_disk_refuse(error, "sync", path);
+}
+
+mc_journal *mc_journal_start(const char *path, mc_results *results, GError **error)
 {
     g_autofree char *draft = mc_disk_draft_path(path);
-    g_autoptr(mc_journal) journal = g_new(mc_journal, 1);
-    *journal =
-        (mc_journal){g_strdup(path), open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
-    if (journal->descriptor < 0) {
+    int descriptor = open(draft, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
         mc_disk_refuse(error, "create", path);
         return NULL;
     }
     g_autoptr(GByteArray) first = first_record(results);
-    if (!mc_journal_commit(journal, first->data, first->len, error) ||
+    if (!write_and_sync(descriptor, (mc_frames){first->data, first->len}, path, error) ||
         !mc_disk_publish(draft, path, error)) {
+        close(descriptor);
         unlink(draft);
         return NULL;
     }
-    return g_steal_pointer(&journal);
+    mc_journal *journal = g_new(mc_journal, 1);
+    *journal = (mc_journal){{g_strdup(path), descriptor, mc_index_new(results->study)}, first->len};
+    mc_journal_rows_add(results, journal->rows);
+    mc_journal_reveal(journal, results);
+    return journal;
 }
 
 void mc_journal_free(mc_journal *journal)
 {
-    if (!journal)
-        return;
-    if (journal->descriptor >= 0)
-        close(journal->descriptor);
-    g_free(journal->path);
     g_free(journal);
 }
 
-bool mc_journal_commit(mc_journal *journal, const guint8 *records, size_t length, GError **error)
+bool mc_journal_commit(mc_journal *journal, mc_frames frames, GError **error)
 {
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(journal->descriptor, records + done, length - done);
-        if (written < 0 && errno != EINTR)
-            return mc_disk_refuse(error, "write", journal->path);
-        done += (size_t)MAX(written, 0);
-    }
-    return fdatasync(journal->descriptor) == 0 || mc_disk_refuse(error, "sync", journal->path);
-}
-
-/* Returns false if the record does not hold rows of the study. One that built on rows which are
- * lost is passed over, or its work item would seem complete. */
-static bool replay_record(mc_results *results, const mc_layout *layout, mc_record record,
-                          mc_rows *rows)
-{
-    g_autoptr(GByteArray) converted = g_byte_array_new();
-    if (!mc_layout_convert(layout, record.rows, record.length, converted))
+    if (!write_and_sync(journal->rows.descriptor, frames, journal->rows.path, error))
         return false;
-    record.rows = converted->data;
-    record.length = converted->len;
-    if (!mc_record_is_sound(&record, results->study, rows))
-        return false;
-    mc_results_read(results, record.item, rows);
-    int before = mc_rows_total(rows);
-    if (mc_layout_count(layout, rows) < record.prior)
-        return true;
-    mc_results_add(results, record.item, record.rows, record.length);
-    mc_results_read(results, record.item, rows);
-    results->has_rows_only_in_journal |= mc_rows_total(rows) != before;
+    gint64 start = journal->length, end = start + (gint64)frames.left;
+    for (mc_record record; mc_frames_next(&frames, &record); start = end - (gint64)frames.left)
+        mc_index_add(journal->rows.index, (mc_index_entry){mc_span_of(record.block), 0, start,
+                                                           end - (gint64)frames.left});
+    journal->length = end;
     return true;
 }
 
-/* Returns how many bytes were damaged, not counting a torn end. */
-static size_t replay_records(mc_results *results, const mc_layout *layout, const guint8 *next,
-                             const guint8 *end)
+void mc_journal_reveal(const mc_journal *journal, mc_results *results)
 {
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    size_t damaged = 0;
-    for (const guint8 *expected = next; next && next < end;) {
-        mc_record record;
-        size_t length = mc_record_parse(next, (size_t)(end - next), &record);
-        if (length == 0) {
-            next =
-                memmem(next + 1, (size_t)(end - next) - 1, mc_record_mark, sizeof mc_record_mark);
-            continue;
-        }
-        damaged += (size_t)(next - expected);
-        if (!replay_record(results, layout, record, rows))
-            damaged += length;
-        expected = next += length;
-    }
-    return damaged;
+    results->version = journal->length;
+    results->last_replication =
+        MAX(results->last_replication, mc_index_last_replication(journal->rows.index));
 }
 
-/* The first record, taken apart. It borrows its text from the journal. */
+/* Reads the frame at the file's position into `frame`. Returns false unless it is undamaged. */
+static bool read_record(FILE *file, GByteArray *frame, mc_record *record)
+{
+    g_byte_array_set_size(frame, MC_RECORD_HEADER_BYTES);
+    size_t size = fread(frame->data, frame->len, 1, file) == 1 ? mc_record_size(frame->data) : 0;
+    if (size == 0 || size > MC_MAX_RECORD_BYTES)
+        return false;
+    /* A damaged length must not take more memory than the file has bytes. */
+    enum { STEP_BYTES = 1 << 20 };
+    while (frame->len < size) {
+        guint had = frame->len;
+        g_byte_array_set_size(frame, MIN(size, had + STEP_BYTES));
+        if (fread(frame->data + had, frame->len - had, 1, file) != 1)
+            return false;
+    }
+    return mc_record_parse(frame->data, size, record) > 0;
+}
+
+/* Moves to the next byte after `start` at which a frame may begin. Returns false if there is none.
+ */
+static bool skip_damage(FILE *file, gint64 *start)
+{
+    fseeko(file, *start + 1, SEEK_SET);
+    int byte = 0;
+    do {
+        ++*start;
+    } while ((byte = getc(file)) != EOF && (char)byte != mc_record_mark[0]);
+    return ungetc(byte, file) != EOF;
+}
+
+static bool is_sound(const mc_record *record, const mc_layout *layout, const mc_study *study,
+                     mc_rows *rows)
+{
+    if (!layout)
+        return mc_record_is_sound(record, study, rows);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    bool holds = mc_block_exists(study, record->block);
+    for (int i = 0; holds && i < record->block.count; i++) {
+        mc_work_item item = mc_block_item(record->block, i);
+        holds = mc_journal_rows_convert(layout, record, item, bytes);
+        mc_record own = mc_record_of(item, bytes);
+        holds = holds && mc_record_is_sound(&own, study, rows);
+    }
+    return holds;
+}
+
+/* Returns how many bytes were damaged, not counting a torn end. */
+static size_t index_records(FILE *file, const mc_journal_rows *journal, mc_results *results)
+{
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    g_autoptr(GByteArray) frame = g_byte_array_new();
+    gint64 damaged = 0;
+    for (gint64 start = results->version = ftello(file);;) {
+        mc_record record;
+        if (!read_record(file, frame, &record)) {
+            if (skip_damage(file, &start))
+                continue;
+            return (size_t)damaged;
+        }
+        damaged += start - results->version;
+        results->version = start + frame->len;
+        if (is_sound(&record, journal->layout, results->study, rows))
+            mc_index_add(journal->index,
+                         (mc_index_entry){mc_span_of(record.block), 0, start, results->version});
+        else
+            damaged += frame->len;
+        start = results->version;
+    }
+}
+
+/* The first record, taken apart. It borrows its text from the frame. */
 typedef struct {
     header head;
-    const char *study, *layout;
-    size_t length; /* of the record, or 0 if it is not that of a journal */
+    const char *study, *layout; /* or NULL, if the record is not that of a journal */
 } preamble;
 
-static preamble read_preamble(const guint8 *bytes, size_t size)
+static preamble read_preamble(FILE *file, GByteArray *frame)
 {
     mc_record record;
-    preamble first = {.length = mc_record_parse(bytes, size, &record)};
-    if (first.length == 0 || record.length <= sizeof(header) ||
+    preamble first;
+    if (!read_record(file, frame, &record) || record.length <= sizeof(header) ||
         record.rows[record.length - 1] != '\0' ||
         memcmp(record.rows, title, sizeof first.head.title) != 0)
         return (preamble){0};
@@ -189,27 +231,32 @@ static mc_results *results_from(const preamble *first, const mc_catalogue *catal
     return results;
 }
 
-bool mc_journal_replay(GBytes *journal, const mc_catalogue *catalogue, mc_results **results,
-                       mc_replay *replay, GError **error)
+bool mc_journal_replay(FILE *file, const char *path, const mc_catalogue *catalogue,
+                       mc_results **results, mc_replay *replay, GError **error)
 {
-    gsize size = 0;
-    const guint8 *bytes = g_bytes_get_data(journal, &size);
-    preamble first = read_preamble(bytes, size);
-    *replay = (mc_replay){
-        .foreign = first.length == 0 ||
-                   (*results && strcmp(first.head.generation, (*results)->generation) != 0)};
+    g_autoptr(GByteArray) frame = g_byte_array_new();
+    preamble first = read_preamble(file, frame);
+    *replay =
+        (mc_replay){.foreign = !first.study || (*results && strcmp(first.head.generation,
+                                                                   (*results)->generation) != 0)};
     if (replay->foreign)
-        return true;
+        return !ferror(file) || mc_disk_refuse(error, "read", "it");
     if (first.head.format_version > MC_FORMAT_VERSION)
         return mc_refuse(error, "the journal has format version %d; use a newer netcarlo",
                          first.head.format_version);
     /* A run that changes the study stores all earlier rows before it replaces the journal. */
     if (*results && !is_same_study(first.study, (*results)->study))
         return true;
-    g_autoptr(mc_layout) layout = mc_layout_parse(first.layout, error);
-    if (!layout || (!*results && !(*results = results_from(&first, catalogue, error))))
+    g_autofree char *current = mc_layout_describe();
+    g_autoptr(mc_layout) layout = NULL;
+    if ((strcmp(first.layout, current) != 0 && !(layout = mc_layout_parse(first.layout, error))) ||
+        (!*results && !(*results = results_from(&first, catalogue, error))))
         return false;
+    mc_journal_rows rows = {g_strdup(path), fcntl(fileno(file), F_DUPFD_CLOEXEC, 0),
+                            mc_index_new((*results)->study), g_steal_pointer(&layout),
+                            &(*results)->has_rows_only_in_journal};
     (*results)->has_retired_rows |= first.head.format_version < mc_schemas[MC_PIECES].since;
-    replay->damaged = replay_records(*results, layout, bytes + first.length, bytes + size);
-    return true;
+    replay->damaged = index_records(file, &rows, *results);
+    mc_journal_rows_add(*results, rows);
+    return !ferror(file) || mc_disk_refuse(error, "read", "it");
 }

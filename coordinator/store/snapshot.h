@@ -1,4 +1,4 @@
-/* The results file in HDF5. One thread uses it at a time. */
+/* The results file in HDF5. */
 #pragma once
 
 #include "coordinator/summaries/summaries.h"
@@ -11,9 +11,13 @@ bool mc_snapshot_write(const mc_summaries *summaries, const char *path, GError *
 /* Sets the bytes that each table would take in the file, without the surplus. */
 void mc_snapshot_measure(const mc_summaries *summaries, double bytes[MC_TABLES]);
 
-/* Reads the study, the computed rows, the scenarios' shapes and the provenance. The caller frees
- * the results. It returns NULL with an error if the file is unreadable, foreign or damaged. */
+/* Reads the study, the scenarios' shapes and the provenance, and indexes the computed rows. The
+ * caller releases the results. It returns NULL with an error if the file is unreadable, foreign or
+ * damaged. */
 mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error);
+
+/* Replaces the rows of some results with those of a file that was just written from them. */
+bool mc_snapshot_take_rows(const char *path, mc_results *results, GError **error);
 
 /* Stored results and their summaries. It owns both. */
 typedef struct {
@@ -24,8 +28,8 @@ typedef struct {
 void mc_stored_clear(mc_stored *stored);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_stored, mc_stored_clear)
 
-/* Reads the summaries of a complete file as they are stored, and only verifies the checksums of
- * its other rows. It returns all zeros unless this release wrote the file and all is sound. */
+/* Opens a complete file, and reads its summaries as they are stored. It returns all zeros unless
+ * this release wrote the file and all is sound. */
 mc_stored mc_snapshot_read_summaries(const char *path, const mc_catalogue *catalogue);
 
 /* Whether the file at least opens as one of netcarlo's results files. */

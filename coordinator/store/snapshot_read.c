@@ -1,7 +1,8 @@
-#include "common/base/machine.h"
+#include "common/base/limits.h"
 #include "common/base/version.h"
 #include "common/hdf5/arrays.h"
 #include "common/study/load.h"
+#include "coordinator/store/file_rows.h"
 #include "coordinator/store/snapshot.h"
 #include "coordinator/store/table_reader.h"
 #include "coordinator/summaries/scenario_totals.h"
@@ -18,14 +19,6 @@ bool mc_snapshot_is_ours(const char *path)
     return mc_hdf5_format_version(file, &format) > 0;
 }
 
-static mc_results *refuse_damage(const char *path, const char *place, GError **error)
-{
-    if (mc_hdf5_check_system(path, error))
-        mc_error_set(error, MC_BAD_INPUT, "%s is damaged in /%s; restore it from a copy", path,
-                     place);
-    return NULL;
-}
-
 /* Returns results that have the file's study, and no rows yet. */
 static mc_results *read_attributes(mc_handle file, const char *path, const mc_catalogue *catalogue,
                                    GError **error)
@@ -38,8 +31,10 @@ static mc_results *read_attributes(mc_handle file, const char *path, const mc_ca
         text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
     int numerics_version = 0;
     if (!text || !generation || g_strcmp0(digest, actual) != 0 ||
-        !mc_hdf5_get_integer(file, "numerics_version", &numerics_version))
-        return refuse_damage(path, "'s attributes", error);
+        !mc_hdf5_get_integer(file, "numerics_version", &numerics_version)) {
+        mc_file_refuse_damage(path, "'s attributes", error);
+        return NULL;
+    }
 
     g_autofree char *name = g_strconcat(path, "/study", NULL);
     mc_study *study = mc_study_parse_stored(catalogue, name, text, numerics_version, error);
@@ -50,57 +45,81 @@ static mc_results *read_attributes(mc_handle file, const char *path, const mc_ca
     return results;
 }
 
-static bool read_surplus(mc_table_reading how)
+static bool read_runs(mc_handle file, int version, mc_results *results)
 {
-    g_auto(mc_handle) group = H5Gopen2(how.group, MC_SURPLUS_GROUP, H5P_DEFAULT);
-    how.group = group;
-    how.may_lack_tables = true;
-    bool is_sound = group >= 0;
-    for (int t = 0; t < MC_ITEM_TABLES && is_sound; t++)
-        is_sound = mc_table_read(how, t);
-    return is_sound;
+    g_autoptr(mc_table_reader) reader =
+        mc_table_reader_open(file, version, results->study, MC_RUNS);
+    if (!reader)
+        return false;
+    for (mc_table_reader_seek(reader, 0, reader->rows); mc_table_reader_next(reader);)
+        if (!mc_table_reader_take(reader, results->runs))
+            return false;
+    return !reader->is_damaged;
 }
 
-static mc_results *read_file(const char *path, const mc_catalogue *catalogue, GError **error)
+/* Adds the rows of a table of the scenarios as a whole to the summaries. */
+static bool read_by_scenario(mc_handle file, int version, mc_table table, mc_summaries *summaries)
 {
-    g_auto(mc_handle) file = mc_hdf5_open(path);
-    if (!mc_hdf5_check_format(file, path, &format, error))
-        return NULL;
-    hsize_t bytes = 0;
-    H5Fget_filesize(file, &bytes);
-    /* In memory the rows take about half of what they take in the file. */
-    if (!mc_machine_require((double)bytes / 2, path, "read it where there is more", error))
-        return NULL;
-    g_autoptr(mc_results) results = read_attributes(file, path, catalogue, error);
-    if (!results)
-        return NULL;
-    mc_table_reading how = {file, mc_hdf5_format_version(file, &format), .results = results};
-    results->has_retired_rows = how.version < mc_schemas[MC_PIECES].since;
-    for (int t = 0; t < MC_STORED_TABLES; t++)
-        if (!mc_table_read(how, t))
-            return refuse_damage(path, mc_schemas[t].name, error);
-    if (H5Lexists(file, MC_SURPLUS_GROUP, H5P_DEFAULT) > 0 && !read_surplus(how))
-        return refuse_damage(path, MC_SURPLUS_GROUP, error);
-    for (int s = 0; s < results->study->scenarios; s++)
-        if (results->study->scenario[s].shape.inputs == 0)
-            return refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
-    return g_steal_pointer(&results);
+    const mc_study *study = summaries->results->study;
+    if (!mc_table_is_stored(file, version, study, table))
+        return true;
+    g_autoptr(mc_table_reader) reader = mc_table_reader_open(file, version, study, table);
+    if (!reader)
+        return false;
+    for (mc_table_reader_seek(reader, 0, reader->rows); mc_table_reader_next(reader);)
+        if (!mc_table_reader_take(reader, summaries->scenario[reader->item.index].rows))
+            return false;
+    return !reader->is_damaged;
 }
 
-/* A run replaces its file whole, and under NFS that cuts off a reader on another host. */
+static bool read_shapes(mc_handle file, int version, mc_results *results)
+{
+    g_autoptr(mc_summaries) stored = mc_summaries_new_empty(results);
+    if (!read_by_scenario(file, version, MC_SCENARIOS, stored))
+        return false;
+    for (int s = 0; s < results->study->scenarios; s++) {
+        const mc_rows *rows = stored->scenario[s].rows;
+        const mc_scenario_row *row = mc_rows_at(rows, MC_SCENARIOS, 0);
+        if (mc_rows_count(rows, MC_SCENARIOS) == 0 || row->input_count < 1 ||
+            row->input_count > MC_MAX_INPUTS || row->train_rows < 2 || row->test_rows < 0)
+            return false;
+        results->study->scenario[s].shape =
+            (mc_shape){row->input_count, row->train_rows, row->test_rows, row->sampled_as};
+    }
+    return true;
+}
+
+static mc_results *read_results(mc_handle file, const char *path, const mc_catalogue *catalogue,
+                                GError **error)
+{
+    g_autoptr(mc_results) results = mc_hdf5_check_format(file, path, &format, error)
+                                        ? read_attributes(file, path, catalogue, error)
+                                        : NULL;
+    int version = mc_hdf5_format_version(file, &format);
+    if (!results || !mc_file_rows_add(results, file, version, path, error))
+        return NULL;
+    results->has_retired_rows = version < mc_schemas[MC_PIECES].since;
+    if (!read_runs(file, version, results))
+        mc_file_refuse_damage(path, mc_schemas[MC_RUNS].name, error);
+    else if (!read_shapes(file, version, results))
+        mc_file_refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
+    else
+        return g_steal_pointer(&results);
+    return NULL;
+}
+
 mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error)
 {
-    enum { MOST_TRIES = 5 };
-    for (int tries = 1;; tries++) {
-        g_autoptr(GError) failure = NULL;
-        mc_results *results = read_file(path, catalogue, &failure);
-        if (results)
-            return results;
-        if (!mc_hdf5_was_replaced() || tries == MOST_TRIES) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return NULL;
-        }
-    }
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    return read_results(file, path, catalogue, error);
+}
+
+bool mc_snapshot_take_rows(const char *path, mc_results *results, GError **error)
+{
+    g_auto(mc_handle) file = mc_hdf5_open(path);
+    mc_results_clear(results);
+    return mc_hdf5_check_format(file, path, &format, error) &&
+           mc_file_rows_add(results, file, MC_FORMAT_VERSION, path, error);
 }
 
 static bool is_finished_by_this_release(mc_handle file)
@@ -133,19 +152,18 @@ static bool has_its_rows(const mc_study *study, int scenario, const mc_rows *sto
 void mc_stored_clear(mc_stored *stored)
 {
     g_clear_pointer(&stored->summaries, mc_summaries_free);
-    g_clear_pointer(&stored->results, mc_results_free);
+    g_clear_pointer(&stored->results, mc_results_unref);
 }
 
 static bool read_summaries(mc_handle file, mc_stored stored)
 {
     const mc_study *study = stored.results->study;
-    mc_table_reading how = {file, MC_FORMAT_VERSION, false, stored.results, stored.summaries};
-    for (mc_table table = 0; table < MC_TABLES; table++)
-        if (mc_schemas[table].scope != MC_PER_REPLICATION && !mc_table_read(how, table))
+    for (mc_table table = MC_SCENARIOS; table < MC_TABLES; table++)
+        if (!read_by_scenario(file, MC_FORMAT_VERSION, table, stored.summaries))
             return false;
     for (mc_table table = 0; table < MC_COMPUTED_TABLES; table++) {
         mc_extent extent = mc_array_extent(file, mc_schemas[table].name);
-        stored.summaries->rows[table] = extent.dimensions == 1 ? (gint64)extent.length[0] : 0;
+        stored.summaries->size[table].rows = extent.dimensions == 1 ? (gint64)extent.length[0] : 0;
     }
     for (int s = 0; s < study->scenarios; s++) {
         mc_scenario_summaries *own = &stored.summaries->scenario[s];
@@ -160,38 +178,15 @@ static bool read_summaries(mc_handle file, mc_stored stored)
     return mc_results_shard(stored.results).count == 1;
 }
 
-/* HDF5 verifies each chunk's checksum as it reads the chunk, and one row is enough to make it. */
-static herr_t verify_table(hid_t group, const char *name, G_GNUC_UNUSED const H5L_info_t *link,
-                           G_GNUC_UNUSED void *context)
-{
-    g_auto(mc_handle) table = H5Oopen(group, name, H5P_DEFAULT);
-    if (H5Iget_type(table) != H5I_DATASET)
-        return table < 0 ? -1 : 0;
-    g_auto(mc_handle) type = H5Dget_type(table);
-    g_auto(mc_handle) file = H5Dget_space(table);
-    g_auto(mc_handle) creation = H5Dget_create_plist(table);
-    hsize_t rows = (hsize_t)H5Sget_simple_extent_npoints(file), step = 1, one = 1;
-    if (rows > 0 && H5Pget_chunk(creation, 1, &step) != 1)
-        return -1;
-    g_auto(mc_handle) memory = H5Screate_simple(1, &one, NULL);
-    g_autofree void *row = g_try_malloc(H5Tget_size(type));
-    for (hsize_t first = 0; first < rows; first += step)
-        if (!row || H5Sselect_hyperslab(file, H5S_SELECT_SET, &first, NULL, &one, NULL) < 0 ||
-            H5Dread(table, type, memory, file, H5P_DEFAULT, row) < 0)
-            return -1;
-    return 0;
-}
-
 mc_stored mc_snapshot_read_summaries(const char *path, const mc_catalogue *catalogue)
 {
     g_auto(mc_handle) file = mc_hdf5_open(path);
     mc_stored stored = {0};
     if (is_finished_by_this_release(file))
-        stored.results = read_attributes(file, path, catalogue, NULL);
+        stored.results = read_results(file, path, catalogue, NULL);
     if (stored.results)
         stored.summaries = mc_summaries_new_empty(stored.results);
-    if (stored.results && (!read_summaries(file, stored) ||
-                           H5Lvisit(file, H5_INDEX_NAME, H5_ITER_NATIVE, verify_table, NULL) < 0))
+    if (stored.results && !read_summaries(file, stored))
         mc_stored_clear(&stored);
     return stored;
 }

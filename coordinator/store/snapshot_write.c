@@ -1,197 +1,76 @@
 #include "common/base/disk.h"
 #include "common/base/version.h"
-#include "common/hdf5/handles.h"
-#include "coordinator/results/table_columns.h"
+#include "coordinator/results/walk.h"
 #include "coordinator/store/snapshot.h"
+#include "coordinator/store/table_writer.h"
 
 #include <errno.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 256 << 10 };
-
-/* Packs one table's rows as the file has them, and writes them a chunk at a time. */
+/* The open tables of the file's root, or of its surplus. */
 typedef struct {
-    mc_table_columns *columns;
-    hsize_t rows;
-    size_t *size; /* of each column, so that no text is cut */
-    size_t row_size;
-    mc_value *values;
-    mc_handle type, dataset;
-    guint8 *chunk; /* NULL unless the table is being written */
-    hsize_t chunk_rows, buffered, written;
-    int failure; /* errno, or -1 if there was none */
-} table_writer;
-
-/* All the tables of a group are measured in one pass over the rows, and written in another. */
-typedef struct {
-    table_writer table[MC_TABLES];
+    int count;
+    mc_stored_table *table[MC_TABLES];
 } group_writer;
 
-typedef void rows_source(const mc_summaries *summaries, mc_rows_visitor *visit, void *context);
-
-static size_t longest_name(const mc_names *names)
+static void measure_root(const mc_summaries *summaries, mc_table_size size[MC_TABLES])
 {
-    size_t longest = 0;
-    for (const char *const *name = mc_names_list(names); *name; name++)
-        longest = MAX(longest, strlen(*name));
-    return longest;
+    memcpy(size, summaries->size, sizeof summaries->size);
+    mc_table_sizes_add(size, summaries->results->runs, 1);
+    for (int s = 0; s < summaries->results->study->scenarios; s++)
+        mc_table_sizes_add(size, summaries->scenario[s].rows, 1);
 }
-
-static void start_table(table_writer *writer, const mc_study *study, mc_table table)
-{
-    mc_table_columns *columns = mc_table_columns_new(study, table);
-    *writer = (table_writer){columns, .size = g_new(size_t, columns->count),
-                             .values = g_new0(mc_value, columns->count)};
-    for (int c = 0; c < columns->count; c++) {
-        if (columns->type[c] != MC_TEXT) {
-            writer->size[c] = mc_number_size(columns->type[c]);
-        } else if (c >= columns->leading) {
-            writer->size[c] = 1; /* HDF5 has no strings of size 0. */
-        } else {
-            int v = mc_vary_find(&(mc_vary_point){study->varies, study->vary}, columns->name[c]);
-            writer->size[c] = longest_name(c == 0 ? study->sources : study->vary[v].labels);
-        }
-    }
-}
-
-static void measure_rows(G_GNUC_UNUSED mc_work_item item, const mc_rows *rows, void *group)
-{
-    for (mc_table table = 0; table < MC_TABLES; table++) {
-        table_writer *writer = &((group_writer *)group)->table[table];
-        const mc_schema *schema = &mc_schemas[table];
-        int count = mc_rows_count(rows, table);
-        writer->rows += (hsize_t)count;
-        for (int c = 0; count > 0 && c < schema->columns; c++) {
-            size_t *size = &writer->size[writer->columns->leading + c];
-            for (int i = 0; schema->column[c].type == MC_TEXT && i < count; i++) {
-                size_t length =
-                    strlen(mc_column_get(&schema->column[c], mc_rows_at(rows, table, i)).text);
-                *size = MAX(*size, length);
-            }
-        }
-    }
-}
-
-static void measure_group(group_writer *group, const mc_summaries *summaries, rows_source *visit)
-{
-    for (mc_table table = 0; table < MC_TABLES; table++)
-        start_table(&group->table[table], summaries->results->study, table);
-    visit(summaries, measure_rows, group);
-    for (table_writer *writer = group->table; writer < group->table + MC_TABLES; writer++)
-        for (int c = 0; c < writer->columns->count; c++)
-            writer->row_size += writer->size[c];
-}
-
-static void clear_group(group_writer *group)
-{
-    for (table_writer *writer = group->table; writer < group->table + MC_TABLES; writer++) {
-        mc_table_columns_free(writer->columns);
-        g_free(writer->size);
-        g_free(writer->values);
-        g_free(writer->chunk);
-    }
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(group_writer, clear_group)
 
 void mc_snapshot_measure(const mc_summaries *summaries, double bytes[MC_TABLES])
 {
-    g_auto(group_writer) group;
-    measure_group(&group, summaries, mc_summaries_visit);
+    mc_table_size size[MC_TABLES];
+    measure_root(summaries, size);
     for (mc_table table = 0; table < MC_TABLES; table++)
-        bytes[table] = (double)group.table[table].rows * (double)group.table[table].row_size;
+        bytes[table] = (double)size[table].rows *
+                       (double)mc_stored_row_size(summaries->results->study, table, &size[table]);
 }
 
-static void flush(table_writer *writer)
+/* Creates the tables that have rows, and with `has_empty_tables` all that the study could have. */
+static group_writer create_tables(mc_handle group, const mc_study *study,
+                                  const mc_table_size size[MC_TABLES], bool has_empty_tables)
 {
-    if (writer->buffered > 0 && !writer->failure) {
-        g_auto(mc_handle) memory = H5Screate_simple(1, &writer->buffered, NULL);
-        g_auto(mc_handle) file = H5Dget_space(writer->dataset);
-        H5Sselect_hyperslab(file, H5S_SELECT_SET, &writer->written, NULL, &writer->buffered, NULL);
-        if (H5Dwrite(writer->dataset, writer->type, memory, file, H5P_DEFAULT, writer->chunk) < 0)
-            writer->failure = errno ? errno : -1;
-    }
-    writer->written += writer->buffered;
-    writer->buffered = 0;
+    group_writer writer = {0};
+    for (mc_table table = 0; table < MC_TABLES; table++)
+        if (size[table].rows > 0 ||
+            (has_empty_tables && !mc_schemas[table].optional && mc_study_has_table(study, table)))
+            writer.table[writer.count++] =
+                mc_stored_table_create(group, study, table, &size[table]);
+    return writer;
 }
 
-static void write_row(table_writer *writer)
+static void write_rows(const group_writer *writer, mc_block block, const mc_rows *rows)
 {
-    guint8 *next = writer->chunk + writer->buffered * writer->row_size;
-    for (int c = 0; c < writer->columns->count; next += writer->size[c++]) {
-        if (writer->columns->type[c] == MC_TEXT)
-            strncpy((char *)next, writer->values[c].text, writer->size[c]);
-        else
-            memcpy(next, &writer->values[c], writer->size[c]);
-    }
-    if (++writer->buffered == writer->chunk_rows)
-        flush(writer);
+    for (int t = 0; t < writer->count; t++)
+        mc_stored_table_write(writer->table[t], block.first, rows, block.count > 1);
 }
 
-static void write_rows(mc_work_item item, const mc_rows *rows, void *group)
+static void write_span(const group_writer *writer, const mc_results *results, mc_span span)
 {
-    for (mc_table table = 0; table < MC_TABLES; table++) {
-        table_writer *writer = &((group_writer *)group)->table[table];
-        for (int i = 0; writer->chunk && i < mc_rows_count(rows, table); i++) {
-            mc_table_columns_fill_values(writer->columns, item, rows, mc_rows_at(rows, table, i),
-                                         writer->values);
-            write_row(writer);
-        }
+    for (g_auto(mc_walk) at = mc_walk_start(results, span); mc_walk_next_block(&at);) {
+        group_writer busy = {0};
+        write_rows(writer, at.block, at.rows);
+        for (int t = 0; t < writer->count; t++)
+            if (mc_stored_table_has_rows_at_hand(writer->table[t]))
+                busy.table[busy.count++] = writer->table[t];
+        while (mc_walk_next_item(&at))
+            for (int t = 0; t < busy.count; t++)
+                mc_stored_table_repeat(busy.table[t], at.item.replication);
     }
 }
 
-static void open_table(table_writer *writer, mc_handle group)
+/* Returns the first failure, as mc_stored_table_close does, unless there was an earlier one. */
+static int close_tables(const group_writer *writer, int failure)
 {
-    const mc_table_columns *columns = writer->columns;
-    writer->type = H5Tcreate(H5T_COMPOUND, writer->row_size);
-    size_t offset = 0;
-    for (int c = 0; c < columns->count; offset += writer->size[c++]) {
-        g_auto(mc_handle) member = mc_hdf5_column_type(columns->type[c], writer->size[c]);
-        H5Tinsert(writer->type, columns->name[c], offset, member);
+    for (int t = 0; t < writer->count; t++) {
+        int own = mc_stored_table_close(writer->table[t]);
+        failure = failure ? failure : own;
     }
-    hsize_t chunks = writer->rows * writer->row_size / CHUNK_BYTES + 1;
-    writer->chunk_rows = (writer->rows + chunks - 1) / chunks;
-    g_auto(mc_handle) creation = H5Pcreate(H5P_DATASET_CREATE);
-    H5Pset_obj_track_times(creation, false);
-    if (writer->rows > 0) {
-        H5Pset_chunk(creation, 1, &writer->chunk_rows);
-        H5Pset_fletcher32(creation);
-    }
-    g_auto(mc_handle) space = H5Screate_simple(1, &writer->rows, NULL);
-    writer->dataset = H5Dcreate2(group, columns->schema->name, writer->type, space, H5P_DEFAULT,
-                                 creation, H5P_DEFAULT);
-    writer->chunk = g_malloc(writer->chunk_rows * writer->row_size + 1);
-}
-
-/* Returns errno, -1 for a failure without one, or 0. */
-static int close_table(table_writer *writer)
-{
-    flush(writer);
-    bool closed = H5Dclose(writer->dataset) >= 0;
-    int failure = writer->failure ? writer->failure : closed ? 0 : errno ? errno : -1;
-    H5Tclose(writer->type);
     return failure;
-}
-
-/* Writes the tables that have rows, and with `has_empty_tables` all that the study could have. */
-static bool write_group(mc_handle handle, const mc_summaries *summaries, rows_source *visit,
-                        bool has_empty_tables)
-{
-    g_auto(group_writer) group;
-    measure_group(&group, summaries, visit);
-    for (mc_table table = 0; table < MC_TABLES; table++)
-        if (group.table[table].rows > 0 || (has_empty_tables && !mc_schemas[table].optional &&
-                                            mc_study_has_table(summaries->results->study, table)))
-            open_table(&group.table[table], handle);
-    visit(summaries, write_rows, &group);
-    int first_failure = 0;
-    for (table_writer *writer = group.table; writer < group.table + MC_TABLES; writer++) {
-        int failure = writer->chunk ? close_table(writer) : 0;
-        first_failure = first_failure ? first_failure : failure;
-    }
-    if (first_failure > 0)
-        errno = first_failure;
-    return !first_failure;
 }
 
 static bool write_attributes(mc_handle file, const mc_summaries *summaries)
@@ -216,22 +95,62 @@ static bool write_attributes(mc_handle file, const mc_summaries *summaries)
            mc_hdf5_set_text(provenance, "generation", results->generation);
 }
 
-static bool write_surplus(mc_handle file, const mc_summaries *summaries)
+typedef struct {
+    mc_handle file;
+    group_writer root, surplus;
+} file_writer;
+
+static bool start_file(file_writer *writer, const mc_summaries *summaries, const char *path)
 {
+    G_GNUC_UNUSED g_auto(mc_hdf5_turn) turn = mc_hdf5_take_turn();
+    const mc_study *study = summaries->results->study;
+    errno = 0;
+    writer->file = mc_hdf5_create(path);
+    if (writer->file < 0 || !write_attributes(writer->file, summaries))
+        return false;
+    mc_table_size size[MC_TABLES];
+    measure_root(summaries, size);
+    writer->root = create_tables(writer->file, study, size, true);
+    if (study->targets == 0)
+        return true;
     g_auto(mc_handle) group =
-        H5Gcreate2(file, MC_SURPLUS_GROUP, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    return group >= 0 && write_group(group, summaries, mc_summaries_visit_surplus, false);
+        H5Gcreate2(writer->file, MC_SURPLUS_GROUP, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    writer->surplus = create_tables(group, study, summaries->surplus_size, false);
+    return group >= 0;
+}
+
+static void fill_file(const file_writer *writer, const mc_summaries *summaries)
+{
+    const mc_results *results = summaries->results;
+    write_rows(&writer->root, mc_block_of((mc_work_item){0}), results->runs);
+    write_span(&writer->root, results, mc_span_of_searches);
+    for (int s = 0; s < results->study->scenarios; s++) {
+        const mc_scenario_summaries *own = &summaries->scenario[s];
+        write_rows(&writer->root, mc_block_of((mc_work_item){s}), own->rows);
+        write_span(&writer->root, results, (mc_span){s, 1, own->wanted});
+        write_span(&writer->surplus, results, mc_span_from(s, own->wanted + 1));
+    }
+}
+
+/* It leaves the cause of the first failure in errno. */
+static bool end_file(const file_writer *writer, int failure)
+{
+    G_GNUC_UNUSED g_auto(mc_hdf5_turn) turn = mc_hdf5_take_turn();
+    failure = close_tables(&writer->surplus, close_tables(&writer->root, failure));
+    bool closed = H5Fclose(writer->file) >= 0;
+    if (failure > 0)
+        errno = failure;
+    return closed && !failure;
 }
 
 bool mc_snapshot_write(const mc_summaries *summaries, const char *path, GError **error)
 {
-    errno = 0;
-    mc_handle file = mc_hdf5_create(path);
-    bool written = file >= 0 && write_attributes(file, summaries) &&
-                   write_group(file, summaries, mc_summaries_visit, true) &&
-                   (summaries->results->study->targets == 0 || write_surplus(file, summaries));
-    written = (H5Fclose(file) >= 0) && written;
-    return written || mc_disk_refuse(error, "write", path);
+    file_writer writer = {0};
+    int failure = start_file(&writer, summaries, path) ? 0 : errno ? errno : -1;
+    if (!failure)
+        fill_file(&writer, summaries);
+    return (end_file(&writer, failure) || mc_disk_refuse(error, "write", path)) &&
+           mc_results_check(summaries->results, error);
 }
 
 const char *mc_snapshot_library(void)

@@ -2,8 +2,9 @@
 
 #include "common/base/clock.h"
 #include "common/base/disk.h"
+#include "common/hdf5/handles.h"
+#include "coordinator/results/upgrade.h"
 #include "coordinator/store/lock.h"
-#include "coordinator/store/upgrade.h"
 
 #include <errno.h>
 #include <math.h>
@@ -21,8 +22,12 @@ struct mc_store {
     mc_lock *lock;
     mc_journal *journal;
     bool discard_journal, set_journal_aside;
-    double snapshot_seconds, next_snapshot;
-    gint64 additions_saved;
+    mc_summaries *first;  /* those of the first snapshot, if that was slow */
+    double first_bytes;   /* of that snapshot */
+    gint64 first_version; /* of the results, before the run's first task */
+    /* These are of the last snapshot that was written. */
+    double snapshot_seconds, ended;
+    gint64 version_saved;
     /* The snapshot in the background: */
     GThread *writer;
     mc_results *frozen;
@@ -30,32 +35,23 @@ struct mc_store {
     atomic_bool written;
 };
 
-/* A mapped file would crash its reader if NFS lost it meanwhile. */
-static GBytes *read_journal(const char *path, GError **error)
-{
-    char *contents = NULL;
-    gsize length = 0;
-    return g_file_get_contents(path, &contents, &length, error) ? g_bytes_new_take(contents, length)
-                                                                : NULL;
-}
-
 /* `*results` stays NULL if nothing is stored and the file is not `required`. */
 static bool read_file_and_journal(const char *path, const mc_catalogue *catalogue, bool required,
                                   mc_results **results, bool *foreign_journal, GError **error)
 {
     /* The journal first: a run that ends just now removes it only after its last snapshot. */
     g_autofree char *journal_path = mc_journal_path(path);
-    g_autoptr(GError) unread = NULL;
-    g_autoptr(GBytes) bytes = read_journal(journal_path, &unread);
+    g_autoptr(FILE) journal = fopen(journal_path, "rbe");
+    int unopened = errno;
     if ((required || mc_disk_holds_something(path)) &&
         !(*results = mc_snapshot_read(path, catalogue, error)))
         return false;
-    if (!bytes)
-        return g_error_matches(unread, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
-               mc_fail(error, "%s", unread->message);
+    if (!journal)
+        return unopened == ENOENT ||
+               mc_fail(error, "cannot read %s: %s", journal_path, g_strerror(unopened));
 
     mc_replay replay;
-    if (!mc_journal_replay(bytes, catalogue, results, &replay, error)) {
+    if (!mc_journal_replay(journal, journal_path, catalogue, results, &replay, error)) {
         g_prefix_error(error, "%s: ", journal_path);
         return false;
     }
@@ -87,11 +83,25 @@ mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GErro
                                                                         : NULL;
 }
 
+/* A run replaces its file whole, and under NFS that cuts off a reader on another host. */
 mc_stored mc_store_read_and_summarise(const char *path, const mc_catalogue *catalogue,
                                       GError **error)
 {
-    mc_results *results = mc_store_read(path, catalogue, error);
-    return (mc_stored){results, results ? mc_summaries_new(results) : NULL};
+    enum { MOST_TRIES = 5 };
+    mc_stored stored = mc_store_read_finished(path, catalogue);
+    for (int tries = 1; !stored.results; tries++) {
+        g_autoptr(GError) failure = NULL;
+        stored.results = mc_store_read(path, catalogue, &failure);
+        stored.summaries = stored.results ? mc_summaries_new(stored.results) : NULL;
+        if (stored.results && mc_results_check(stored.results, &failure))
+            break;
+        mc_stored_clear(&stored);
+        if (!mc_hdf5_was_replaced() || tries == MOST_TRIES) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            break;
+        }
+    }
+    return stored;
 }
 
 mc_stored mc_store_read_finished(const char *path, const mc_catalogue *catalogue)
@@ -112,23 +122,31 @@ char *mc_store_writer(const char *path)
     return mc_lock_holder(real);
 }
 
+static bool refuse_unreadable(const GError *cause, GError **error)
+{
+    mc_error_set(error, cause->code, "%s%s", cause->message,
+                 cause->code == MC_BAD_INPUT
+                     ? ". It is left as it is: move it away, or choose another file with -o"
+                     : "");
+    return false;
+}
+
 static bool take_over(mc_store *store, mc_merge_options how, GError **error)
 {
     g_autoptr(mc_results) stored = NULL;
     g_autoptr(GError) cause = NULL;
     if (!load(store->path, store->results->study->catalogue, false, &stored,
-              &store->set_journal_aside, &cause)) {
-        if (cause->code == MC_BAD_INPUT)
-            mc_error_append(&cause,
-                            ". It is left as it is: move it away, or choose another file with -o");
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
+              &store->set_journal_aside, &cause))
+        return refuse_unreadable(cause, error);
     if (!stored)
         return true;
     memcpy(store->results->generation, stored->generation, sizeof stored->generation);
-    return mc_results_merge(store->results, stored, how, &cause) ||
-           mc_refuse(error,
+    stored->give_up_at = store->results->give_up_at;
+    if (mc_results_merge(store->results, stored, how, &cause))
+        return true;
+    if (!mc_results_check(stored, NULL))
+        return refuse_unreadable(cause, error);
+    return mc_refuse(error,
                      "this study would alter or discard the results in %s: %s. Undo the change, "
                      "choose another file with -o, or start afresh with --overwrite",
                      store->path, cause->message);
@@ -197,7 +215,7 @@ static mc_summaries *save(const mc_store *store, const mc_results *results, GErr
 {
     g_autoptr(mc_summaries) summaries = mc_summaries_new(results);
     g_autofree char *draft = mc_disk_draft_path(store->path);
-    if (!mc_lock_confirm(store->lock, error))
+    if (!mc_results_check(results, error) || !mc_lock_confirm(store->lock, error))
         return NULL;
     if (!mc_snapshot_write(summaries, draft, error) ||
         !mc_disk_publish(draft, store->path, error)) {
@@ -220,23 +238,28 @@ static bool clear_old_journal(const mc_store *store, GError **error)
            mc_disk_refuse(error, "rename", store->journal_path);
 }
 
-static void schedule_snapshot(mc_store *store)
+static void note_snapshot(mc_store *store, gint64 version)
 {
-    double now = mc_clock_wall();
-    store->snapshot_seconds = now - store->started;
-    store->next_snapshot =
-        now + fmax(least_seconds_between, store->snapshot_seconds / share_for_snapshots);
+    store->ended = mc_clock_wall();
+    store->snapshot_seconds = store->ended - store->started;
+    store->version_saved = version;
 }
 
+/* From here on the rows come from the new file, and need no merging. */
 mc_journal *mc_store_begin(mc_store *store, GError **error)
 {
+    mc_results *results = store->results;
     store->started = mc_clock_wall();
-    store->additions_saved = store->results->additions;
     g_autoptr(mc_summaries) summaries =
-        clear_old_journal(store, error) ? save(store, store->results, error) : NULL;
-    schedule_snapshot(store);
-    if (summaries)
-        store->journal = mc_journal_start(store->journal_path, store->results, error);
+        clear_old_journal(store, error) ? save(store, results, error) : NULL;
+    if (!summaries || !mc_snapshot_take_rows(store->path, results, error))
+        return NULL;
+    store->journal = mc_journal_start(store->journal_path, results, error);
+    note_snapshot(store, store->first_version = results->version);
+    struct stat status;
+    store->first_bytes = stat(store->path, &status) == 0 ? (double)status.st_size : 0;
+    if (store->snapshot_seconds > least_seconds_between)
+        store->first = g_steal_pointer(&summaries);
     return store->journal;
 }
 
@@ -253,40 +276,56 @@ static gpointer write_frozen(gpointer context)
 static bool join_writer(mc_store *store, GError **error)
 {
     GError *failure = store->writer ? g_thread_join(g_steal_pointer(&store->writer)) : NULL;
-    g_clear_pointer(&store->frozen, mc_results_free);
+    g_clear_pointer(&store->frozen, mc_results_unref);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
 }
 
+static void cancel_writer(mc_store *store)
+{
+    if (store->frozen)
+        store->frozen->give_up_at = 0;
+    join_writer(store, NULL);
+}
+
 bool mc_store_tend(mc_store *store, GError **error)
 {
     if (store->writer && store->written) {
-        schedule_snapshot(store);
+        note_snapshot(store, store->frozen->version);
         return join_writer(store, error);
     }
-    if (!store->writer && store->results->additions > store->additions_saved &&
-        mc_clock_wall() >= store->next_snapshot) {
-        store->additions_saved = store->results->additions;
+    double pause =
+        fmax(least_seconds_between, mc_store_snapshot_seconds(store) / share_for_snapshots);
+    if (!store->writer && store->results->version > store->version_saved &&
+        mc_clock_wall() >= store->ended + pause) {
         store->started = mc_clock_wall();
         store->frozen = mc_results_freeze(store->results);
         store->written = false;
         store->writer = g_thread_new("snapshot", write_frozen, store);
     }
-    return true;
+    return mc_results_check(store->results, error);
 }
 
+/* The time grows with the bytes, beyond a fixed part. A snapshot without rows tells only that part,
+ * and so the rest counts at a cautious rate. */
 double mc_store_snapshot_seconds(const mc_store *store)
 {
-    return store->snapshot_seconds;
+    static const double least_to_measure = 4e6, cautious_seconds_a_byte = 2e-8;
+    double measured = store->first_bytes + (double)(store->version_saved - store->first_version);
+    double added = (double)(store->results->version - store->version_saved);
+    double rate = measured > least_to_measure ? store->snapshot_seconds / measured : 0;
+    return store->snapshot_seconds + added * fmax(rate, cautious_seconds_a_byte);
 }
 
 mc_summaries *mc_store_finish(mc_store *store, GError **error)
 {
-    join_writer(store, NULL); /* the last snapshot supersedes it */
+    cancel_writer(store); /* The last snapshot supersedes it. */
     if (!store->journal && !clear_old_journal(store, error))
         return NULL;
-    mc_summaries *summaries = save(store, store->results, error);
+    bool is_saved = store->first && store->results->version == store->first_version;
+    mc_summaries *summaries =
+        is_saved ? g_steal_pointer(&store->first) : save(store, store->results, error);
     if (summaries)
         unlink(store->journal_path);
     return summaries;
@@ -310,7 +349,8 @@ void mc_store_free(mc_store *store)
 {
     if (!store)
         return;
-    join_writer(store, NULL);
+    cancel_writer(store);
+    mc_summaries_free(store->first);
     mc_journal_free(store->journal);
     mc_lock_free(store->lock);
     g_free(store->path);

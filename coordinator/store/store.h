@@ -9,29 +9,29 @@
 #include "coordinator/store/snapshot.h"
 
 /* Returns all that is stored at `path`, even while a run writes there, or NULL with an error. It
- * changes no file. The caller frees the results. */
+ * changes no file. The caller releases the results. */
 mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error);
 
-/* Does the same, and summarises the results. It returns all zeros with an error. */
+/* Does the same, and has their summaries too. It returns all zeros with an error. */
 mc_stored mc_store_read_and_summarise(const char *path, const mc_catalogue *catalogue,
                                       GError **error);
 
-/* Returns the summaries of a large and finished file, without the rows of its replications, in a
- * small share of the time that those would take. It returns all zeros for any other file. */
+/* Does the same for a large and finished file, whose stored summaries spare most of the time.
+ * It returns all zeros for any other file. */
 mc_stored mc_store_read_finished(const char *path, const mc_catalogue *catalogue);
 
 /* Returns text to free, such as "process 12 on node3", if a run is writing there, and otherwise
  * NULL. */
 char *mc_store_writer(const char *path);
 
-/* Moves what is stored at `path` into `results` as mc_store_open does, and refuses what that would.
- * It takes no lock and changes no file. */
+/* Merges what is stored at `path` into `results` as mc_store_open does, and refuses what that
+ * would. It takes no lock and changes no file. */
 bool mc_store_preview(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
                       GError **error);
 
 typedef struct mc_store mc_store;
 
-/* Takes the lock, and moves what is stored at `path` into `results`, unless that is to be
+/* Takes the lock, and merges what is stored at `path` into `results`, unless that is to be
  * overwritten. It borrows the results. Nothing stored changes before the next call. */
 mc_store *mc_store_open(const char *path, mc_results *results, bool overwrite, mc_merge_options how,
                         GError **error);
@@ -48,11 +48,12 @@ mc_journal *mc_store_begin(mc_store *store, GError **error);
 /* Call it often. It writes snapshots in the background, in at most 5% of the time. */
 bool mc_store_tend(mc_store *store, GError **error);
 
-/* How long the last snapshot took. */
+/* About how long a snapshot would take now. */
 double mc_store_snapshot_seconds(const mc_store *store);
 
 /* Writes the last snapshot and removes the journal. Returns the summaries that it wrote, for the
- * caller to free. After a failure the journal stays, and it returns NULL. */
+ * caller to free. After a failure, or past the results' `give_up_at`, the journal stays and it
+ * returns NULL. */
 mc_summaries *mc_store_finish(mc_store *store, GError **error);
 
 /* After mc_store_finish has failed, this says where the rows are, as in "kept in FILE and its

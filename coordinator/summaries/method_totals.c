@@ -2,6 +2,12 @@
 
 #include "worker/measures/registry.h"
 
+/* A value in the rows at hand, and the array that gathers it. */
+typedef struct {
+    const void *value;
+    GArray *array;
+} feed;
+
 struct mc_method_totals {
     const mc_method *method;
     const mc_scenario *scenario;
@@ -13,6 +19,11 @@ struct mc_method_totals {
     GPtrArray *values;    /* for each measure, an array of doubles */
     GArray *set_p_values;
     int times_in_set;
+    GStringChunk *text; /* of the widths and the measures */
+    /* These point into the rows at hand. */
+    const mc_fit_row *fit;
+    const mc_confidence_set_row *set;
+    GArray *feeds;
 };
 
 static GArray *new_doubles(void)
@@ -37,7 +48,9 @@ mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenari
                            .failed = g_new0(int, method->estimands),
                            .measures = mc_names_new(),
                            .values = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                           .set_p_values = new_doubles()};
+                           .set_p_values = new_doubles(),
+                           .text = g_string_chunk_new(256),
+                           .feeds = g_array_new(FALSE, FALSE, sizeof(feed))};
     for (int e = 0; e < method->estimands; e++)
         totals->estimates[e] = g_array_new(FALSE, FALSE, sizeof(mc_estimate));
     return totals;
@@ -53,66 +66,71 @@ void mc_method_totals_free(mc_method_totals *totals)
     mc_names_free(totals->measures);
     g_ptr_array_unref(totals->values);
     g_array_unref(totals->set_p_values);
+    g_string_chunk_free(totals->text);
+    g_array_unref(totals->feeds);
     g_free(totals);
 }
 
-static void add_fit(mc_method_totals *totals, const mc_fit_row *fit)
+static void count_fits(mc_method_totals *totals, const mc_fit_row *fit, int count)
 {
     mc_accuracy_row *all = &totals->fits;
-    all->replications++;
-    all->collapsed += fit->status == MC_COLLAPSED;
-    all->diverged += fit->status == MC_DIVERGED;
-    all->failed += fit->status == MC_FIT_FAILED;
-    all->flops_mean += fit->flops;
+    all->replications += count;
+    all->collapsed += fit->status == MC_COLLAPSED ? count : 0;
+    all->diverged += fit->status == MC_DIVERGED ? count : 0;
+    all->failed += fit->status == MC_FIT_FAILED ? count : 0;
     if (!*fit->widths)
         return;
-    int count = GPOINTER_TO_INT(g_hash_table_lookup(totals->widths, fit->widths)) + 1;
-    g_hash_table_insert(totals->widths, (char *)fit->widths, GINT_TO_POINTER(count));
+    char *widths = g_string_chunk_insert_const(totals->text, fit->widths);
+    count += GPOINTER_TO_INT(g_hash_table_lookup(totals->widths, widths));
+    g_hash_table_insert(totals->widths, widths, GINT_TO_POINTER(count));
     if (count > all->commonest_count) { /* Of equally common widths, the first to get there win. */
-        all->commonest_widths = fit->widths;
+        all->commonest_widths = widths;
         all->commonest_count = count;
     }
 }
 
 static GArray *values_of(mc_method_totals *totals, const char *measure)
 {
-    if (mc_names_add(totals->measures, measure))
-        g_ptr_array_add(totals->values, new_doubles());
-    return totals->values->pdata[mc_names_find(totals->measures, measure)];
+    int known = mc_names_find(totals->measures, measure);
+    if (known >= 0)
+        return totals->values->pdata[known];
+    mc_names_add(totals->measures, g_string_chunk_insert(totals->text, measure));
+    g_ptr_array_add(totals->values, new_doubles());
+    return totals->values->pdata[totals->values->len - 1];
 }
 
-static void add_measures(mc_method_totals *totals, const mc_rows *rows)
-{
-    int count = 0, known = mc_names_count(totals->measures);
-    const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, totals->method->name, &count);
-    for (int i = 0; i < count; i++) {
-        /* Most replications have the same measures in the same order, which spares a search. */
-        bool is_in_place =
-            i < known && g_str_equal(mc_names_list(totals->measures)[i], row[i].measure);
-        GArray *values = is_in_place ? totals->values->pdata[i] : values_of(totals, row[i].measure);
-        if (!isnan(row[i].value))
-            g_array_append_val(values, row[i].value);
-    }
-}
-
-void mc_method_totals_add(mc_method_totals *totals, const mc_rows *rows)
+void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int replications)
 {
     const mc_method *method = totals->method;
-    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
-    if (fit)
-        add_fit(totals, fit);
+    GArray *feeds = g_array_set_size(totals->feeds, 0);
+    totals->set = mc_rows_of(rows, MC_CONFIDENCE_SETS, method->name, NULL);
+    totals->fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
+    if (totals->fit)
+        count_fits(totals, totals->fit, replications);
     for (int e = 0; e < method->estimands; e++) {
         const mc_estimate_row *row = mc_rows_estimate(rows, method->name, method->estimand[e].name);
         if (row && row->status == MC_OK)
-            g_array_append_val(totals->estimates[e], row->value);
+            g_array_append_vals(feeds, &(feed){&row->value, totals->estimates[e]}, 1);
         else if (row)
-            totals->failed[e]++;
+            totals->failed[e] += replications;
     }
-    add_measures(totals, rows);
-    const mc_confidence_set_row *set = mc_rows_of(rows, MC_CONFIDENCE_SETS, method->name, NULL);
-    if (set && !isnan(set->p_value)) {
-        g_array_append_val(totals->set_p_values, set->p_value);
-        totals->times_in_set += set->included != 0;
+    int count = 0;
+    const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, method->name, &count);
+    for (int i = 0; i < count; i++)
+        g_array_append_vals(feeds, &(feed){&row[i].value, values_of(totals, row[i].measure)}, 1);
+}
+
+void mc_method_totals_add(mc_method_totals *totals)
+{
+    for (guint i = 0; i < totals->feeds->len; i++) {
+        feed own = g_array_index(totals->feeds, feed, i);
+        g_array_append_vals(own.array, own.value, 1);
+    }
+    if (totals->fit)
+        totals->fits.flops_mean += totals->fit->flops;
+    if (totals->set && !isnan(totals->set->p_value)) {
+        g_array_append_val(totals->set_p_values, totals->set->p_value);
+        totals->times_in_set += totals->set->included != 0;
     }
 }
 
@@ -161,6 +179,10 @@ static void summarise_measure(const mc_method_totals *totals, const char *name, 
                               mc_rows *rows)
 {
     const mc_measure *measure = measure_called(totals->method, name);
+    guint known = 0;
+    for (guint i = 0; i < values->len; i++)
+        known += !isnan(doubles(values)[known] = doubles(values)[i]);
+    g_array_set_size(values, known);
     g_autoptr(GArray) ranked = g_array_copy(values);
     for (int i = 0; measure && measure->if_diverged != 0 && i < totals->fits.diverged; i++)
         g_array_append_val(ranked, measure->if_diverged);

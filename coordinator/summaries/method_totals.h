@@ -8,8 +8,11 @@ typedef struct mc_method_totals mc_method_totals;
 mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario);
 void mc_method_totals_free(mc_method_totals *totals);
 
-/* Takes one replication's ordered rows, whose text must outlast the totals. */
-void mc_method_totals_add(mc_method_totals *totals, const mc_rows *rows);
+/* Finds the method's among the ordered rows of so many alike replications, and counts them. */
+void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int replications);
+
+/* Takes the numbers that those rows have now. Call it for each of the replications. */
+void mc_method_totals_add(mc_method_totals *totals);
 
 /* Adds the method's rows of /summaries and /confidence_summary. It also adds those of /summary or
  * /performance, with their counts but without their figures. A summary has no row if the method has

@@ -1,6 +1,7 @@
 #include "coordinator/summaries/rates.h"
 
 #include "common/statistics/monte_carlo.h"
+#include "coordinator/results/walk.h"
 
 #include <gsl/gsl_fit.h>
 #include <math.h>
@@ -49,17 +50,21 @@ static double slope_error(const curve *c)
     return mc_estimate_mean(slopes, c->replications).mcse * (used - 1);
 }
 
-static void add_size(curve *c, const mc_results *results, int s, int wanted, const char *method,
-                     mc_rows *scratch)
+static void add_size(curve *c, const mc_results *results, int s, int wanted, const char *method)
 {
     int i = c->sizes;
+    double *risk = c->risk + (size_t)i * c->replications;
     c->log_rows[i] = log(results->study->scenario[s].shape.train);
-    for (int r = 0; r < c->replications; r++) {
-        mc_results_read(results, (mc_work_item){s, r + 1}, scratch);
-        double risk = c->risk[(size_t)i * c->replications + r] =
-            r < wanted ? mc_rows_measure(scratch, method, "risk") : NAN;
-        c->sum[i] += isnan(risk) ? 0 : risk;
-        c->count[i] += !isnan(risk);
+    for (int r = 0; r < c->replications; r++)
+        risk[r] = NAN;
+    for (g_auto(mc_walk) at = mc_walk_start(results, (mc_span){s, 1, wanted});
+         mc_walk_next_block(&at);) {
+        const mc_measure_row *row = mc_rows_find_measure(at.rows, method, "risk");
+        for (bool goes_on = row; goes_on; goes_on = mc_walk_next_item(&at)) {
+            risk[at.item.replication - 1] = row->value;
+            c->sum[i] += isnan(row->value) ? 0 : row->value;
+            c->count[i] += !isnan(row->value);
+        }
     }
     c->sizes += c->count[i] > 0;
 }
@@ -89,8 +94,7 @@ void mc_rates_add(const mc_results *results, const int *wanted, int scenario, mc
         return;
     for (int later = v + 1; later < study->varies; later++)
         stride *= study->vary[later].count;
-    int sizes = study->vary[v].count, replications = mc_results_last_replication(results);
-    g_autoptr(mc_rows) scratch = mc_rows_new();
+    int sizes = study->vary[v].count, replications = results->last_replication;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         g_autofree double *log_rows = g_new0(double, sizes);
         g_autofree double *sum = g_new0(double, sizes);
@@ -101,7 +105,7 @@ void mc_rates_add(const mc_results *results, const int *wanted, int scenario, mc
         int runs_at = 0;
         for (int s = scenario; s < scenario + sizes * stride; s += stride)
             if (mc_method_predicts(study->scenario[s].method[m])) {
-                add_size(&c, results, s, wanted[s], method, scratch);
+                add_size(&c, results, s, wanted[s], method);
                 runs_at++;
             }
         mc_rate_row row = rate_of(first, method, &c);

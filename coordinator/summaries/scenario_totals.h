@@ -1,7 +1,7 @@
 /* Gathers the replications of one scenario into its rows of the tables that sum them up. */
 #pragma once
 
-#include "common/study/study.h"
+#include "coordinator/results/walk.h"
 
 enum { MC_MOST_FAILURES_LISTED = 5 };
 
@@ -11,9 +11,8 @@ mc_scenario_totals *mc_scenario_totals_new(const mc_study *study, int scenario);
 void mc_scenario_totals_free(mc_scenario_totals *totals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scenario_totals, mc_scenario_totals_free)
 
-/* Takes one replication's ordered rows, whose text must outlast the totals. Add the replications in
- * order, because their order decides the rounding. */
-void mc_scenario_totals_add(mc_scenario_totals *totals, int replication, const mc_rows *rows);
+/* Walks through the block at hand. Add the blocks in order, because that decides the rounding. */
+void mc_scenario_totals_add(mc_scenario_totals *totals, mc_walk *at);
 
 /* Adds the rows of every such table but /rates and /precision. Afterwards the totals are only fit
  * to be freed. */

@@ -96,14 +96,13 @@ void mc_precision_add(const mc_study *study, int replications, bool has_stopped,
 }
 
 /* A target that no method of the scenario has is passed over, but one at least must be met. */
-static bool meets_targets(const mc_results *results, int scenario, int replications, mc_rows *rows)
+static bool meets_targets(const mc_results *results, int scenario, int replications)
 {
     const mc_study *study = results->study;
     g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(study, scenario);
-    for (int r = 1; r <= replications; r++) {
-        mc_results_read(results, (mc_work_item){scenario, r}, rows);
-        mc_scenario_totals_add(totals, r, rows);
-    }
+    for (g_auto(mc_walk) at = mc_walk_start(results, (mc_span){scenario, 1, replications});
+         mc_walk_next_block(&at);)
+        mc_scenario_totals_add(totals, &at);
     g_autoptr(mc_rows) summaries = mc_rows_new();
     mc_scenario_totals_finish(totals, summaries);
     int met = 0;
@@ -116,19 +115,23 @@ static bool meets_targets(const mc_results *results, int scenario, int replicati
     return met > 0;
 }
 
+static bool is_complete(const mc_results *results, mc_span span)
+{
+    int missing = span.last - span.first + 1;
+    for (g_auto(mc_walk) at = mc_walk_start(results, span); mc_walk_next_block(&at);)
+        missing -= at.state.is_complete ? at.block.count : 0;
+    return missing == 0;
+}
+
 void mc_stopping_rule_advance(mc_stopping_rule *rule, const mc_results *results, int scenario)
 {
     const mc_study *study = results->study;
-    g_autoptr(mc_rows) rows = mc_rows_new();
     while (!rule->has_stopped) {
-        rule->checkpoint = MIN(checkpoint_after(rule->complete), study->replications);
-        for (; rule->complete < rule->checkpoint; rule->complete++) {
-            mc_work_item next = {scenario, rule->complete + 1};
-            mc_results_read(results, next, rows);
-            if (!mc_results_has(results, next) || !mc_item_is_complete(study, next, rows))
-                return;
-        }
+        rule->checkpoint = MIN(checkpoint_after(rule->passed), study->replications);
+        if (!is_complete(results, (mc_span){scenario, rule->passed + 1, rule->checkpoint}))
+            return;
+        rule->passed = rule->checkpoint;
         rule->has_stopped = rule->checkpoint == study->replications ||
-                            meets_targets(results, scenario, rule->checkpoint, rows);
+                            meets_targets(results, scenario, rule->checkpoint);
     }
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     int checkpoint; /* the next to be judged, or the one that it stops at */
-    int complete;   /* Up to this replication, none is missing. */
+    int passed;     /* the last that was judged, or 0 */
     bool has_stopped;
 } mc_stopping_rule;
 

@@ -17,26 +17,26 @@ mc_summaries *mc_summaries_new_empty(const mc_results *results)
     return summaries;
 }
 
-/* Returns whether the work item is complete. */
-static bool read_and_count(mc_summaries *summaries, mc_work_item item, mc_rows *rows)
+/* Returns how many of the block's items are complete. */
+static int count_block(mc_table_size size[MC_TABLES], const mc_walk *at)
 {
-    mc_results_read(summaries->results, item, rows);
-    for (mc_table table = 0; table < MC_COMPUTED_TABLES; table++)
-        summaries->rows[table] += mc_rows_count(rows, table);
-    return mc_item_is_complete(summaries->results->study, item, rows);
+    mc_table_sizes_add(size, at->rows, at->block.count);
+    return at->state.is_complete ? at->block.count : 0;
 }
 
-static void summarise_scenario(mc_summaries *summaries, int s, mc_rows *rows)
+static void summarise_scenario(mc_summaries *summaries, int s)
 {
     const mc_results *results = summaries->results;
     mc_scenario_summaries *own = &summaries->scenario[s];
     g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(results->study, s);
-    int last = MIN(own->wanted, mc_results_last_replication(results));
-    for (mc_work_item item = {s, 1}; item.replication <= last; item.replication++)
-        if (mc_results_has(results, item)) {
-            own->done += read_and_count(summaries, item, rows);
-            mc_scenario_totals_add(totals, item.replication, rows);
-        }
+    for (g_auto(mc_walk) at = mc_walk_start(results, (mc_span){s, 1, own->wanted});
+         mc_walk_next_block(&at);) {
+        own->done += count_block(summaries->size, &at);
+        mc_scenario_totals_add(totals, &at);
+    }
+    for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(s, own->wanted + 1));
+         mc_walk_next_block(&at);)
+        count_block(summaries->surplus_size, &at);
     mc_scenario_totals_finish(totals, own->rows);
     if (own->wanted > 0)
         mc_precision_add(results->study, own->done, own->done == own->wanted, own->rows);
@@ -64,9 +64,8 @@ mc_summaries *mc_summaries_new(const mc_results *results)
 {
     const mc_study *study = results->study;
     mc_summaries *summaries = mc_summaries_new_empty(results);
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    for (mc_work_item item = {0, MC_SEARCH_ITEM}; item.index < study->searches; item.index++)
-        summaries->searches_done += read_and_count(summaries, item, rows);
+    for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_of_searches); mc_walk_next_block(&at);)
+        summaries->searches_done += count_block(summaries->size, &at);
     g_autofree int *wanted = g_new(int, study->scenarios + 1);
     for (int s = 0; s < study->scenarios; s++) {
         mc_stopping_rule rule = {0};
@@ -75,7 +74,7 @@ mc_summaries *mc_summaries_new(const mc_results *results)
         if (rule.has_stopped)
             summaries->scenario[s].wanted = rule.checkpoint;
         wanted[s] = summaries->scenario[s].wanted;
-        summarise_scenario(summaries, s, rows);
+        summarise_scenario(summaries, s);
     }
     for (int s = 0; s < study->scenarios; s++)
         mc_rates_add(results, wanted, s, summaries->scenario[s].rows);
@@ -129,39 +128,4 @@ bool mc_summaries_check_methods(const mc_summaries *summaries, GError **error)
                    "%s has failed in every replication so far. Mend it, and run again with "
                    "--retry-failed. If it fails only at times, running again goes on with it",
                    summaries->failing_method);
-}
-
-/* Visits the items from `first` up to the replication `last`. */
-static void visit_items(const mc_results *results, mc_work_item first, int last, mc_rows *rows,
-                        mc_rows_visitor *visit, void *context)
-{
-    last = MIN(last, mc_results_last_replication(results));
-    for (mc_work_item item = first; item.replication <= last; item.replication++) {
-        mc_results_read(results, item, rows);
-        visit(item, rows, context);
-    }
-}
-
-void mc_summaries_visit(const mc_summaries *summaries, mc_rows_visitor *visit, void *context)
-{
-    const mc_results *results = summaries->results;
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    visit((mc_work_item){0}, results->runs, context);
-    for (int i = 0; i < results->study->searches; i++)
-        visit_items(results, (mc_work_item){i, MC_SEARCH_ITEM}, MC_SEARCH_ITEM, rows, visit,
-                    context);
-    for (int s = 0; s < results->study->scenarios; s++) {
-        visit((mc_work_item){s}, summaries->scenario[s].rows, context);
-        visit_items(results, (mc_work_item){s, 1}, summaries->scenario[s].wanted, rows, visit,
-                    context);
-    }
-}
-
-void mc_summaries_visit_surplus(const mc_summaries *summaries, mc_rows_visitor *visit,
-                                void *context)
-{
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    for (int s = 0; s < summaries->results->study->scenarios; s++)
-        visit_items(summaries->results, (mc_work_item){s, summaries->scenario[s].wanted + 1},
-                    G_MAXINT, rows, visit, context);
 }

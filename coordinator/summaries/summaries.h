@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coordinator/results/results.h"
+#include "coordinator/summaries/table_size.h"
 
 typedef struct {
     mc_rows *rows;
@@ -16,10 +17,12 @@ typedef struct {
     const mc_results *results;
     mc_scenario_summaries *scenario;
     int searches_done;
-    const char *failing_method;  /* one whose results have all failed, or NULL */
-    gint64 rows[MC_ITEM_TABLES]; /* how many the work items have */
+    const char *failing_method; /* one whose results have all failed, or NULL */
+    /* These are of the rows of the work items. */
+    mc_table_size size[MC_TABLES], surplus_size[MC_TABLES];
 } mc_summaries;
 
+/* They are wrong unless mc_results_check then passes. */
 mc_summaries *mc_summaries_new(const mc_results *results);
 
 /* Returns summaries without any rows, for a reader to fill from a file. */
@@ -50,11 +53,3 @@ bool mc_summaries_are_finished(const mc_summaries *summaries);
 
 /* Fails if a method has only ever failed. */
 bool mc_summaries_check_methods(const mc_summaries *summaries, GError **error);
-
-/* `rows` are those of one work item, of one scenario as a whole, or of the runs. */
-typedef void mc_rows_visitor(mc_work_item item, const mc_rows *rows, void *context);
-
-/* Goes through all the rows but the surplus, so that each table's come in the study's order. */
-void mc_summaries_visit(const mc_summaries *summaries, mc_rows_visitor *visit, void *context);
-void mc_summaries_visit_surplus(const mc_summaries *summaries, mc_rows_visitor *visit,
-                                void *context);

@@ -4,6 +4,7 @@
 #include "worker/methods/catalogue.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum { LENGTH_AT = 8, ITEM_AT = 12, PRIOR_AT = 20, HEADER_BYTES = 24 };
 
@@ -21,7 +22,7 @@ static GBytes *with_checksums(const uint8_t *bytes, size_t length)
             continue;
         }
         mc_record record = {.rows = bytes + at + HEADER_BYTES, .length = rows};
-        memcpy(&record.item, bytes + at + ITEM_AT, sizeof record.item);
+        memcpy(&record.block.first, bytes + at + ITEM_AT, sizeof record.block.first);
         memcpy(&record.prior, bytes + at + PRIOR_AT, sizeof record.prior);
         mc_record_append(mended, &record);
         at += HEADER_BYTES + rows;
@@ -34,7 +35,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_autoptr(GBytes) journal = with_checksums(bytes, length);
     g_autoptr(mc_results) results = NULL;
     g_autoptr(GError) error = NULL;
-    if (!mc_journal_replay(journal, &mc_worker_catalogue, &results, &(mc_replay){0}, &error))
+    g_autoptr(FILE) file = fdopen(memfd_create("journal", MFD_CLOEXEC), "w+");
+    if (length > 0)
+        fwrite(g_bytes_get_data(journal, NULL), 1, g_bytes_get_size(journal), file);
+    rewind(file);
+    if (!mc_journal_replay(file, "journal", &mc_worker_catalogue, &results, &(mc_replay){0},
+                           &error))
         check_refusal(error);
     for (int s = 0; results && s < results->study->scenarios;
          s++) /* as a results file would give */

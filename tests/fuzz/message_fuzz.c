@@ -11,12 +11,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     g_autoptr(GByteArray) framed = g_byte_array_new();
     mc_record_append(framed, &(mc_record){.rows = bytes, .length = length});
     g_assert(mc_record_parse(framed->data, framed->len - 1, &record) == 0);
-    g_assert(mc_record_parse(framed->data, framed->len, &record) == framed->len);
+    if (mc_record_parse(framed->data, framed->len, &record) == 0) {
+        g_assert(*bytes == 0xFF); /* It claims to have columns. */
+        return 0;
+    }
     g_autoptr(mc_rows) rows = mc_rows_new();
     if (!mc_rows_decode(rows, record.rows, record.length))
         return 0;
     g_autoptr(GByteArray) again = g_byte_array_new();
     mc_rows_encode(rows, again);
-    g_assert(again->len == length);
+    g_assert(again->len == record.length);
     return 0;
 }

@@ -78,7 +78,7 @@ double mc_pilot_item(mc_workspace *workspace, mc_work_item item, int most_pieces
     if (scenario)
         warm_up(workspace, scenario, item);
     double start = mc_context_clock(&workspace->context);
-    mc_task_close_item(workspace, item, make_sample, &most_pieces);
+    mc_task_close_item(workspace, item, make_sample, &most_pieces, &(mc_task_report){0});
     double seconds = mc_context_clock(&workspace->context) - start;
     workspace->context.dry_run = NULL;
     return seconds;

@@ -106,7 +106,7 @@ int mc_task_runner_add(mc_task_runner *runner, GBytes *assignment, size_t offset
     for (; offset < g_bytes_get_size(assignment); count++) {
         mc_task task;
         memcpy(&task, (const guint8 *)g_bytes_get_data(assignment, NULL) + offset, sizeof task);
-        size_t size = sizeof task + task.extra_bytes;
+        size_t size = mc_task_bytes(&task);
         g_async_queue_push(runner->tasks, g_bytes_new_from_bytes(assignment, offset, size));
         mc_thread_pool_submit(runner->pool, run_next_task, runner);
         offset += size;

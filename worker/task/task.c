@@ -1,12 +1,16 @@
 #include "worker/task/task.h"
 
+#include "common/message/record_builder.h"
 #include "common/table/pieces.h"
 #include "worker/task/comparisons.h"
 
 #include <string.h>
 
-/* A quick task that is stopped is done again, so that stored replications are mostly whole. */
+/* A quick item that is stopped is done again, so that stored replications are mostly whole. */
 static const double least_seconds_to_keep = 0.5;
+
+/* A block that takes longer than was expected ends early, so that a crash loses little. */
+static const double most_block_seconds = 1;
 
 /* Rows of one replication must all rest on one sample. If they would not, this ends the run. */
 static bool sample_is_unchanged(mc_workspace *workspace, mc_work_item item)
@@ -89,9 +93,8 @@ static mc_outcome finish_method(mc_work *work, mc_piece_maker *make, void *data,
     work->outcome = (mc_outcome){0};
     if (!mc_is_cancelled(work->context))
         work->method->type->finish(work);
-    report->is_partial = mc_is_cancelled(work->context);
     report->has_failure |= work->outcome.status == MC_FIT_FAILED;
-    if (held && report->is_partial && !work->outcome.is_known &&
+    if (held && mc_is_cancelled(work->context) && !work->outcome.is_known &&
         mc_item_can_store_pieces(workspace->study, work->item))
         g_byte_array_append(workspace->output, held->data, held->len);
     return work->outcome;
@@ -113,71 +116,113 @@ static void keep_predictions(mc_workspace *workspace, mc_work_item item, const m
     mc_rows_encode(kept, workspace->output);
 }
 
-mc_task_report mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_maker *make,
-                                  void *data)
+bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_maker *make,
+                        void *data, mc_task_report *report)
 {
     const mc_study *study = workspace->study;
-    mc_task_report report = {.is_partial = !sample_is_unchanged(workspace, item)};
-    if (report.is_partial)
-        return report;
+    if (!sample_is_unchanged(workspace, item))
+        return false;
     int methods = mc_item_method_count(study, item);
-    g_autofree mc_outcome *outcomes = g_new0(mc_outcome, methods);
-    for (int m = 0; m < methods && !report.is_partial; m++)
-        if (mc_workspace_needs_method(workspace, item, m))
-            outcomes[m] = finish_method(mc_workspace_work(workspace, item, m), make, data, &report);
+    mc_outcome *outcomes = g_newa0(mc_outcome, methods);
+    bool is_whole = true;
+    for (int m = 0; m < methods && is_whole; m++)
+        if (mc_workspace_needs_method(workspace, item, m)) {
+            outcomes[m] = finish_method(mc_workspace_work(workspace, item, m), make, data, report);
+            is_whole = !mc_is_cancelled(&workspace->context);
+        }
     if (item.replication != MC_SEARCH_ITEM)
         mc_comparisons_emit(workspace, item, outcomes);
-    if (report.is_partial && mc_item_can_store_pieces(study, item))
+    if (!is_whole && mc_item_can_store_pieces(study, item))
         keep_predictions(workspace, item, outcomes);
     for (int m = 0; m < methods; m++)
         g_free(outcomes[m].predicted);
-    return report;
+    return is_whole;
 }
 
-static mc_task_report run_one_piece(mc_workspace *workspace, const mc_task *task)
+/* A task under way. */
+typedef struct {
+    mc_workspace *workspace;
+    const mc_task *task;
+    mc_task_report report;
+    mc_record_builder *builder;
+    GByteArray *message;
+    double began;
+} running;
+
+static void add_record(const mc_record *record, void *message)
 {
-    mc_work *work = mc_workspace_work(workspace, task->item, task->method);
-    work->method->type->run_piece(work, task->piece);
-    bool is_partial = mc_is_cancelled(work->context);
-    if (!is_partial)
-        mc_rows_encode(work->rows, workspace->output);
-    return (mc_task_report){.is_partial = is_partial};
+    mc_record_append(message, record);
 }
 
-/* Reading a thread's clock is a system call, which would be much of a quick task's time. Such a
- * task was hardly interrupted, so the wall clock will do for it. */
-static double seconds_of_work(mc_workspace *workspace, double began)
+static bool goes_on(const running *run, double now, size_t bytes)
 {
-    static const double quick_seconds = 1e-4;
-    double seconds = mc_clock_wall() - began;
-    if (seconds > quick_seconds)
-        seconds = MAX(mc_context_clock(&workspace->context) - workspace->counted_seconds, 0);
-    workspace->counted_seconds += seconds;
-    return seconds;
+    return run->report.done < mc_task_size(run->task) &&
+           !mc_is_cancelled(&run->workspace->context) && now < run->began + most_block_seconds &&
+           bytes < MC_MOST_BLOCK_BYTES;
+}
+
+static void close_items(running *run, mc_frames stored)
+{
+    mc_workspace *workspace = run->workspace;
+    double now = run->began;
+    bool is_whole = true;
+    do {
+        mc_work_item item = mc_block_item(run->task->block, run->report.done);
+        g_byte_array_set_size(workspace->output, 0);
+        mc_frames_read(&stored, workspace->study, item, workspace->rows);
+        int prior = run->task->stored_bytes ? mc_rows_total(workspace->rows) : 0;
+        is_whole = mc_task_close_item(workspace, item, make_in_order, NULL, &run->report);
+        emit_sample(workspace, item);
+        double began = now;
+        now = mc_clock_wall();
+        if (is_whole || now > began + least_seconds_to_keep)
+            mc_record_builder_add(run->builder, item, prior, workspace->output);
+        run->report.done += is_whole;
+    } while (is_whole && goes_on(run, now, run->message->len));
+}
+
+static void make_task_pieces(running *run)
+{
+    mc_workspace *workspace = run->workspace;
+    mc_work_item item = run->task->block.first;
+    mc_work *work = mc_workspace_work(workspace, item, run->task->method);
+    GByteArray *output = g_byte_array_set_size(workspace->output, 0);
+    mc_piece piece = run->task->piece;
+    do {
+        mc_rows_clear(work->rows);
+        bool needs_the_rest = work->method->type->run_piece(work, piece);
+        if (mc_is_cancelled(work->context)) /* A cancelled fit may have given anything. */
+            break;
+        mc_rows_encode(work->rows, output);
+        piece.number++;
+        run->report.pieces++;
+        run->report.done = needs_the_rest ? run->report.done + 1 : run->task->pieces;
+    } while (goes_on(run, mc_clock_wall(), output->len));
+    emit_sample(workspace, item);
+    mc_record_builder_add(run->builder, item, 0, output);
 }
 
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *extra)
 {
-    double began = mc_clock_wall();
-    GByteArray *output = g_byte_array_set_size(workspace->output, 0);
-    mc_rows_clear(workspace->rows);
-    size_t listed = task->left_out * sizeof(int);
+    double start = mc_context_clock(&workspace->context);
+    g_autoptr(GByteArray) message =
+        g_byte_array_set_size(g_byte_array_new(), sizeof(mc_task_report));
+    g_autoptr(mc_record_builder) builder = mc_record_builder_new(add_record, message);
+    running run = {workspace, task, {task->id}, builder, message, mc_clock_wall()};
     g_array_append_vals(g_array_set_size(workspace->left_out, 0), extra, task->left_out);
-    if (extra && !mc_rows_decode(workspace->rows, extra + listed, task->extra_bytes - listed))
-        g_error("a task came with broken rows");
-    int prior = mc_rows_total(workspace->rows);
+    if (mc_task_is_closing(task))
+        close_items(&run, (mc_frames){extra + task->left_out * sizeof(int), task->stored_bytes});
+    else
+        make_task_pieces(&run);
+    mc_record_builder_flush(builder);
 
-    mc_task_report report = mc_task_is_closing(task)
-                                ? mc_task_close_item(workspace, task->item, make_in_order, NULL)
-                                : run_one_piece(workspace, task);
-    emit_sample(workspace, task->item);
-    report.id = task->id;
-    report.seconds = seconds_of_work(workspace, began);
-    if (report.is_partial && (output->len == 0 || report.seconds < least_seconds_to_keep))
+    mc_task_report *report = &run.report;
+    report->bytes = (gint64)(message->len - sizeof *report);
+    report->seconds = mc_context_clock(&workspace->context) - start;
+    if (!mc_task_is_closing(task))
+        report->piece_seconds = report->seconds;
+    if (report->done == 0 && report->bytes == 0)
         return NULL;
-
-    GByteArray *message = g_byte_array_sized_new(output->len + 64);
-    g_byte_array_append(message, (const guint8 *)&report, sizeof report);
-    mc_record_append(message, &(mc_record){task->item, prior, output->data, output->len});
-    return g_byte_array_free_to_bytes(message);
+    memcpy(message->data, report, sizeof *report);
+    return g_byte_array_free_to_bytes(g_steal_pointer(&message));
 }

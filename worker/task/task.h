@@ -1,12 +1,12 @@
-/* A task is a pure function from the study, its own numbers and its item's rows to new rows. */
+/* A task is a pure function from the study, its own numbers and its items' rows to new rows. */
 #pragma once
 
 #include "common/message/protocol.h"
 #include "worker/task/workspace.h"
 
-/* Returns the report and the record as one message, for the caller to release. A cancelled task
- * gives the rows that it had finished, or NULL. `extra` has what follows the task in its
- * assignment, and may be NULL if nothing does. */
+/* Returns the report and the records as one message, for the caller to release. A task that is
+ * cancelled, or grows too long, gives what it has finished; if that is nothing, it gives NULL.
+ * `extra` has what follows the task in its assignment. */
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *extra);
 
 /* Makes some missing pieces, an array of mc_piece, and adds their rows to the work's. It may stop
@@ -15,6 +15,7 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
 typedef int mc_piece_maker(mc_work *work, const GArray *missing, void *data);
 
 /* Emits all the rows that the workspace's rows lack of an item. If it is cancelled, it emits those
- * that were finished, with what the next task will need to go on. */
-mc_task_report mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_maker *make,
-                                  void *data);
+ * that were finished, with what the next task will need to go on, and returns false. It adds the
+ * pieces and any failure to the report. */
+bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_maker *make,
+                        void *data, mc_task_report *report);

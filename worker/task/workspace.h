@@ -53,8 +53,7 @@ struct mc_workspace {
     GByteArray *output; /* the rows that the task has made for it */
     GArray *left_out;   /* of int: the methods that the run has given up on */
     mc_timed_step step;
-    double counted_seconds; /* the work of all its tasks so far */
-    mc_work_item sampled;   /* the item that `sample` belongs to */
+    mc_work_item sampled; /* the item that `sample` belongs to */
     mc_sample *sample;
     mc_work work;
     mc_lasting *lasting; /* for each place among an item's methods */

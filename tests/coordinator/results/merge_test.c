@@ -1,5 +1,5 @@
 #include "coordinator/results/merge.h"
-#include "tests/support/studies.h"
+#include "tests/support/results.h"
 #include "tests/support/suite.h"
 
 static const char study_text[] =
@@ -20,13 +20,8 @@ static mc_results *results_of(const char *old, const char *new)
 static mc_results *computed(void)
 {
     mc_results *results = results_of("", "");
-    for (mc_task task = {.method = MC_ALL_METHODS, .item = {0, 1}}; task.item.index < 2;
-         task.item.index++) {
-        mc_record record;
-        G_GNUC_UNUSED g_autoptr(GBytes) message =
-            run_task(results->study, &task, NULL, &(mc_task_report){0}, &record);
-        mc_results_add(results, task.item, record.rows, record.length);
-    }
+    for (int s = 0; s < 2; s++)
+        compute_block(results, mc_block_of((mc_work_item){s, 1}));
     return results;
 }
 
@@ -39,8 +34,7 @@ START_TEST(rows_follow_their_scenario_to_its_new_place)
     double mse = mc_rows_measure(rows, "ols", "mse");
     g_autoptr(mc_results) now = results_of("[1, 2]", "[2, 3, 1]");
     ck_assert(mc_results_merge(now, stored, (mc_merge_options){0}, NULL));
-    ck_assert(!mc_results_has(now, (mc_work_item){1, 1}) &&
-              mc_results_has(now, (mc_work_item){2, 1}));
+    ck_assert(!count_rows(now, (mc_work_item){1, 1}) && count_rows(now, (mc_work_item){2, 1}));
     mc_results_read(now, (mc_work_item){0, 1}, rows);
     ck_assert_int_eq(mc_rows_total(rows), total);
     ck_assert_double_eq(mc_rows_measure(rows, "ols", "mse"), mse);
@@ -62,7 +56,7 @@ START_TEST(more_candidates_renumber_the_trials_and_drop_what_rests_on_the_winner
     ck_assert_str_eq(trial[13].settings, "{\"bandwidth\": 0.5}");
     ck_assert(!mc_rows_of(rows, MC_FITS, "smooth", NULL) &&
               !mc_rows_of(rows, MC_PREDICTIONS, "smooth", NULL));
-    ck_assert(mc_rows_count(rows, MC_TESTS) == 0 && mc_rows_have_measure(rows, "ols", "rmse"));
+    ck_assert(mc_rows_count(rows, MC_TESTS) == 0 && mc_rows_find_measure(rows, "ols", "rmse"));
 }
 END_TEST
 
@@ -78,9 +72,12 @@ START_TEST(equal_repeats_collapse_and_unequal_ones_are_refused)
     g_autoptr(mc_results) other = results_of("", "");
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     mc_row_encode(bytes, MC_MEASURES, &(mc_measure_row){"ols", "rmse", -1});
-    mc_results_add(other, (mc_work_item){1, 1}, bytes->data, bytes->len);
+    mc_record record = mc_record_of((mc_work_item){1, 1}, bytes);
+    mc_results_add(other, &record);
     g_autoptr(GError) error = NULL;
-    ck_assert(!mc_results_merge(now, other, (mc_merge_options){0}, &error));
+    ck_assert(mc_results_check_repeats(now, NULL) &&
+              mc_results_merge(now, other, (mc_merge_options){0}, NULL));
+    ck_assert(!mc_results_check_repeats(now, &error));
     ck_assert_str_eq(error->message,
                      "/measures has two different results for replication 1 of d, z=2");
 }

@@ -2,6 +2,7 @@
 #include "common/base/clock.h"
 #include "common/study/load.h"
 #include "coordinator/run/sink.h"
+#include "tests/support/results.h"
 #include "tests/support/suite.h"
 #include "worker/methods/catalogue.h"
 
@@ -40,7 +41,7 @@ static void stop(void)
     mc_sink_free(rig.sink);
     mc_receiver_free(rig.receiver);
     mc_journal_free(rig.journal);
-    mc_results_free(rig.results);
+    mc_results_unref(rig.results);
     g_remove(rig.path);
     g_rmdir(rig.folder);
     g_strfreev(rig.endpoints);
@@ -61,9 +62,10 @@ static GBytes *result(int replication, int rows, guint cut)
         mc_row_encode(encoded, MC_PREDICTIONS,
                       &(mc_prediction_row){"m", row, 1, 2, "", .date = ""});
     GByteArray *message = g_byte_array_new();
-    g_byte_array_append(message, (const guint8 *)&(mc_task_report){.id = (guint64)replication},
-                        sizeof(mc_task_report));
-    mc_record_append(message, &(mc_record){{0, replication}, 0, encoded->data, encoded->len});
+    mc_record record = mc_record_of((mc_work_item){0, replication}, encoded);
+    mc_record_append(message, &record);
+    mc_task_report report = {(guint64)replication, .bytes = message->len};
+    g_byte_array_prepend(message, (const guint8 *)&report, sizeof report);
     return g_byte_array_free_to_bytes(g_byte_array_set_size(message, message->len - cut));
 }
 
@@ -79,15 +81,14 @@ static void pump_until(mc_sender *sender, size_t unacknowledged, double seconds)
 /* A bit for each replication that the journal holds. */
 static int journalled(void)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(rig.path, FALSE, NULL);
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    g_autoptr(FILE) file = fopen(rig.path, "rbe");
     g_autoptr(mc_results) replayed = NULL;
     mc_replay replay;
-    ck_assert(mc_journal_replay(bytes, &mc_worker_catalogue, &replayed, &replay, NULL));
+    ck_assert(mc_journal_replay(file, rig.path, &mc_worker_catalogue, &replayed, &replay, NULL));
     ck_assert(!replay.foreign && replay.damaged == 0);
     int bits = 0;
     for (int r = 1; r <= 9; r++)
-        bits |= mc_results_has(replayed, (mc_work_item){0, r}) << r;
+        bits |= (count_rows(replayed, (mc_work_item){0, r}) > 0) << r;
     return bits;
 }
 

@@ -1,5 +1,5 @@
 #include "coordinator/schedule/scheduler.h"
-#include "tests/support/studies.h"
+#include "tests/support/results.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
@@ -15,12 +15,15 @@ static const char study_text[] =
     "search: {inputs: 2, size: 9}\n";
 
 typedef struct {
-    int pieces, closing; /* the tasks of replications */
-    int threads;         /* that the scheduler is told of */
-    GArray *closed;      /* the work items, in the order of their last tasks */
+    int pieces, closing; /* that were made in replications */
+    int tasks;
+    int most_done;  /* A task then ends early, unless this is 0. */
+    int threads;    /* that the scheduler is told of */
+    GArray *closed; /* the work items, in the order of their last tasks */
 } history;
 
-/* Plays a worker whose tasks each claim to take `seconds`. It sends every result twice. */
+/* Plays a worker whose items and pieces each claim to take `seconds`. It sends every result twice.
+ */
 static void serve(mc_results *results, mc_shard shard, double seconds, history *seen)
 {
     g_autoptr(mc_scheduler) scheduler = mc_scheduler_new(results, shard, MAX(seen->threads, 1));
@@ -29,20 +32,23 @@ static void serve(mc_results *results, mc_shard shard, double seconds, history *
         mc_scheduler_fresh_progress(scheduler);
         ck_assert_int_gt(mc_scheduler_assign(scheduler, 0, 1, 1, batch), 0);
         mc_task task;
-        for (guint at = 0; at < batch->len; at += sizeof task + task.extra_bytes) {
+        for (size_t at = 0; at < batch->len; at += mc_task_bytes(&task)) {
             memcpy(&task, batch->data + at, sizeof task);
+            if (seen->most_done && mc_task_size(&task) > seen->most_done)
+                task = mc_task_take(&task, seen->most_done);
             mc_task_report report;
-            mc_record record;
+            mc_frames records;
             G_GNUC_UNUSED g_autoptr(GBytes) message =
-                run_task(results->study, &task, batch->data + at + sizeof task, &report, &record);
-            report.seconds = seconds;
-            report.piece_seconds = 0;
-            mc_scheduler_accept(scheduler, &report, &record);
-            mc_scheduler_accept(scheduler, &report, &record);
-            if (task.item.replication != MC_SEARCH_ITEM)
-                ++*(mc_task_is_closing(&task) ? &seen->closing : &seen->pieces);
+                run_task(results, &task, batch->data + at + sizeof task, &report, &records);
+            report.seconds = seconds * report.done;
+            report.piece_seconds = mc_task_is_closing(&task) ? 0 : report.seconds;
+            mc_scheduler_accept(scheduler, &report, records);
+            mc_scheduler_accept(scheduler, &report, records);
+            seen->tasks++;
+            if (task.block.first.replication != MC_SEARCH_ITEM)
+                *(mc_task_is_closing(&task) ? &seen->closing : &seen->pieces) += report.done;
             if (seen->closed && mc_task_is_closing(&task))
-                g_array_append_val(seen->closed, task.item);
+                g_array_append_val(seen->closed, task.block.first);
         }
     }
     ck_assert_int_eq(mc_scheduler_fresh_progress(scheduler).items_left, 0);
@@ -106,14 +112,45 @@ START_TEST(pieces_give_the_same_rows_in_tasks_of_their_own)
     history split = {.threads = 2};
     serve(shared, (mc_shard){1, 1}, 10, &split);
     ck_assert_int_eq(split.pieces, 2L * with_pieces[_i].pieces);
-    for (mc_task task = {.item = {0, 1}, .method = MC_ALL_METHODS}; task.item.replication <= 2;
-         task.item.replication++) {
-        mc_record record;
-        G_GNUC_UNUSED g_autoptr(GBytes) message =
-            run_task(whole->study, &task, NULL, &(mc_task_report){0}, &record);
-        mc_results_add(whole, task.item, record.rows, record.length);
-        assert_same_rows(shared, whole, task.item);
-    }
+    compute_block(whole, (mc_block){{0, 1}, 2, 1});
+    for (mc_work_item item = {0, 1}; item.replication <= 2; item.replication++)
+        assert_same_rows(shared, whole, item);
+}
+END_TEST
+
+static const char quick_text[] =
+    "replications: 600\n"
+    "predictions: 7\n"
+    "vary: {n: [5, 12]}\n"
+    "data: {d: {train: $n, test: 2, inputs: {t: 'bernoulli(0.3)'}, mean: t, noise: 'normal(0, "
+    "1)',\n"
+    "           estimands: {t: 1}}}\n"
+    "methods: {ols: {kind: ols}, slope: {kind: regression, estimate: t}}\n";
+
+/* Some of the regressions fail, and so only some replications are alike. */
+START_TEST(quick_replications_go_in_blocks_that_change_no_row)
+{
+    g_autoptr(mc_results) singly = mc_results_new(study_from(quick_text));
+    g_autoptr(mc_results) blocks = mc_results_new(study_from(quick_text));
+    history slow = {0}, quick = {0};
+    serve(singly, (mc_shard){1, 1}, 1, &slow);
+    serve(blocks, (mc_shard){2, 3}, 1e-6, &quick);
+    serve(blocks, (mc_shard){1, 1}, 1e-6, &quick);
+    ck_assert(slow.tasks == 1200 && quick.closing == 1200 && quick.tasks < 1000);
+    for (mc_work_item item = {0, 1}; item.index < 2; item.index++)
+        for (item.replication = 1; item.replication <= 600; item.replication++)
+            assert_same_rows(singly, blocks, item);
+}
+END_TEST
+
+START_TEST(what_a_task_leaves_undone_goes_out_again)
+{
+    g_autoptr(mc_results) results = mc_results_new(study_from(quick_text));
+    history seen = {.most_done = 3};
+    serve(results, (mc_shard){1, 1}, 1e-6, &seen);
+    ck_assert(seen.closing == 1200 && seen.tasks >= 400);
+    g_autoptr(mc_scheduler) finished = mc_scheduler_new(results, (mc_shard){1, 1}, 1);
+    ck_assert(mc_scheduler_is_done(finished));
 }
 END_TEST
 
@@ -159,14 +196,14 @@ START_TEST(a_silent_ranks_tasks_go_to_another)
     mc_task lost, again;
     memcpy(&lost, first->data, sizeof lost);
     memcpy(&again, second->data, sizeof again);
-    ck_assert(mc_items_are_equal(again.item, lost.item) && again.id != lost.id);
-    /* The first rank wakes up, and its result is no longer wanted. */
+    ck_assert(mc_items_are_equal(again.block.first, lost.block.first) && again.id != lost.id);
+    /* The first rank wakes up, and its report no longer counts. */
     mc_task_report report;
-    mc_record record;
+    mc_frames records;
     G_GNUC_UNUSED g_autoptr(GBytes) message =
-        run_task(results->study, &lost, NULL, &report, &record);
-    mc_scheduler_accept(scheduler, &report, &record);
-    ck_assert(!mc_results_has(results, lost.item));
+        run_task(results, &lost, first->data + sizeof lost, &report, &records);
+    mc_scheduler_accept(scheduler, &report, records);
+    ck_assert_int_eq(mc_scheduler_fresh_progress(scheduler).tasks_done, 0);
 }
 END_TEST
 
@@ -177,5 +214,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, pieces_give_the_same_rows_in_tasks_of_their_own, 0,
                         G_N_ELEMENTS(with_pieces));
     tcase_add_test(tests, a_shard_takes_its_own_replications_and_a_second_run_the_rest);
+    tcase_add_test(tests, quick_replications_go_in_blocks_that_change_no_row);
+    tcase_add_test(tests, what_a_task_leaves_undone_goes_out_again);
     tcase_add_test(tests, a_busy_rank_gets_none_of_the_last_tasks);
 }

@@ -28,7 +28,8 @@ static mc_rows *summarise(const mc_estimate *estimates, int count, double level)
     mc_rows *rows = mc_rows_new();
     for (int i = 0; i < count; i++) {
         mc_rows_add(rows, MC_ESTIMATES, &(mc_estimate_row){"m", "e", MC_OK, "", estimates[i]});
-        mc_method_totals_add(totals, rows);
+        mc_method_totals_find(totals, rows, 1);
+        mc_method_totals_add(totals);
         mc_rows_clear(rows);
     }
     mc_method_totals_finish(totals, rows);

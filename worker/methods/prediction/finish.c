@@ -11,7 +11,7 @@ bool mc_prediction_lacks_rows(const mc_method *method, const mc_rows *rows, bool
     if (!fit || !mc_status_has_loss(fit->status))
         return !fit;
     for (const char **measure = method->measures; *measure; measure++)
-        if (!mc_rows_have_measure(rows, method->name, *measure))
+        if (!mc_rows_find_measure(rows, method->name, *measure))
             return true;
     return keeps_predictions && !mc_rows_of(rows, MC_PREDICTIONS, method->name, NULL);
 }
@@ -40,7 +40,7 @@ static void emit_missing_measures(const mc_work *work, const mc_measured_fit *fi
 {
     const char *method = work->method->name;
     for (const char **name = work->method->measures; *name; name++) {
-        if (mc_rows_have_measure(work->rows, method, *name))
+        if (mc_rows_find_measure(work->rows, method, *name))
             continue;
         const mc_measure *measure = mc_fit_measure(*name);
         mc_measure_row row = {method, *name, measure->of_fit(fit)};

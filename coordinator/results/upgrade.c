@@ -1,4 +1,4 @@
-#include "coordinator/store/upgrade.h"
+#include "coordinator/results/upgrade.h"
 
 #include "common/base/named_value.h"
 #include "common/table/pieces.h"
@@ -97,9 +97,10 @@ static void convert_origins(mc_rows *rows, const mc_method *method, const mc_sou
     }
 }
 
-static void upgrade_item(mc_results *results, mc_work_item item, mc_rows *rows)
+static void upgrade_item(mc_excerpt *excerpt, mc_work_item item, mc_rows *rows)
 {
-    mc_results_read(results, item, rows);
+    if (mc_excerpt_decode(excerpt, item, rows).is_complete)
+        return;
     int retired = 0;
     for (mc_table table = MC_COMPUTED_TABLES; table < MC_ITEM_TABLES; table++)
         retired += mc_rows_count(rows, table);
@@ -109,8 +110,8 @@ static void upgrade_item(mc_results *results, mc_work_item item, mc_rows *rows)
         const mc_architecture_row *row = mc_rows_at(rows, MC_SEARCH_PARTS, i);
         add_piece(rows, "", row->number, mc_search_piece(row->widths));
     }
-    const mc_scenario *scenario = mc_item_scenario(results->study, item);
-    for (int m = 0; scenario && m < mc_item_method_count(results->study, item); m++) {
+    const mc_scenario *scenario = mc_item_scenario(excerpt->study, item);
+    for (int m = 0; scenario && m < mc_item_method_count(excerpt->study, item); m++) {
         if (!scenario->method[m])
             continue;
         convert_predictions(rows, scenario->method[m]);
@@ -118,17 +119,23 @@ static void upgrade_item(mc_results *results, mc_work_item item, mc_rows *rows)
         convert_origins(rows, scenario->method[m], scenario->source);
     }
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    mc_rows_encode(rows, bytes);
-    mc_results_drop(results, item);
-    mc_results_add(results, item, bytes->data, bytes->len);
+    for (int i = 0; i < mc_rows_count(rows, MC_PIECES); i++)
+        mc_row_encode(bytes, MC_PIECES, mc_rows_at(rows, MC_PIECES, i));
+    mc_record pieces = mc_record_of(item, bytes);
+    mc_excerpt_add(&pieces, excerpt);
+}
+
+static bool load(G_GNUC_UNUSED const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
+                 G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    for (int i = 0; i < excerpt->items; i++)
+        upgrade_item(excerpt, mc_excerpt_item(excerpt, i), rows);
+    return true;
 }
 
 void mc_results_upgrade(mc_results *results)
 {
-    g_autoptr(mc_rows) rows = mc_rows_new();
-    int last = mc_results_last_replication(results);
-    for (mc_work_item item = {0}; item.replication <= last; item.replication++)
-        for (item.index = 0; mc_item_exists(results->study, item); item.index++)
-            upgrade_item(results, item, rows);
-    results->has_retired_rows = false;
+    static const mc_layer_type layer = {.load = load};
+    mc_results_add_layer(results, &layer, NULL, 0);
 }
