@@ -56,7 +56,9 @@ endif()
 if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -O2)
   sources_in(vector_sources worker/vector)
-  set_property(SOURCE ${vector_sources} worker/model/model.c worker/sources/sample.c
+  sources_in(regression_sources worker/procedures/regression)
+  set_property(SOURCE ${vector_sources} ${regression_sources} worker/linear/basis.c
+                      worker/model/model.c worker/sources/sample.c
                APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
   set_property(SOURCE worker/formula/evaluator.c APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 endif()

@@ -1,28 +1,46 @@
 #include "worker/linear/basis.h"
 
+#include "common/base/scratch.h"
+
 #include <math.h>
 
 static const double least_share_left = 1e-11;
 
-static void remove_first(const mc_design *q, int columns, double *values, double *along)
+/* Takes the columns of Q out of the values, and sets `along` to what it took. Rounding leaves a
+ * trace of those columns, so a second pass follows if the squares that were taken are more than
+ * `most_ratio` times those that are left. Returns the squares that are left. */
+static double remove_columns(const mc_design *q, double *values, double *along, double most_ratio)
 {
-    for (int j = 0; j < columns; j++) {
-        double product = mc_design_dot(q, j, values);
-        q->vectors->add_multiple(-product, mc_design_column(q, j), values, (size_t)q->rows);
-        if (along)
-            along[j] += product;
-    }
+    size_t rows = (size_t)q->rows;
+    mc_design_products(q, values, along);
+    q->vectors->add_columns(-1, q->x, rows, q->columns, along, values);
+    double left = q->vectors->dot(values, values, rows), taken = 0;
+    for (int j = 0; j < q->columns; j++)
+        taken += along[j] * along[j];
+    if (taken <= most_ratio * left)
+        return left;
+    g_autofree double *trace = g_new(double, q->columns);
+    mc_design_products(q, values, trace);
+    q->vectors->add_columns(-1, q->x, rows, q->columns, trace, values);
+    for (int j = 0; j < q->columns; j++)
+        along[j] += trace[j];
+    return q->vectors->dot(values, values, rows);
 }
 
-/* R is stored transposed, so that each of its columns is contiguous. */
+static double *column_of_r(const mc_basis *basis, int column)
+{
+    return basis->r + (size_t)column * basis->q.columns;
+}
+
+/* A column passes its trace on to the later ones. With a ratio of 1 that cannot grow (Daniel,
+ * Gragg, Kaufman and Stewart 1976). */
 int mc_basis_make(mc_basis *basis, mc_design design, const double *norm)
 {
-    *basis = (mc_basis){design, mc_square_new(design.columns)};
+    *basis = (mc_basis){design, g_new(double, (size_t)design.columns *design.columns)};
     for (int j = 0; j < design.columns; j++) {
-        double *column = mc_design_column(&design, j), *r = mc_square_at(basis->r, j, 0);
-        remove_first(&design, j, column, r);
-        remove_first(&design, j, column, r);
-        r[j] = sqrt(mc_design_dot(&design, j, column));
+        mc_design earlier = {design.rows, j, design.x, design.vectors};
+        double *column = mc_design_column(&design, j), *r = column_of_r(basis, j);
+        r[j] = sqrt(remove_columns(&earlier, column, r, 1));
         if (!(r[j] > least_share_left * norm[j]))
             return j;
         double inverse = 1 / r[j];
@@ -35,29 +53,37 @@ int mc_basis_make(mc_basis *basis, mc_design design, const double *norm)
 void mc_basis_clear(mc_basis *basis)
 {
     mc_design_clear(&basis->q);
-    mc_square_clear(&basis->r);
+    g_clear_pointer(&basis->r, g_free);
 }
 
+/* Nothing is built on these values, so they may lose one digit. */
 void mc_basis_remove(const mc_basis *basis, double *values, double *along)
 {
-    remove_first(&basis->q, basis->q.columns, values, along);
+    g_autofree double *unwanted = along ? NULL : g_new(double, basis->q.columns);
+    remove_columns(&basis->q, values, along ? along : unwanted, 100);
 }
 
 void mc_basis_solve(const mc_basis *basis, double *coefficients)
 {
-    for (int j = basis->r.size - 1; j >= 0; j--) {
-        const double *r = mc_square_at(basis->r, j, 0);
+    for (int j = basis->q.columns - 1; j >= 0; j--) {
+        const double *r = column_of_r(basis, j);
         coefficients[j] /= r[j];
-        basis->q.vectors->add_multiple(-coefficients[j], r, coefficients, (size_t)j);
+        for (int i = 0; i < j; i++)
+            coefficients[i] -= coefficients[j] * r[i];
     }
 }
 
+/* The weights are Q times a row of R's inverse, which is zero before its diagonal. */
 void mc_basis_weights(const mc_basis *basis, int column, double *weights)
 {
-    g_autofree double *inverse = g_new0(double, basis->r.size); /* a row of R's inverse */
-    for (int j = column; j < basis->r.size; j++) {
-        const double *r = mc_square_at(basis->r, j, 0);
-        inverse[j] = ((j == column) - basis->q.vectors->dot(r, inverse, (size_t)j)) / r[j];
+    g_auto(mc_scratch) scratch;
+    double *inverse = mc_scratch_open(&scratch, (size_t)basis->q.columns);
+    for (int j = 0; j < basis->q.columns; j++) {
+        const double *r = column_of_r(basis, j);
+        double sum = j == column;
+        for (int i = column; i < j; i++)
+            sum -= r[i] * inverse[i];
+        inverse[j] = j < column ? 0 : sum / r[j];
     }
     mc_design_times(&basis->q, inverse, weights);
 }

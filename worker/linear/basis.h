@@ -1,6 +1,6 @@
 /* An orthonormal basis Q of a design's columns X, with X = QR. It comes from Gram and Schmidt's
- * method, run twice over each column, which is as accurate as Householder's and leaves Q at hand.
- */
+ * method, run again over a column that has lost digits. That is as accurate as Householder's, and
+ * leaves Q at hand. */
 #pragma once
 
 #include "worker/linear/design.h"
@@ -10,7 +10,7 @@
 /* It owns both. */
 typedef struct {
     mc_design q;
-    mc_square r;
+    double *r; /* [column][row], with nothing below its diagonal */
 } mc_basis;
 
 /* Takes the design over. A column is dependent if the earlier ones leave only rounding errors of
@@ -19,7 +19,8 @@ int mc_basis_make(mc_basis *basis, mc_design design, const double *norm);
 void mc_basis_clear(mc_basis *basis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_basis, mc_basis_clear)
 
-/* Turns values into their least-squares residuals. If `along` is not NULL, it gains Q'values. */
+/* Turns values into their least-squares residuals. If `along` is not NULL, it is set to Q'values.
+ */
 void mc_basis_remove(const mc_basis *basis, double *values, double *along);
 
 /* Turns coefficients on Q into coefficients on X. */

@@ -19,16 +19,14 @@ void mc_design_clear(mc_design *design)
 void mc_design_times(const mc_design *design, const double *coefficient, double *sums)
 {
     memset(sums, 0, design->rows * sizeof *sums);
-    for (int j = 0; j < design->columns; j++)
-        if (coefficient[j] != 0)
-            design->vectors->add_multiple(coefficient[j], mc_design_column(design, j), sums,
-                                          (size_t)design->rows);
+    design->vectors->add_columns(1, design->x, (size_t)design->rows, design->columns, coefficient,
+                                 sums);
 }
 
 void mc_design_products(const mc_design *design, const double *values, double *products)
 {
-    for (int j = 0; j < design->columns; j++)
-        products[j] = mc_design_dot(design, j, values);
+    design->vectors->dot_columns(design->x, (size_t)design->rows, design->columns, values,
+                                 products);
 }
 
 mc_square mc_square_new(int size)

@@ -1,21 +1,35 @@
 #include "worker/procedures/estimation.h"
 
-static mc_column_values values_of(const mc_estimation *job, const mc_columns *setting)
+mc_key mc_estimation_key(const mc_estimation *job)
 {
-    guint at = 0;
-    if (g_ptr_array_find(job->method->columns, setting, &at))
-        return job->values[at];
-    return (mc_column_values){{job->rows.rows, .x = job->rows.x}};
+    return mc_method_key(job->request, job->method);
+}
+
+mc_key mc_estimation_shared_key(const mc_estimation *job)
+{
+    return mc_key_with_text(mc_replication_key(job->request), "procedures");
+}
+
+/* Returns NULL if the setting's key was not given. */
+static const mc_column_values *values_of(const mc_estimation *job, const mc_columns *setting)
+{
+    const GPtrArray *columns = job->method->columns;
+    for (guint c = 0; c < columns->len; c++)
+        if (columns->pdata[c] == setting)
+            return &job->values[c];
+    return NULL;
 }
 
 mc_data mc_estimation_numbers(const mc_estimation *job, const mc_columns *setting)
 {
-    return values_of(job, setting).numbers;
+    const mc_column_values *values = values_of(job, setting);
+    return values ? values->numbers : (mc_data){job->rows.rows, .x = job->rows.x};
 }
 
 mc_labels mc_estimation_labels(const mc_estimation *job, const mc_columns *setting)
 {
-    return values_of(job, setting).labels;
+    const mc_column_values *values = values_of(job, setting);
+    return values ? values->labels : (mc_labels){0};
 }
 
 bool mc_estimation_check_target(mc_data rows, const int *number, GError **error)

@@ -6,7 +6,7 @@
 #include "worker/context/context.h"
 #include "worker/data/dataset.h"
 #include "worker/data/labels.h"
-#include "worker/random/stream.h"
+#include "worker/sources/source_type.h"
 
 enum { MC_INTERCEPT = -1 };
 
@@ -28,12 +28,17 @@ typedef struct {
     const mc_column_values *values; /* for each of the method's `columns` */
     const int *estimated;           /* the input of each estimand, or MC_INTERCEPT */
     const double *hypothesis;       /* of each estimand */
-    /* Fits draw from `key`. Splits and resamples draw from `shared_key`, which all the procedures
-     * of a sample have, so that their results are paired. */
-    mc_key key, shared_key;
+    mc_sample_request request;      /* that the sample was drawn for */
     mc_context *context;
     mc_pieces pieces; /* `estimate` has all of them, and none has failed */
 } mc_estimation;
+
+/* The key that the method's own fits draw from. */
+mc_key mc_estimation_key(const mc_estimation *job);
+
+/* The key for splits and resamples. All the procedures of a sample have it, so that their results
+ * are paired. */
+mc_key mc_estimation_shared_key(const mc_estimation *job);
 
 /* The values of the columns that a setting holds. There are no columns if its key was not given. */
 mc_data mc_estimation_numbers(const mc_estimation *job, const mc_columns *setting);

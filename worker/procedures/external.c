@@ -47,7 +47,8 @@ static bool estimate(const mc_estimation *job, mc_estimates *result, GError **er
     mc_memory_file_add_path(members, "train", train);
     mc_request_add_objective(job->rows.objective, members);
     describe_estimands(job, members);
-    mc_request request = {members, job->key, .most_bytes = 1000 * (size_t)method->estimands,
+    mc_request request = {members, mc_estimation_key(job),
+                          .most_bytes = 1000 * (size_t)method->estimands,
                           .example = "{\"id\": 7, \"estimates\": {\"NAME\": {\"estimate\": 0.5}}}"};
     g_autoptr(json_t) answer = mc_program_ask(job->settings, request, job->context, error);
     if (!answer)

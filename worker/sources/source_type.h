@@ -34,6 +34,12 @@ static inline mc_key mc_replication_key(mc_sample_request request)
     return mc_key_with_number(key, (uint64_t)request.replication);
 }
 
+/* The root of all that is random in a method's fits. */
+static inline mc_key mc_method_key(mc_sample_request request, const mc_method *method)
+{
+    return mc_key_with_text(mc_key_with_text(mc_replication_key(request), "method"), method->name);
+}
+
 /* The caller frees the sample. */
 mc_sample *mc_source_draw(mc_sample_request request, mc_context *context);
 

@@ -194,8 +194,7 @@ mc_work *mc_workspace_work(mc_workspace *workspace, mc_work_item item, int m)
 
 mc_key mc_work_key(const mc_work *work)
 {
-    mc_key key = mc_replication_key(mc_workspace_request(work->workspace, work->item));
-    return mc_key_with_text(mc_key_with_text(key, "method"), work->method->name);
+    return mc_method_key(mc_workspace_request(work->workspace, work->item), work->method);
 }
 
 void mc_work_list_numbered_pieces(mc_work *work, GArray *missing)

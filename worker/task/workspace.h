@@ -99,7 +99,6 @@ static inline bool mc_work_keeps_predictions(const mc_work *work)
     return mc_item_keeps_predictions(work->workspace->study, work->item);
 }
 
-/* The root of all that is random in the method's fits. */
 mc_key mc_work_key(const mc_work *work);
 
 /* This serves as `list_pieces` for a method whose pieces are numbered from 1, and rest on no other.

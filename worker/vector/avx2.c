@@ -7,6 +7,12 @@ typedef uint64_t words __attribute__((vector_size(32), aligned(8), may_alias));
 
 enum { LANES = 4 };
 
+static inline vec vec_load_first(const double *from, size_t count)
+{
+    words wanted = (words){0, 1, 2, 3} - count; /* Their sign bits are set. */
+    return _mm256_maskload_pd(from, (__m256i)wanted);
+}
+
 static inline vec vec_fma(vec a, vec b, vec c)
 {
     return _mm256_fmadd_pd(a, b, c);

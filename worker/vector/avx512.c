@@ -7,6 +7,11 @@ typedef uint64_t words __attribute__((vector_size(64), aligned(8), may_alias));
 
 enum { LANES = 8 };
 
+static inline vec vec_load_first(const double *from, size_t count)
+{
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+}
+
 static inline vec vec_fma(vec a, vec b, vec c)
 {
     return _mm512_fmadd_pd(a, b, c);

@@ -134,25 +134,84 @@ static void sweep(double *matrix, int rows, size_t stride, int pivot)
     pivot_row[pivot] = inverse;
 }
 
-/* Element i goes to chain i mod 16, and the chains are joined in pairs. */
-static double dot(const double *a, const double *b, size_t count)
+/* Adding each of up to 8 values to its partner, from the last on, folds them in half again and
+ * again. */
+static inline int partner_of(int place)
 {
-    enum { CHAINS = 2 * MC_DOUBLE_LANES };
-    vec sum[CHAINS / LANES] = {0};
+    return place - (place >= 4 ? 4 : place >= 2 ? 2 : 1);
+}
+
+/* Element i goes to chain i mod 16, and the chains are joined in pairs. */
+static inline double dot(const double *a, const double *b, size_t count)
+{
+    enum { CHAINS = 2 * MC_DOUBLE_LANES, VECTORS = CHAINS / LANES };
+    vec sum[VECTORS] = {0};
     size_t i = 0;
     for (; i + CHAINS <= count; i += CHAINS) {
         UNROLLED
-        for (size_t v = 0; v < CHAINS / LANES; v++)
+        for (size_t v = 0; v < VECTORS; v++)
             sum[v] = vec_fma(vec_load(a + i + v * LANES), vec_load(b + i + v * LANES), sum[v]);
     }
-    double chain[CHAINS];
     UNROLLED
-    for (size_t v = 0; v < CHAINS / LANES; v++)
-        vec_store(chain + v * LANES, sum[v]);
-    for (size_t c = 0; i + c < count; c++)
-        chain[c] = fma(a[i + c], b[i + c], chain[c]);
-    for (int half = CHAINS / 2; half > 0; half /= 2)
-        for (int c = 0; c < half; c++)
-            chain[c] += chain[c + half];
-    return chain[0];
+    for (size_t v = 0; v < VECTORS; v++, i += LANES) {
+        if (i + LANES <= count)
+            sum[v] = vec_fma(vec_load(a + i), vec_load(b + i), sum[v]);
+        else if (i < count)
+            sum[v] =
+                vec_fma(vec_load_first(a + i, count - i), vec_load_first(b + i, count - i), sum[v]);
+    }
+    UNROLLED
+    for (int v = VECTORS - 1; v > 0; v--)
+        sum[partner_of(v)] += sum[v];
+    double chain[LANES];
+    vec_store(chain, sum[0]);
+    UNROLLED
+    for (int lane = LANES - 1; lane > 0; lane--)
+        chain[partner_of(lane)] += chain[lane];
+    return chain[0] + 0; /* Whether a sum of zeros is negative must not depend on the lanes. */
+}
+
+static void dot_columns(const double *x, size_t rows, int columns, const double *values,
+                        double *products)
+{
+    for (int j = 0; j < columns; j++)
+        products[j] = dot(x + j * rows, values, rows);
+}
+
+enum { COLUMNS_AT_ONCE = 4 };
+
+/* `count` is a constant at each call. */
+static inline void add_some_columns(const double *const *column, const double *weight, int count,
+                                    double *restrict y, size_t rows)
+{
+    size_t i = 0;
+    for (; i + LANES <= rows; i += LANES) {
+        vec sum = vec_load(y + i);
+        for (int c = 0; c < count; c++)
+            sum = vec_fma(vec_splat(weight[c]), vec_load(column[c] + i), sum);
+        vec_store(y + i, sum);
+    }
+    for (size_t left = rows % LANES; left > 0; left--, i++)
+        for (int c = 0; c < count; c++)
+            y[i] = fma(weight[c], column[c][i], y[i]);
+}
+
+static void add_columns(double factor, const double *x, size_t rows, int columns,
+                        const double *weight, double *y)
+{
+    const double *column[COLUMNS_AT_ONCE];
+    double own[COLUMNS_AT_ONCE];
+    for (int j = 0; j < columns;) {
+        int count = 0;
+        for (; j < columns && count < COLUMNS_AT_ONCE; j++) {
+            if (weight[j] == 0)
+                continue;
+            column[count] = x + j * rows;
+            own[count++] = factor * weight[j];
+        }
+        UNROLLED
+        for (int constant = 1; constant <= COLUMNS_AT_ONCE; constant++)
+            if (count == constant)
+                add_some_columns(column, own, constant, y, rows);
+    }
 }

@@ -34,6 +34,12 @@ typedef struct {
     double (*dot)(const double *a, const double *b, size_t count);
     /* Adds factor * x to y. */
     void (*add_multiple)(double factor, const double *x, double *y, size_t count);
+    /* These take a matrix that is stored column by column. One sets x'values, and the other adds
+     * factor * x * weight to y, in the order of the columns whose weight is not zero. */
+    void (*dot_columns)(const double *x, size_t rows, int columns, const double *values,
+                        double *products);
+    void (*add_columns)(double factor, const double *x, size_t rows, int columns,
+                        const double *weight, double *y);
     /* Writes columns into a matrix that is stored row by row. */
     void (*interleave)(const double *const *column, int columns, int rows, double *to);
     /* Whether no value is NaN, or further from 0 than the limit. */

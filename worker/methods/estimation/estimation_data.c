@@ -1,17 +1,24 @@
 #include "worker/methods/estimation/estimation_data.h"
 
+#include "common/base/named_value.h"
 #include "worker/methods/estimation/setup.h"
 
 #include <gsl/gsl_sort_int.h>
 #include <math.h>
 
 typedef struct {
-    const mc_scenario *scenario;
+    const mc_work *work;
     const mc_sample *sample;
-    const size_t *order; /* the sample's row for each of the procedure's */
+    int rows; /* A procedure gets the first so many. */
     GPtrArray *arrays;
-    GError *missing; /* the first value that was found missing */
+    const size_t *order; /* the sample's row for each of the procedure's, or NULL if they agree */
+    GError *missing;     /* the first value that was found missing */
 } copier;
+
+typedef struct {
+    const double *first;
+    size_t stride;
+} column;
 
 static void *allocate(copier *from, size_t count, size_t size)
 {
@@ -20,171 +27,211 @@ static void *allocate(copier *from, size_t count, size_t size)
     return array;
 }
 
-/* A split shuffles the rows, and groups are gathered, and either would spoil a time series. */
-static const size_t *order_by_number(copier *from)
+/* A split shuffles the rows, and groups are gathered, and either would spoil a time series. Sets
+ * the order, and returns the numbers in it. */
+static const int *order_by_number(copier *from)
 {
-    size_t rows = (size_t)from->sample->train, *order = allocate(from, rows, sizeof *order);
-    bool is_sorted = true;
-    for (size_t row = 0; row < rows; row++) {
-        order[row] = row;
-        is_sorted =
-            is_sorted && (row == 0 || from->sample->number[row - 1] < from->sample->number[row]);
-    }
-    if (!is_sorted)
-        gsl_sort_int_index(order, from->sample->number, 1, rows);
-    return order;
+    const int *given = from->sample->number;
+    size_t rows = (size_t)from->rows, rising = 1;
+    while (rising < rows && given[rising - 1] < given[rising])
+        rising++;
+    if (rising >= rows)
+        return given;
+    size_t *order = allocate(from, rows, sizeof *order);
+    int *number = allocate(from, rows, sizeof *number);
+    gsl_sort_int_index(order, given, 1, rows);
+    for (size_t row = 0; row < rows; row++)
+        number[row] = given[order[row]];
+    from->order = order;
+    return number;
 }
 
-static void copy_values(const copier *from, const double *source, size_t source_stride, double *to,
-                        size_t stride)
+static double value_at(const copier *from, column values, size_t row)
 {
-    for (size_t row = 0; row < (size_t)from->sample->train; row++)
-        to[row * stride] = source[from->order[row] * source_stride];
+    return values.first[(from->order ? from->order[row] : row) * values.stride];
 }
 
-static void copy_derived(copier *from, int column, double *to, size_t stride)
+/* Notes the first value that a derived column lacks. */
+static column column_at(copier *from, int position)
 {
     const mc_sample *sample = from->sample;
-    const double *values = sample->derived + (size_t)column * (sample->train + sample->test);
-    copy_values(from, values, 1, to, stride);
-    for (int row = 0; row < sample->train && !from->missing; row++)
-        if (!(fabs(values[row]) <= MC_MAX_MAGNITUDE))
-            mc_error_set(&from->missing, MC_FAILED,
-                         "%.60s has no finite value in row %d; look for a missing value, or a "
-                         "function outside its domain",
-                         from->scenario->derived.column[column].formula->text, sample->number[row]);
+    if (position < sample->inputs)
+        return (column){sample->x + position, (size_t)sample->inputs};
+    size_t derived = (size_t)(position - sample->inputs), row = 0;
+    const double *values = sample->derived + derived * (sample->train + sample->test);
+    if (from->missing || from->work->context->kernel->vectors->are_within(
+                             values, (size_t)from->rows, MC_MAX_MAGNITUDE))
+        return (column){values, 1};
+    while (fabs(values[row]) <= MC_MAX_MAGNITUDE)
+        row++;
+    mc_error_set(&from->missing, MC_FAILED,
+                 "%.60s has no finite value in row %d; look for a missing value, or a "
+                 "function outside its domain",
+                 from->work->scenario->derived.column[derived].formula->text, sample->number[row]);
+    return (column){values, 1};
+}
+
+static bool are_the_inputs(const copier *from, const mc_columns *columns, const bool *is_reversed)
+{
+    for (int i = 0; i < columns->count; i++)
+        if (columns->position[i] != i || (is_reversed && is_reversed[i]))
+            return false;
+    return columns->count == from->sample->inputs && !from->order;
 }
 
 /* `is_reversed` flags the dummies whose 0s and 1s change places, and may be NULL. */
-static mc_data columns_of(copier *from, const mc_columns *columns, const bool *is_reversed)
+static const double *numbers_of(copier *from, const mc_columns *columns, const bool *is_reversed)
 {
-    const mc_sample *sample = from->sample;
-    size_t rows = (size_t)sample->train, count = (size_t)columns->count;
+    if (are_the_inputs(from, columns, is_reversed))
+        return from->sample->x;
+    size_t rows = (size_t)from->rows, count = (size_t)columns->count;
     double *x = allocate(from, rows * count, sizeof *x);
     for (size_t i = 0; i < count; i++) {
-        int position = columns->position[i];
-        if (position >= sample->inputs) {
-            copy_derived(from, position - sample->inputs, x + i, count);
-            continue;
-        }
-        copy_values(from, sample->x + position, (size_t)sample->inputs, x + i, count);
+        column values = column_at(from, columns->position[i]);
+        for (size_t row = 0; row < rows; row++)
+            x[row * count + i] = value_at(from, values, row);
         for (size_t row = 0; is_reversed && is_reversed[i] && row < rows; row++)
             x[row * count + i] = 1 - x[row * count + i];
     }
-    return (mc_data){sample->train, columns->count, x, .input_names = columns->name};
+    return x;
 }
 
-static const double *sample_values(copier *from, const double *source)
+static const double *in_order(copier *from, const double *source)
 {
-    double *values = source ? allocate(from, (size_t)from->sample->train, sizeof *values) : NULL;
-    if (values)
-        copy_values(from, source, 1, values, 1);
+    if (!source || !from->order)
+        return source;
+    double *values = allocate(from, (size_t)from->rows, sizeof *values);
+    for (int row = 0; row < from->rows; row++)
+        values[row] = source[from->order[row]];
     return values;
 }
 
 static mc_labels labels_of(copier *from, const double *values)
 {
-    mc_labels labels = mc_labels_of(from->missing ? NULL : values, from->sample->train);
+    if (!values || from->missing)
+        return (mc_labels){0};
+    mc_labels labels = mc_labels_of(values, from->rows);
     g_ptr_array_add(from->arrays, labels.of_row);
     return labels;
 }
 
 /* Summing the differences from the first row keeps a constant exact. */
-static double mean_of_column(mc_data data, int column)
+static double mean_of(const copier *from, column values)
 {
-    const double *values = data.x + column;
-    double sum = 0;
-    for (size_t row = 0; row < (size_t)data.rows; row++)
-        sum += values[row * data.inputs] - values[0];
-    return values[0] + sum / data.rows;
+    double first = value_at(from, values, 0), sum = 0;
+    for (size_t row = 0; row < (size_t)from->rows; row++)
+        if (value_at(from, values, row) != first)
+            sum += value_at(from, values, row) - first;
+    return isfinite(first) ? first + sum / from->rows : NAN;
 }
 
-static mc_column_values *values_of(copier *from, const mc_method *method)
+/* Of the truths, only the means are needed. */
+static void fill_values(mc_estimation_data *data, copier *from)
 {
+    const mc_method *method = from->work->method;
     const mc_procedure_setup *setup = method->state;
-    mc_column_values *values = allocate(from, method->columns->len, sizeof *values);
     for (guint c = 0; c < method->columns->len; c++) {
         const mc_columns *columns = method->columns->pdata[c];
-        values[c] = (mc_column_values){
-            columns_of(from, columns, columns == &method->inputs ? setup->is_reversed : NULL)};
+        if (columns == &setup->truths) {
+            for (int e = 0; e < method->estimands; e++)
+                data->truth[e] = mean_of(from, column_at(from, columns->position[e]));
+            continue;
+        }
+        mc_data *numbers = &data->values[c].numbers;
+        numbers->rows = from->rows;
+        numbers->x =
+            numbers_of(from, columns, columns == &method->inputs ? setup->is_reversed : NULL);
         if (columns->role == MC_FOR_LABELS)
-            values[c].labels = labels_of(from, values[c].numbers.x);
+            data->values[c].labels = labels_of(from, numbers->x);
     }
-    return values;
 }
 
-static void fill_job(mc_estimation_data *data, mc_work *work, copier *from)
+static void fill_job(mc_estimation_data *data, const mc_work *work, const mc_sample *sample)
+{
+    const mc_method *method = work->method;
+    int rows = sample->train + (work->scenario->source->procedures_see_all ? sample->test : 0);
+    copier from = {work, sample, rows, data->arrays};
+    mc_estimation *job = &data->job;
+    job->request = mc_workspace_request(work->workspace, work->item);
+    job->pieces = (mc_pieces){0};
+    job->number = order_by_number(&from);
+    fill_values(data, &from);
+    job->group = labels_of(&from, in_order(&from, sample->group));
+    job->rows.rows = rows;
+    job->rows.x = mc_estimation_numbers(job, &method->inputs).x;
+    job->rows.y = in_order(&from, sample->y);
+    job->rows.class_names = (const char *const *)sample->class_names;
+    job->rows.objective = mc_sample_objective(sample, method->objective);
+    for (int e = 0; e < method->estimands; e++)
+        data->hypothesis[e] = isnan(method->hypothesis) ? data->truth[e] : method->hypothesis;
+    data->problem = from.missing;
+}
+
+/* Fills in all that is the same for every sample. */
+static mc_estimation_data *new_data(const mc_work *work)
 {
     const mc_method *method = work->method;
     const mc_procedure_setup *setup = method->state;
-    const mc_sample *sample = from->sample;
-    int *number = allocate(from, (size_t)sample->train, sizeof *number);
-    for (int row = 0; row < sample->train; row++)
-        number[row] = sample->number[from->order[row]];
-    double *hypothesis = allocate(from, (size_t)method->estimands, sizeof *hypothesis);
-    mc_key key = mc_replication_key(mc_workspace_request(work->workspace, work->item));
-    mc_estimation *job = &data->job;
-    *job = (mc_estimation){.method = method,
-                           .scenario = from->scenario,
-                           .settings = setup->settings,
-                           .number = number,
-                           .values = values_of(from, method),
-                           .estimated = setup->estimated,
-                           .hypothesis = hypothesis,
-                           .key = mc_work_key(work),
-                           .shared_key = mc_key_with_text(key, "procedures"),
-                           .context = work->context};
-    job->group = labels_of(from, sample_values(from, sample->group));
-    job->rows = mc_estimation_numbers(job, &method->inputs);
-    job->rows.y = sample_values(from, sample->y);
-    job->rows.dependence = from->scenario->dependence;
-    job->rows.target_name = from->scenario->target_name;
-    job->rows.class_names = (const char *const *)sample->class_names;
-    job->rows.objective = mc_sample_objective(sample, method->objective);
-    for (int e = 0; e < method->estimands; e++) {
-        if (setup->truths.names)
-            data->truth[e] = mean_of_column(mc_estimation_numbers(job, &setup->truths), e);
-        hypothesis[e] = isnan(method->hypothesis) ? data->truth[e] : method->hypothesis;
+    mc_estimation_data *data = g_new(mc_estimation_data, 1);
+    *data =
+        (mc_estimation_data){.truth = g_new(double, method->estimands),
+                             .result = {g_new(mc_estimate, method->estimands), g_string_new(NULL),
+                                        g_array_new(FALSE, FALSE, sizeof(mc_named_value))},
+                             .hypothesis = g_new(double, method->estimands),
+                             .values = g_new(mc_column_values, method->columns->len),
+                             .arrays = g_ptr_array_new_with_free_func(g_free)};
+    for (guint c = 0; c < method->columns->len; c++) {
+        const mc_columns *columns = method->columns->pdata[c];
+        data->values[c] =
+            (mc_column_values){{.inputs = columns->count, .input_names = columns->name}};
     }
+    data->job = (mc_estimation){.method = method,
+                                .scenario = work->scenario,
+                                .settings = setup->settings,
+                                .values = data->values,
+                                .estimated = setup->estimated,
+                                .hypothesis = data->hypothesis,
+                                .context = work->context};
+    data->job.rows = mc_estimation_numbers(&data->job, &method->inputs);
+    data->job.rows.dependence = work->scenario->dependence;
+    data->job.rows.target_name = work->scenario->target_name;
+    return data;
 }
 
-static void free_data(gpointer kept)
+static void free_data(gpointer lasting)
 {
-    mc_estimation_data *data = kept;
+    mc_estimation_data *data = lasting;
+    g_free(data->truth);
+    g_free(data->result.estimate);
+    g_string_free(data->result.note, TRUE);
+    g_array_unref(data->result.measures);
+    g_free(data->hypothesis);
+    g_free(data->values);
     g_ptr_array_unref(data->arrays);
-    g_clear_error(&data->problem);
     g_free(data);
 }
 
-/* The result borrows its arrays. A procedure gets its training rows. */
-static mc_sample sample_seen_by(mc_work *work)
+static void end_replication(gpointer kept)
 {
-    mc_sample seen = *mc_work_sample(work);
-    if (work->scenario->source->procedures_see_all) {
-        seen.train += seen.test;
-        seen.test = 0;
-    }
-    return seen;
+    mc_estimation_data *data = kept;
+    g_ptr_array_set_size(data->arrays, 0);
+    g_clear_error(&data->problem);
 }
 
 mc_estimation_data *mc_estimation_data_of(mc_work *work)
 {
     if (work->kept)
         return work->kept;
-    const mc_sample seen = sample_seen_by(work), *sample = &seen;
-    mc_estimation_data *data = work->kept = g_new0(mc_estimation_data, 1);
-    work->release = free_data;
-    data->arrays = g_ptr_array_new_full(16, g_free);
-    copier from = {work->scenario, sample, .arrays = data->arrays};
-    data->truth = allocate(&from, (size_t)work->method->estimands, sizeof(double));
+    const mc_sample *sample = mc_work_sample(work);
+    if (!work->lasting->object)
+        *work->lasting = (mc_lasting){work->method, new_data(work), free_data};
+    mc_estimation_data *data = work->kept = work->lasting->object;
+    work->release = end_replication;
     for (int e = 0; e < work->method->estimands; e++)
         data->truth[e] = NAN;
-    if (sample->problem) {
+    if (sample->problem)
         mc_error_set(&data->problem, MC_FAILED, "%s", sample->problem);
-        return data;
-    }
-    from.order = order_by_number(&from);
-    fill_job(data, work, &from);
-    data->problem = from.missing;
+    else
+        fill_job(data, work, sample);
     return data;
 }

@@ -85,11 +85,11 @@ static bool emit_estimates(mc_work *work, const mc_estimates *result, const GErr
 {
     const mc_method *method = work->method;
     bool any = false;
-    g_autofree char *message =
-        mc_text_clip(failure ? failure->message : result->note->str, MC_MAX_MESSAGE_BYTES);
+    const char *message = failure ? failure->message : result->note->str;
+    g_autofree char *clipped = *message ? mc_text_clip(message, MC_MAX_MESSAGE_BYTES) : NULL;
     for (int e = 0; e < method->estimands; e++) {
         mc_estimate_row row = {method->name, method->estimand[e].name,
-                               failure ? MC_FIT_FAILED : MC_OK, message,
+                               failure ? MC_FIT_FAILED : MC_OK, clipped ? clipped : "",
                                failure ? unknown : result->estimate[e]};
         row.value.truth = mc_estimation_data_of(work)->truth[e];
         if (mc_rows_estimate(work->rows, row.method, row.estimand))
@@ -103,13 +103,13 @@ static bool emit_estimates(mc_work *work, const mc_estimates *result, const GErr
 static void finish(mc_work *work)
 {
     const mc_method *method = work->method;
-    g_autofree mc_estimate *values = g_new(mc_estimate, method->estimands);
-    for (int e = 0; e < method->estimands; e++)
-        values[e] = unknown;
-    g_autoptr(GString) note = g_string_new(NULL);
-    g_autoptr(GArray) measures = g_array_new(FALSE, FALSE, sizeof(mc_named_value));
     g_autoptr(GByteArray) details = mc_work_keeps_predictions(work) ? g_byte_array_new() : NULL;
-    mc_estimates result = {values, note, measures, details};
+    mc_estimates result = mc_estimation_data_of(work)->result;
+    for (int e = 0; e < method->estimands; e++)
+        result.estimate[e] = unknown;
+    g_string_truncate(result.note, 0);
+    g_array_set_size(result.measures, 0);
+    result.details = details;
     g_autoptr(GError) failure = NULL;
     mc_estimation *job = prepare(work, false, &failure);
     if (job)
@@ -123,7 +123,7 @@ static void finish(mc_work *work)
         mc_warn(&work->context->log, "%s could not repeat its estimate of replication %d: %s",
                 method->name, work->item.replication, failure->message);
     if (!failure && !mc_rows_of(work->rows, MC_ESTIMATES, method->name, NULL))
-        mc_own_measures_emit(work, measures);
+        mc_own_measures_emit(work, result.measures);
     /* A dry run's estimates may fail for want of training, and its rows must still have their
      * size. */
     if (details && (!failure || work->context->dry_run))

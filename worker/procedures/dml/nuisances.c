@@ -39,7 +39,7 @@ static int *deal(const mc_estimation *job, mc_nuisance_fit fit, const double *st
     int folds = fit.folds;
     bool has_strata = mc_first_not_binary(strata, job->rows.rows) < 0;
     g_auto(mc_units) units = mc_units_of(mc_kept_together(job), job->rows.rows);
-    mc_key key = mc_key_with_text(job->shared_key, "folds");
+    mc_key key = mc_key_with_text(mc_estimation_shared_key(job), "folds");
     mc_stream stream;
     mc_stream_open(&stream, mc_key_with_number(key, (uint64_t)fit.repeat), 0);
     g_autofree int *shuffled = g_new(int, units.count);
@@ -166,8 +166,8 @@ GBytes *mc_nuisance_predict(const mc_estimation *job, mc_nuisance_fit fit, GErro
     g_auto(mc_cross_fit_result) crossed = {0};
     if (isnan(constant)) {
         mc_learner learner = mc_tuned_learner(&settings_of(job)->learner[nuisance.role]);
-        mc_key key =
-            mc_key_with_number(mc_key_with_text(job->key, nuisance.name), (uint64_t)fit.repeat);
+        mc_key key = mc_key_with_number(mc_key_with_text(mc_estimation_key(job), nuisance.name),
+                                        (uint64_t)fit.repeat);
         crossed = mc_cross_fit(&learner, rows.data,
                                (mc_folds){fit.folds, fit.fold, fit.fold + 1, may_train}, key,
                                job->context);
@@ -197,7 +197,7 @@ bool mc_nuisance_check_learner(const mc_estimation *job, mc_dml_role role, int f
         return mc_refuse(error, "there are no controls to learn from; use `kind: regression`");
     mc_candidate_request request = {folds > 1 ? rows - rows / folds : rows, MAX(controls, 1), true};
     g_autoptr(mc_candidate_set) set =
-        mc_candidate_set_new(spec, "", request, job->key, job->context, error);
+        mc_candidate_set_new(spec, "", request, mc_estimation_key(job), job->context, error);
     return set && mc_selection_check(spec, error) &&
            mc_estimation_check_target(target, job->number, error);
 }

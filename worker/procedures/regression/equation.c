@@ -6,8 +6,8 @@
 
 static double *sizes_of(mc_labels labels, int rows)
 {
-    double *size = g_new0(double, labels.count + 1);
-    for (int row = 0; labels.count > 0 && row < rows; row++)
+    double *size = g_new0(double, labels.count);
+    for (int row = 0; row < rows; row++)
         size[labels.of_row[row]]++;
     return size;
 }
@@ -26,50 +26,65 @@ static void absorb(mc_labels labels, double *columns, int count, int rows)
     }
 }
 
-/* A design while its columns are gathered. */
+typedef struct {
+    const char *name;
+    const double *first;
+    size_t stride;
+} source;
+
+/* A design, and what is known of each of its columns. */
 typedef struct {
     mc_design design;
-    double *norm; /* of each column, before fixed effects are taken out */
-    const char **name;
+    double *norm; /* before fixed effects are taken out */
+    source *from;
 } gathered;
 
 static void gathered_clear(gathered *g)
 {
     mc_design_clear(&g->design);
     g_free(g->norm);
-    g_free(g->name);
+    g_free(g->from);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gathered, gathered_clear)
 
-static void add_column(gathered *g, const char *name, const double *values, size_t stride)
+/* The sources lie row by row, so a few rows at a time stay in the cache for all the columns. */
+static void fill_columns(const mc_design *design, const source *from)
 {
-    int j = g->design.columns++;
-    double *column = mc_design_column(&g->design, j);
-    for (size_t row = 0; row < (size_t)g->design.rows; row++)
-        column[row] = values[row * stride];
-    g->norm[j] = sqrt(mc_design_dot(&g->design, j, column));
-    g->name[j] = name;
+    enum { ROWS_AT_ONCE = 128 };
+    for (size_t first = 0; first < (size_t)design->rows; first += ROWS_AT_ONCE) {
+        size_t end = MIN(first + ROWS_AT_ONCE, (size_t)design->rows);
+        for (int j = 0; j < design->columns; j++) {
+            double *restrict column = mc_design_column(design, j);
+            for (size_t row = first; row < end; row++)
+                column[row] = from[j].first[row * from[j].stride];
+        }
+    }
 }
 
 /* In the first stage, the instruments stand in place of the endogenous inputs. */
 static gathered gather(const mc_equation *equation, bool first_stage,
                        const mc_vector_kernel *vectors)
 {
+    static const double one = 1;
     const mc_regression_data *data = equation->data;
-    mc_data x = data->rows, z = data->instruments;
-    int room = 1 + x.inputs + z.inputs;
-    gathered g = {mc_design_new(x.rows, room, vectors), g_new(double, room),
-                  g_new(const char *, room)};
-    g.design.columns = 0;
+    const mc_data *x = &data->rows, *z = &data->instruments;
+    source *from = g_new(source, 1 + x->inputs + z->inputs);
+    int columns = 0;
     if (equation->intercepts)
-        add_column(&g, "the intercept", &(double){1}, 0);
-    for (int i = 0; i < x.inputs; i++)
+        from[columns++] = (source){"the intercept", &one, 0};
+    for (int i = 0; i < x->inputs; i++)
         if (!first_stage || !data->is_endogenous[i])
-            add_column(&g, x.input_names[i], x.x + i, (size_t)x.inputs);
-    for (int i = 0; first_stage && i < z.inputs; i++)
-        add_column(&g, z.input_names[i], z.x + i, (size_t)z.inputs);
-    absorb(data->absorbed, g.design.x, g.design.columns, x.rows);
+            from[columns++] = (source){x->input_names[i], x->x + i, (size_t)x->inputs};
+    for (int i = 0; first_stage && i < z->inputs; i++)
+        from[columns++] = (source){z->input_names[i], z->x + i, (size_t)z->inputs};
+    gathered g = {{x->rows, columns, g_new(double, (size_t)x->rows *columns), vectors},
+                  g_new(double, columns),
+                  from};
+    fill_columns(&g.design, from);
+    for (int j = 0; j < columns; j++)
+        g.norm[j] = sqrt(mc_design_dot(&g.design, j, mc_design_column(&g.design, j)));
+    absorb(data->absorbed, g.design.x, columns, x->rows);
     return g;
 }
 
@@ -77,6 +92,11 @@ static mc_design copy_of(mc_design design)
 {
     design.x = g_memdup2(design.x, (size_t)design.rows * design.columns * sizeof(double));
     return design;
+}
+
+static mc_design take(mc_design *design)
+{
+    return (mc_design){design->rows, design->columns, g_steal_pointer(&design->x), design->vectors};
 }
 
 static bool span(const mc_equation *equation, const gathered *g, mc_design design, mc_basis *basis,
@@ -87,7 +107,8 @@ static bool span(const mc_equation *equation, const gathered *g, mc_design desig
            mc_fail(
                error,
                "a singular design: %.60s is constant, or collinear with the columns before it%s",
-               g->name[dependent], equation->data->absorbed.count ? " and the fixed effects" : "");
+               g->from[dependent].name,
+               equation->data->absorbed.count ? " and the fixed effects" : "");
 }
 
 static bool project_on_instruments(mc_equation *equation, const gathered *second, GError **error)
@@ -95,7 +116,7 @@ static bool project_on_instruments(mc_equation *equation, const gathered *second
     const mc_design *inputs = &second->design;
     g_auto(gathered) first = gather(equation, true, inputs->vectors);
     g_auto(mc_basis) instruments = {0};
-    if (!span(equation, &first, copy_of(first.design), &instruments, error))
+    if (!span(equation, &first, take(&first.design), &instruments, error))
         return false;
     mc_design fitted = copy_of(*inputs);
     g_autofree double *along = g_new(double, instruments.q.columns);
@@ -121,9 +142,9 @@ static void solve_least_squares(mc_equation *equation)
     g_autofree double *copy = inputs->x ? g_memdup2(equation->residual, rows * sizeof *copy) : NULL;
     mc_basis_remove(&equation->basis, copy ? copy : equation->residual, equation->coefficient);
     mc_basis_solve(&equation->basis, equation->coefficient);
-    for (int j = 0; j < inputs->columns; j++)
-        inputs->vectors->add_multiple(-equation->coefficient[j], mc_design_column(inputs, j),
-                                      equation->residual, rows);
+    if (inputs->x)
+        inputs->vectors->add_columns(-1, inputs->x, rows, inputs->columns, equation->coefficient,
+                                     equation->residual);
 }
 
 static bool maximise_likelihood(mc_equation *equation, const gathered *g, GError **error)
@@ -160,14 +181,16 @@ bool mc_equation_fit(mc_equation *equation, const mc_regression_data *data, bool
 {
     int rows = data->rows.rows;
     *equation = (mc_equation){data, rows, intercept && data->absorbed.count == 0,
-                              .coefficient = g_new0(double, data->rows.inputs + 1),
+                              .coefficient = g_new(double, data->rows.inputs + 1),
                               .residual = g_memdup2(data->rows.y, rows * sizeof(double))};
     int coefficients = equation->intercepts + data->rows.inputs + data->absorbed.count;
     if (coefficients >= rows)
         return mc_fail(error, "a singular design: %d coefficients need more than %d rows",
                        coefficients, rows);
     g_auto(gathered) g = gather(equation, false, vectors);
-    if (!span(equation, &g, copy_of(g.design), &equation->basis, error) ||
+    bool is_plain = data->instruments.inputs == 0 && data->rows.objective.kind == MC_SQUARED;
+    mc_design spanned = is_plain ? take(&g.design) : copy_of(g.design);
+    if (!span(equation, &g, spanned, &equation->basis, error) ||
         (data->instruments.inputs > 0 && !project_on_instruments(equation, &g, error)))
         return false;
     if (data->rows.objective.kind != MC_SQUARED)
@@ -195,14 +218,14 @@ double *mc_equation_leverages(const mc_equation *equation)
 {
     int rows = equation->rows;
     mc_labels absorbed = equation->data->absorbed;
-    g_autofree double *size = sizes_of(absorbed, rows);
-    g_autofree double *weights = g_new(double, rows);
+    g_autofree double *size = absorbed.count ? sizes_of(absorbed, rows) : NULL;
+    g_autofree double *weights = equation->inputs.x ? g_new(double, rows) : NULL;
     double *leverage = g_new(double, rows);
     for (int row = 0; row < rows; row++)
-        leverage[row] = absorbed.count ? 1 / size[absorbed.of_row[row]] : 0;
+        leverage[row] = size ? 1 / size[absorbed.of_row[row]] : 0;
     for (int j = 0; j < equation->basis.q.columns; j++) {
         const double *left = mc_design_column(&equation->basis.q, j), *right = left;
-        if (equation->inputs.x) {
+        if (weights) {
             mc_basis_weights(&equation->basis, j, weights);
             left = mc_design_column(&equation->inputs, j);
             right = weights;

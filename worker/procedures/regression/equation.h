@@ -11,7 +11,7 @@
 typedef struct {
     mc_data rows;              /* the inputs and the target, with its objective */
     const int *number;         /* of each row */
-    const bool *is_endogenous; /* for each input */
+    const bool *is_endogenous; /* for each input, if there are instruments */
     mc_data instruments;       /* without a target */
     mc_labels cluster, absorbed, group;
     int horizon; /* The errors of rows that are fewer than this apart overlap. */

@@ -84,7 +84,7 @@ bool mc_bootstrap_pairs(const mc_estimation *job, const mc_regression_data *data
                   mc_labels_are_nested(data->absorbed, data->cluster, data->rows.rows);
     bootstrap all = {settings, result->estimate,        units, nested, (size_t)draws,
                      room,     room + estimands * draws};
-    mc_key key = mc_key_with_text(job->shared_key, "pairs");
+    mc_key key = mc_key_with_text(mc_estimation_shared_key(job), "pairs");
     for (int b = 0; b < draws && !mc_is_cancelled(job->context); b++) {
         mc_stream stream;
         mc_stream_open(&stream, key, (uint64_t)b);

@@ -187,8 +187,9 @@ static bool estimate(const mc_estimation *job, mc_estimates *result, GError **er
 {
     const settings *s = job->settings;
     int estimands = job->method->estimands;
-    g_autofree bool *is_endogenous = g_new(bool, job->rows.inputs + 1);
-    for (int i = 0; i < job->rows.inputs; i++)
+    g_autofree bool *is_endogenous =
+        s->instruments.names ? g_new(bool, job->rows.inputs + 1) : NULL;
+    for (int i = 0; is_endogenous && i < job->rows.inputs; i++)
         is_endogenous[i] = mc_columns_find(&s->endogenous, job->method->inputs.position[i]) >= 0;
     mc_regression_data data = {job->rows,
                                job->number,

@@ -63,8 +63,7 @@ bool mc_regression_fit(mc_regression *regression, const mc_regression_data *data
 {
     int rows = data->rows.rows;
     *regression = (mc_regression){.kind = settings.se,
-                                  .lags = settings.lags == MC_USUAL_LAGS ? mc_newey_west_lags(rows)
-                                                                         : settings.lags,
+                                  .lags = settings.lags,
                                   .factor = 1,
                                   .weights = g_new(double, rows),
                                   .scores = g_new(double, rows)};
@@ -78,8 +77,11 @@ bool mc_regression_fit(mc_regression *regression, const mc_regression_data *data
         regression->factor = factor_for_clusters(data, columns);
         regression->freedom = data->cluster.count - 1;
     }
-    if (settings.se == MC_NEWEY_WEST && settings.lags == MC_USUAL_LAGS && data->horizon > 1)
-        allow_for_overlap(regression, data->horizon);
+    if (settings.se == MC_NEWEY_WEST && settings.lags == MC_USUAL_LAGS) {
+        regression->lags = mc_newey_west_lags(rows);
+        if (data->horizon > 1)
+            allow_for_overlap(regression, data->horizon);
+    }
     return (settings.se != MC_HC2 && settings.se != MC_HC3) ||
            inflate_by_leverage(regression, error);
 }

@@ -107,7 +107,7 @@ static void bootstrap_coefficient(const mc_estimation *job, mc_regression *regre
     g_autofree draw *made = g_new0(draw, draws);
     g_autofree double *coefficient = g_new0(double, draws);
     int clusters = regression->equation.data->cluster.count;
-    mc_key key = mc_key_with_text(job->shared_key, "wild");
+    mc_key key = mc_key_with_text(mc_estimation_shared_key(job), "wild");
     for (int b = 0; b < draws && !mc_is_cancelled(job->context); b++) {
         mc_stream stream;
         mc_stream_open(&stream, key, (uint64_t)b);
