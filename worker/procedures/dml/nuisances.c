@@ -141,6 +141,23 @@ static double constant_target(mc_data rows, const bool *may_train)
     return value;
 }
 
+/* The values follow the sample's rows and not the shuffled ones, so that the rows of /nuisances
+ * need no sorting. Without predictions, each is the constant. */
+static GBytes *piece_of(const mc_estimation *job, const int *order, mc_fold held,
+                        const double *predicted, double constant)
+{
+    g_autofree int *place = g_new0(int, job->rows.rows); /* in `order`, from 1, if it is held out */
+    for (int i = held.first; i < held.end; i++)
+        place[order[i]] = i + 1;
+    mc_nuisance_value *values = g_new(mc_nuisance_value, held.end - held.first);
+    size_t count = 0;
+    for (int row = 0; row < job->rows.rows; row++)
+        if (place[row])
+            values[count++] = (mc_nuisance_value){job->number[row],
+                                                  predicted ? predicted[place[row] - 1] : constant};
+    return g_bytes_new_take(values, count * sizeof *values);
+}
+
 GBytes *mc_nuisance_predict(const mc_estimation *job, mc_nuisance_fit fit, GError **error)
 {
     mc_nuisance nuisance = fit.model->nuisance[fit.nuisance];
@@ -177,12 +194,7 @@ GBytes *mc_nuisance_predict(const mc_estimation *job, mc_nuisance_fit fit, GErro
             return NULL;
         }
     }
-    size_t count = (size_t)(held.end - held.first);
-    mc_nuisance_value *values = g_new(mc_nuisance_value, count);
-    for (int i = held.first; i < held.end; i++)
-        values[i - held.first] = (mc_nuisance_value){
-            job->number[order[i]], crossed.predicted ? crossed.predicted[i] : constant};
-    return g_bytes_new_take(values, count * sizeof *values);
+    return piece_of(job, order, held, crossed.predicted, constant);
 }
 
 bool mc_nuisance_check_learner(const mc_estimation *job, mc_dml_role role, int folds,
