@@ -30,14 +30,26 @@ static void put_row(mc_table_writer *writer, const mc_table_columns *columns, mc
     }
 }
 
+typedef struct {
+    const mc_view *view;
+    mc_table table;
+    const mc_table_columns *columns;
+} stored_table;
+
+static void put_stored_rows(mc_table_writer *writer, const void *data)
+{
+    const stored_table *stored = data;
+    for (g_auto(mc_cursor) at = mc_view_rows(stored->view, stored->table); mc_cursor_next(&at);) {
+        mc_work_item item = {at.scenario ? at.scenario->index : at.item.index, at.item.replication};
+        put_row(writer, stored->columns, item, at.rows, at.row);
+    }
+}
+
 void mc_print_table(const mc_view *view, mc_table table, mc_output *out)
 {
     g_autoptr(mc_table_columns) columns = mc_table_columns_new(view->study, table);
     mc_table_writer *writer = writer_for(columns, out);
-    for (g_auto(mc_cursor) at = mc_view_rows(view, table); mc_cursor_next(&at);) {
-        mc_work_item item = {at.scenario ? at.scenario->index : at.item.index, at.item.replication};
-        put_row(writer, columns, item, at.rows, at.row);
-    }
+    mc_writer_stream(writer, put_stored_rows, &(stored_table){view, table, columns});
     mc_writer_finish(writer, NULL);
 }
 

@@ -23,14 +23,19 @@ typedef struct {
     int stars;
 } cell;
 
+/* What becomes of a row once it is filled. */
+typedef enum { HOLDING, CHOOSING_DECIMALS, MEASURING, PRINTING } writer_pass;
+
 struct mc_table_writer {
     mc_output *out;
     char *heading;
-    GArray *columns, *cells; /* The titles are the first row. */
-    GStringChunk *text;
+    GArray *columns, *cells;     /* The titles are the first row. */
+    GStringChunk *titles, *text; /* The text of cells lasts only as long as their rows. */
+    GString *scratch;
+    writer_pass pass;
     guint filled; /* cells of this row */
     const char *group, *joint;
-    bool has_groups, skips_group;
+    bool has_groups, skips_group, has_printed_titles;
 };
 
 static const struct {
@@ -59,9 +64,14 @@ mc_table_writer *mc_writer_new(mc_output *out, const char *heading, ...)
     va_list arguments;
     va_start(arguments, heading);
     mc_table_writer *writer = g_new(mc_table_writer, 1);
-    *writer = (mc_table_writer){out, heading ? g_strdup_vprintf(heading, arguments) : NULL,
-                                g_array_new(FALSE, FALSE, sizeof(column)),
-                                g_array_new(FALSE, FALSE, sizeof(cell)), g_string_chunk_new(1024)};
+    *writer = (mc_table_writer){.out = out,
+                                .heading = heading ? g_strdup_vprintf(heading, arguments) : NULL,
+                                .columns = g_array_new(FALSE, FALSE, sizeof(column)),
+                                .cells = g_array_new(FALSE, FALSE, sizeof(cell)),
+                                .titles = g_string_chunk_new(1024),
+                                .text = g_string_chunk_new(1024),
+                                .scratch = g_string_new(NULL),
+                                .pass = out->format == MC_FORMAT_CSV ? PRINTING : HOLDING};
     va_end(arguments);
     return writer;
 }
@@ -75,7 +85,8 @@ static int display_width(const char *text)
 {
     int width = 0;
     for (const char *c = text; *c; c = g_utf8_next_char(c))
-        width += g_unichar_iszerowidth(g_utf8_get_char(c))
+        width += g_ascii_isprint(*c) ? 1
+                 : g_unichar_iszerowidth(g_utf8_get_char(c))
                      ? 0
                      : 1 + g_unichar_iswide(g_utf8_get_char(c));
     return width;
@@ -88,32 +99,37 @@ static void print_line(const mc_table_writer *writer, GString *line)
             writer->out->format == MC_FORMAT_TEXT ? g_strchomp(line->str) : line->str);
 }
 
+static void append_spaces(GString *line, int count)
+{
+    for (int i = 0; i < count; i++)
+        g_string_append_c(line, ' ');
+}
+
 static void print_row(const mc_table_writer *writer, guint first_cell)
 {
     mc_format format = writer->out->format;
-    g_autoptr(GString) line = g_string_new(layouts[format].before);
+    GString *line = g_string_assign(writer->scratch, layouts[format].before);
     for (guint c = 0; c < writer->columns->len; c++) {
         const column *shape = column_at(writer, c);
         const char *text = g_array_index(writer->cells, cell, first_cell + c).text;
-        int gap = format == MC_FORMAT_CSV ? 0 : shape->width - display_width(text);
+        bool is_aligned = format != MC_FORMAT_CSV && format != MC_FORMAT_HTML;
+        int gap = is_aligned ? shape->width - display_width(text) : 0;
         g_string_append(line, c ? layouts[format].between : "");
         if (format == MC_FORMAT_HTML)
-            g_string_append_printf(line, "<%s%s>%s", first_cell ? "td" : "th",
-                                   shape->numeric ? " class=n" : "", text);
-        else if (gap == 0)
-            g_string_append(line, text);
-        else
-            g_string_append_printf(line, "%*s%s%*s", shape->numeric ? gap : 0, "", text,
-                                   shape->numeric ? 0 : gap, "");
+            g_string_append_printf(line, "<%s%s>", first_cell ? "td" : "th",
+                                   shape->numeric ? " class=n" : "");
+        append_spaces(line, shape->numeric ? gap : 0);
+        g_string_append(line, text);
+        append_spaces(line, shape->numeric ? 0 : gap);
     }
     print_line(writer, line);
 }
 
-static const char *keep_escaped(mc_table_writer *writer, const char *text, bool is_number)
+/* The result lasts until the next text is escaped, or a row is printed. */
+static const char *escape(mc_table_writer *writer, const char *text, bool is_number)
 {
-    g_autoptr(GString) escaped = g_string_new(NULL);
-    mc_escape(writer->out->format, escaped, text, is_number);
-    return g_string_chunk_insert(writer->text, escaped->str);
+    mc_escape(writer->out->format, g_string_truncate(writer->scratch, 0), text, is_number);
+    return writer->scratch->str;
 }
 
 static bool has_one_row_of_titles(const mc_table_writer *writer)
@@ -123,7 +139,7 @@ static bool has_one_row_of_titles(const mc_table_writer *writer)
 
 void mc_writer_group(mc_table_writer *writer, const char *heading, const char *joint)
 {
-    writer->group = heading ? g_string_chunk_insert(writer->text, heading) : NULL;
+    writer->group = heading ? g_string_chunk_insert(writer->titles, heading) : NULL;
     writer->joint = joint;
     writer->skips_group = false;
     writer->has_groups |= heading && !has_one_row_of_titles(writer);
@@ -139,34 +155,21 @@ static void print_heading(mc_table_writer *writer)
     mc_output *out = writer->out;
     fputs(out->blocks++ ? "\n" : "", out->file);
     if (writer->heading && layouts[out->format].heading)
-        fprintf(out->file, layouts[out->format].heading,
-                keep_escaped(writer, writer->heading, false));
+        fprintf(out->file, layouts[out->format].heading, escape(writer, writer->heading, false));
 }
 
 void mc_writer_column(mc_table_writer *writer, const char *title, bool is_numeric)
 {
     if (writer->columns->len == 0)
         print_heading(writer);
-    column added = {is_numeric, writer->out->format == MC_FORMAT_MARKDOWN ? 3 : 0,
-                    .group = writer->group};
-    g_array_append_val(writer->columns, added);
     g_autofree char *whole = writer->group && has_one_row_of_titles(writer)
                                  ? g_strconcat(writer->group, writer->joint, title, NULL)
                                  : g_strdup(title);
-    g_array_insert_vals(writer->cells, writer->columns->len - 1,
-                        &(cell){keep_escaped(writer, whole, false)}, 1);
-}
-
-void mc_writer_row(mc_table_writer *writer)
-{
-    if (writer->out->format == MC_FORMAT_CSV) {
-        for (guint first = 0; first < writer->cells->len; first += writer->columns->len)
-            print_row(writer, first);
-        g_array_set_size(writer->cells, 0);
-        g_string_chunk_clear(writer->text);
-    }
-    writer->filled = 0;
-    mc_writer_group(writer, NULL, NULL);
+    cell own = {g_string_chunk_insert(writer->titles, escape(writer, whole, false))};
+    int least_width = writer->out->format == MC_FORMAT_MARKDOWN ? 3 : 0;
+    column added = {is_numeric, MAX(display_width(own.text), least_width), .group = writer->group};
+    g_array_insert_val(writer->cells, writer->columns->len, own);
+    g_array_append_val(writer->columns, added);
 }
 
 static void put_cell(mc_table_writer *writer, const char *title, bool is_numeric, cell own)
@@ -175,7 +178,8 @@ static void put_cell(mc_table_writer *writer, const char *title, bool is_numeric
         mc_writer_column(writer, title, is_numeric);
     column *shape = column_at(writer, writer->filled++);
     if (own.text || writer->skips_group)
-        own.text = keep_escaped(writer, writer->skips_group ? "" : own.text, shape->numeric);
+        own.text = g_string_chunk_insert(
+            writer->text, escape(writer, writer->skips_group ? "" : own.text, shape->numeric));
     else
         mc_number_column_add(&shape->numbers, own.number);
     g_array_append_val(writer->cells, own);
@@ -197,7 +201,9 @@ void mc_put_figure(mc_table_writer *writer, const char *title, const char *forma
 
 void mc_put_count(mc_table_writer *writer, const char *title, gint64 count)
 {
-    mc_put_figure(writer, title, "%" G_GINT64_FORMAT, count);
+    mc_short_text digits;
+    g_snprintf(digits.text, sizeof digits.text, "%" G_GINT64_FORMAT, count);
+    put_cell(writer, title, true, (cell){digits.text});
 }
 
 void mc_put_exact(mc_table_writer *writer, const char *title, double value)
@@ -283,7 +289,7 @@ static const char *spell_number(mc_table_writer *writer, const cell *own, const 
 
 static void settle_cells(mc_table_writer *writer)
 {
-    for (guint i = 0; i < writer->cells->len; i++) {
+    for (guint i = writer->columns->len; i < writer->cells->len; i++) {
         cell *own = &g_array_index(writer->cells, cell, i);
         column *shape = column_at(writer, i);
         if (!own->text)
@@ -315,7 +321,7 @@ static void print_groups(mc_table_writer *writer)
     for (guint c = 0, size = 0; c < writer->columns->len; c += size) {
         size = group_size(writer, c, &width);
         const char *group = column_at(writer, c)->group;
-        const char *heading = keep_escaped(writer, group ? group : "", false);
+        const char *heading = escape(writer, group ? group : "", false);
         g_string_append(line, c ? layouts[format].between : "");
         if (format == MC_FORMAT_HTML) {
             g_string_append_printf(line, "<th class=g colspan=%u>%s", size, heading);
@@ -346,10 +352,9 @@ static void print_rule(const mc_table_writer *writer)
     fputs("|\n", writer->out->file);
 }
 
-static void print_cells(mc_table_writer *writer)
+static void print_titles(mc_table_writer *writer)
 {
     const mc_output *out = writer->out;
-    settle_cells(writer);
     if (out->format == MC_FORMAT_LATEX) {
         fputs("\\begin{tabular}{", out->file);
         for (guint c = 0; c < writer->columns->len; c++)
@@ -362,22 +367,55 @@ static void print_cells(mc_table_writer *writer)
         print_groups(writer);
     print_row(writer, 0);
     print_rule(writer);
-    for (guint first = writer->columns->len; first < writer->cells->len;
-         first += writer->columns->len)
+    writer->has_printed_titles = true;
+}
+
+/* Does with the filled rows what the pass is for, and forgets them. */
+static void release_rows(mc_table_writer *writer)
+{
+    guint columns = writer->columns->len;
+    if (writer->pass == HOLDING || columns == 0)
+        return;
+    if (writer->pass != CHOOSING_DECIMALS && writer->out->format != MC_FORMAT_CSV)
+        settle_cells(writer);
+    if (writer->pass == PRINTING && !writer->has_printed_titles)
+        print_titles(writer);
+    for (guint first = columns; writer->pass == PRINTING && first < writer->cells->len;
+         first += columns)
         print_row(writer, first);
-    if (layouts[out->format].end)
-        fputs(layouts[out->format].end, out->file);
+    g_array_set_size(writer->cells, columns);
+    g_string_chunk_clear(writer->text);
+}
+
+void mc_writer_row(mc_table_writer *writer)
+{
+    release_rows(writer);
+    writer->filled = 0;
+    mc_writer_group(writer, NULL, NULL);
+}
+
+void mc_writer_stream(mc_table_writer *writer, mc_put_rows *put_rows, const void *data)
+{
+    for (writer_pass pass = MAX(writer->pass, CHOOSING_DECIMALS); pass <= PRINTING; pass++) {
+        writer->pass = pass;
+        put_rows(writer, data);
+        release_rows(writer);
+    }
 }
 
 void mc_writer_finish(mc_table_writer *writer, const char *legend)
 {
-    if (writer->columns->len > 0)
-        print_cells(writer);
+    writer->pass = PRINTING;
+    release_rows(writer);
+    if (writer->columns->len > 0 && layouts[writer->out->format].end)
+        fputs(layouts[writer->out->format].end, writer->out->file);
     if (writer->columns->len > 0 && legend)
         mc_print_paragraph(writer->out, "%s", legend);
     g_array_unref(writer->columns);
     g_array_unref(writer->cells);
+    g_string_chunk_free(writer->titles);
     g_string_chunk_free(writer->text);
+    g_string_free(writer->scratch, TRUE);
     g_free(writer->heading);
     g_free(writer);
 }

@@ -25,6 +25,12 @@ mc_table_writer *mc_writer_new(mc_output *out, const char *heading, ...) G_GNUC_
  * to be aligned. */
 void mc_writer_finish(mc_table_writer *writer, const char *legend);
 
+typedef void mc_put_rows(mc_table_writer *writer, const void *data);
+
+/* Prints all of a table's rows while holding only one. `put_rows` must put the same rows each time:
+ * it is called to choose the decimals, to measure the widths and to print, or once for CSV. */
+void mc_writer_stream(mc_table_writer *writer, mc_put_rows *put_rows, const void *data);
+
 /* Starts a row. All rows have the same cells, and the first row gives the columns their titles. */
 void mc_writer_row(mc_table_writer *writer);
 

@@ -1,5 +1,6 @@
 #include "common/base/text.h"
 
+#include "common/base/decimal.h"
 #include "common/base/limits.h"
 
 #include <math.h>
@@ -9,6 +10,8 @@ mc_short_text mc_text_from_number(double value)
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
     mc_short_text number;
+    if (mc_decimal_print(value, number.text))
+        return number;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         g_ascii_formatd(number.text, sizeof number.text, formats[i], value);
         if (g_ascii_strtod(number.text, NULL) == value)
@@ -69,14 +72,17 @@ void mc_text_append_json_string(GString *json, const char *text)
 
 void mc_text_append_csv_field(GString *csv, const char *text)
 {
-    const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
-    g_string_append(csv, quote);
+    if (!strpbrk(text, ",\"\r\n")) {
+        g_string_append(csv, text);
+        return;
+    }
+    g_string_append_c(csv, '"');
     for (const char *c = text; *c; c++) {
         if (*c == '"')
             g_string_append_c(csv, '"');
         g_string_append_c(csv, *c);
     }
-    g_string_append(csv, quote);
+    g_string_append_c(csv, '"');
 }
 
 char *mc_text_alternatives(const char *const *names)

@@ -1,12 +1,60 @@
 #include "common/base/text.h"
 #include "tests/support/suite.h"
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 START_TEST(numbers_print_as_pythons_repr)
 {
     ck_assert_str_eq(mc_text_from_number(0.1).text, "0.1");
     ck_assert_str_eq(mc_text_from_number(0.1 + 0.2).text, "0.30000000000000004");
     ck_assert_str_eq(mc_text_from_number(1.0 / 3).text, "0.3333333333333333");
     ck_assert_str_eq(mc_text_from_number(1e-5).text, "1e-05");
+}
+END_TEST
+
+static void compare_with_printf(double value)
+{
+    char expected[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(expected, sizeof expected, "%.*g", digits, value);
+        if (strtod(expected, NULL) == value)
+            break;
+    }
+    if (strcmp(mc_text_from_number(value).text, expected) != 0)
+        ck_abort_msg("%s is printed as %s", expected, mc_text_from_number(value).text);
+}
+
+static void compare_neighbours_with_printf(double value)
+{
+    for (int step = 0; step < 20; step++)
+        value = nextafter(value, 0);
+    for (int step = 0; step < 40; step++) {
+        compare_with_printf(value);
+        compare_with_printf(-value);
+        value = nextafter(value, INFINITY);
+    }
+}
+
+/* Fingerprints hold this text, so a change in one digit would change the seeds. */
+START_TEST(numbers_print_as_the_c_library_prints_them)
+{
+    compare_with_printf(NAN);
+    compare_with_printf(-INFINITY);
+    compare_neighbours_with_printf(0);
+    for (int exponent = -60; exponent <= 60; exponent++) {
+        compare_neighbours_with_printf(pow(2, exponent));
+        compare_neighbours_with_printf(pow(10, exponent));
+    }
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 30000; i++) {
+        double whole = g_rand_int(random) >> g_rand_int_range(random, 0, 32);
+        compare_with_printf(ldexp(g_rand_double(random), g_rand_int_range(random, -60, 60)));
+        compare_with_printf(whole / pow(10, g_rand_int_range(random, 0, 24)));
+        compare_with_printf(ldexp(whole, g_rand_int_range(random, -30, 20))); /* Some are ties. */
+    }
 }
 END_TEST
 
@@ -34,6 +82,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, numbers_print_as_pythons_repr);
+    tcase_add_test(tests, numbers_print_as_the_c_library_prints_them);
     tcase_add_test(tests, only_plain_decimals_are_numbers);
     tcase_add_test(tests, clipping_keeps_characters_whole);
 }
