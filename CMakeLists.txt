@@ -40,7 +40,7 @@ sources_in(cluster_sources common/link common/mpi worker/serve coordinator)
 sources_in(numerics_sources common worker)
 sources_in(cli_sources cli)
 list(REMOVE_ITEM numerics_sources ${cluster_sources} ${kernel_sources})
-list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
+list(FILTER cli_sources EXCLUDE REGEX "/cli/(main|shortage)\\.c$")
 
 # Only a kernel's own object gets its instruction set, so one executable runs on every node.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -86,7 +86,10 @@ file(CONFIGURE OUTPUT generated/starter.inc CONTENT "${starter}")
 target_include_directories(cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 add_executable(netcarlo cli/main.c)
-target_link_libraries(netcarlo PRIVATE cli HDF5::HDF5)
+target_link_libraries(netcarlo PRIVATE cli HDF5::HDF5 ${CMAKE_DL_LIBS})
+if(NOT NETCARLO_SANITIZE)
+  target_sources(netcarlo PRIVATE cli/shortage.c)
+endif()
 
 # libnetcarlo exports only its public header.
 sources_in(library_sources bindings/c)

@@ -8,9 +8,11 @@
 #include <gsl/gsl_errno.h>
 #include <hdf5.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const mc_command commands[] = {
     {"init", mc_command_init, "[STUDY]", 0, 1,
@@ -79,10 +81,21 @@ static bool dispatch(char **arguments, GError **error)
     return mc_refuse(error, "unknown command \"%s\"; %s", name, advice);
 }
 
+/* glibc reserves 64 MB of addresses for each thread's heap. Under `ulimit -v` that uses up the
+ * limit, and a thread that gets no heap makes system calls for every allocation. */
+static void ration_heaps(void)
+{
+    enum { BYTES_FOR_A_HEAP = 1 << 30 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, (int)(1 + limit.rlim_cur / BYTES_FOR_A_HEAP));
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");  /* numbers keep their decimal point in every locale */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+    ration_heaps();
     gsl_set_error_handler_off();
     H5dont_atexit(); /* or a file that failed to close on a full disk crashes the exit */
     if (argc < 2) {

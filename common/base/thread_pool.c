@@ -1,7 +1,6 @@
 #include "common/base/thread_pool.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 
 typedef struct {
     mc_pool_function *work;
@@ -121,11 +120,20 @@ void mc_thread_pool_wait(mc_thread_pool *pool)
     pthread_mutex_unlock(&pool->lock);
 }
 
+static _Thread_local bool is_adding_spare;
+
+bool mc_thread_pool_is_adding_spare(void)
+{
+    return is_adding_spare;
+}
+
 /* If the system has no more threads to give, those that there are do the work. */
 static void add_threads(mc_thread_pool *pool, int wanted)
 {
     for (; wanted > 0 && (int)pool->threads->len < pool->most_threads; wanted--) {
+        is_adding_spare = true;
         GThread *thread = g_thread_try_new("compute", serve, pool, NULL);
+        is_adding_spare = false;
         if (!thread)
             return;
         g_ptr_array_add(pool->threads, thread);

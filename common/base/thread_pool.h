@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct mc_thread_pool mc_thread_pool;
 
@@ -10,6 +11,9 @@ mc_thread_pool *mc_thread_pool_new(int threads);
 
 /* This pool is only for mc_parallel_for, which starts its threads when it has work for them. */
 mc_thread_pool *mc_thread_pool_on_demand(int most_threads);
+
+/* Whether the calling thread is starting a thread that a pool on demand can do without. */
+bool mc_thread_pool_is_adding_spare(void);
 
 /* Waits for all the work that was submitted, and then ends the threads. */
 void mc_thread_pool_free(mc_thread_pool *pool);
