@@ -20,12 +20,20 @@ def flags(options: Mapping[str, object]) -> list[str]:
             for name, value in options.items() if value is not None and value is not False]
 
 
-def relay(lines: Iterable[str], quiet: bool) -> str:
-    """Shows the messages as they come, and returns the last, which says why a run failed."""
-    last = ""
+def relay(lines: Iterable[str], quiet: bool) -> list[str]:
+    """Shows the messages as they come, and returns them all."""
+    seen = []
     for line in lines:
         if not quiet or line.startswith(PREFIX + "warning"):
             print(line, end="", file=sys.stderr, flush=True)
+        seen.append(line)
+    return seen
+
+
+def last_message(lines: Iterable[str]) -> str:
+    """The last message says why a run failed."""
+    last = ""
+    for line in lines:
         last = line if line.startswith(PREFIX) else last + line
     if last.startswith(PREFIX):  # mpirun adds lines of its own, under a row of dashes.
         last = last.removeprefix(PREFIX).split("\n-----")[0]
@@ -34,8 +42,12 @@ def relay(lines: Iterable[str], quiet: bool) -> str:
     return re.sub(r" -o\b", " output=", last).strip()
 
 
-def call(*arguments: str, launcher: Sequence[str] = (), quiet: bool = True) -> str:
-    """Returns what the command prints, or raises its error."""
+def call(*arguments: str, launcher: Sequence[str] = (), quiet: bool = True,
+         is_done_once: str | None = None) -> str:
+    """Returns what the command prints, or raises its error.
+
+    After a message that starts with `is_done_once`, the exit status only describes the results.
+    """
     # A study's `python3` is then this Python, which has this package.
     path = os.path.dirname(sys.executable) + os.pathsep + os.environ.get("PATH", os.defpath)
     # In a session of its own it gets Ctrl-C only from here. A second one would end it at once.
@@ -45,15 +57,16 @@ def call(*arguments: str, launcher: Sequence[str] = (), quiet: bool = True) -> s
             env={**os.environ, "PATH": path}, start_new_session=True) as process:
         assert process.stderr
         try:
-            message = relay(process.stderr, quiet)
+            lines = relay(process.stderr, quiet)
         except BaseException:
             process.terminate()
             relay(process.stderr, quiet)
             process.wait()
             raise
-        if process.wait() != 0:
+        is_done = is_done_once and any(line.startswith(PREFIX + is_done_once) for line in lines)
+        if process.wait() != 0 and not is_done:
             error = ERROR_OF_STATUS.get(process.returncode, Error)
-            raise error(message.split(". To resume:")[0] if process.returncode > 0
+            raise error(last_message(lines).split(". To resume:")[0] if process.returncode > 0
                         else f"netcarlo was killed by signal {-process.returncode}")
         output.seek(0)
         return output.read().decode()

@@ -3,16 +3,22 @@ import html
 import os
 from collections.abc import Collection, Iterator, Mapping
 from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
 
 import h5py
-import numpy as np
 import pandas as pd
 
 from ._command import call
-from .errors import Error
+from ._stored import HeldFile, StoredTable
+from .errors import InputError
 
 # A notebook shows these in full. The others have a row for each fit or test row.
 SHOWN = ("performance", "summary", "comparisons", "confidence_summary", "architectures", "failures")
+
+# The tables of a smaller file are loaded at once, so that a session can keep thousands of results.
+SMALL_BYTES = 10_000_000
+
+Table: TypeAlias = pd.DataFrame | StoredTable
 
 
 class Results(Mapping[str, pd.DataFrame]):
@@ -21,13 +27,36 @@ class Results(Mapping[str, pd.DataFrame]):
     It also has the file's `path`, the `study` as text, and whether it is `complete`.
     """
 
-    def __init__(self, path: str, tables: dict[str, pd.DataFrame], study: str, complete: bool,
-                 overview: str) -> None:
+    def __init__(self, path: str, tables: dict[str, Table], study: str, complete: bool,
+                 overview: str, scenarios: pd.DataFrame) -> None:
         self.path, self.study, self.complete = path, study, complete
-        self._tables, self._overview = tables, overview
+        self._tables, self._overview, self._scenarios = tables, overview, scenarios
+
+    def scenario(self, /, **values: object) -> "Results":
+        """The same tables with only one scenario's rows, and only those are read.
+
+        Give the source and the vary values, as in `results.scenario(data="line", n=200)`. A name
+        that has only one value may be left out. A table without scenarios stays whole.
+        """
+        chosen = find_scenario(self._scenarios, values)
+        tables = {name: rows_of_scenario(table, self._scenarios, chosen)
+                  for name, table in self._tables.items()}
+        own = self._scenarios.loc[[chosen]].reset_index(drop=True)
+        label = ", ".join(f"{name}={spelled(value)}" for name, value in own.loc[0].items())
+        return Results(self.path, tables, self.study, self.complete, f"The scenario {label}.\n",
+                       own)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        return self._tables[name]
+        table = self._tables[name]
+        if isinstance(table, StoredTable):
+            table = self._tables[name] = table.load()
+        return table
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tables
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_tables": dict(self)}  # A pickle has the whole tables.
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tables)
@@ -39,13 +68,13 @@ class Results(Mapping[str, pd.DataFrame]):
         tables = vars(self).get("_tables", {})  # While it is unpickled, it has none yet.
         if name not in tables:
             raise AttributeError(f"these results have no table {name}, only {', '.join(tables)}")
-        return tables[name]
+        return self[name]
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self]
 
     def _contents(self) -> str:
-        sizes = ", ".join(f"{name} ({len(table):,})" for name, table in self.items())
+        sizes = ", ".join(f"{name} ({len(table):,})" for name, table in self._tables.items())
         state = "" if self.complete else " is incomplete, and"
         return f"{self.path}{state} has these tables (rows in brackets): {sizes}."
 
@@ -59,16 +88,55 @@ class Results(Mapping[str, pd.DataFrame]):
         return "".join(tables) + f"<p>{html.escape(self._contents())}</p>"
 
 
-def decoded(column: np.ndarray) -> np.ndarray:
-    if column.dtype.kind != "S":
-        return column
-    texts, positions = np.unique(column, return_inverse=True)  # A few names fill many rows.
-    return np.array([text.decode() for text in texts], dtype=object)[positions]
+def find_scenario(scenarios: pd.DataFrame, values: Mapping[str, object]) -> int:
+    """Returns the position of the one scenario that has the values."""
+    def choices(name: str) -> str:
+        return ", ".join(map(spelled, scenarios[name].unique()))
+
+    if scenarios.empty:
+        raise InputError("these results have no scenarios")
+    for name, value in values.items():
+        if name not in scenarios:
+            raise InputError(f"scenarios have no {name}, only {', '.join(scenarios)}")
+        matches = scenarios[name].isin([value, str(value)])  # A label may look like a number.
+        if not matches.any():
+            raise InputError(f"no scenario has {name}={spelled(value)}; "
+                             f"choose from {choices(name)}")
+        scenarios = scenarios[matches]
+    for name in scenarios:
+        if scenarios[name].nunique() > 1:
+            raise InputError(f"give {name} too; choose from {choices(name)}")
+    return int(scenarios.index[0])
 
 
-def frame_of(dataset: h5py.Dataset) -> pd.DataFrame:
-    rows = dataset[:]
-    return pd.DataFrame({name: decoded(rows[name]) for name in rows.dtype.names})
+def spelled(value: object) -> str:
+    return f'"{value}"' if isinstance(value, str) else str(value).removesuffix(".0")
+
+
+def rows_of_scenario(table: Table, scenarios: pd.DataFrame, chosen: int) -> Table:
+    if isinstance(table, StoredTable):
+        return table.of_scenario(scenarios, chosen)
+    if "data" not in table:
+        return table
+    key = scenarios.loc[chosen, scenarios.columns.isin(table.columns)]
+    return table[(table[key.index] == key).all(axis=1)].reset_index(drop=True)
+
+
+def hold(path: str) -> HeldFile:
+    """Holds the file, or a temporary one that also has the rows of its journal."""
+    if not os.path.exists(os.path.realpath(path) + ".journal"):
+        return HeldFile(path)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # NFS keeps what is open.
+        whole = os.path.join(folder, "whole.h5")
+        call("merge", f"--output={whole}", "--", path, is_done_once="wrote ")
+        return HeldFile(whole)
+
+
+def scenarios_in(table: StoredTable) -> pd.DataFrame:
+    """`input_count` follows the columns that name a scenario, with `_` if a vary name has it."""
+    frame = table.load()
+    end = max(place for place, name in enumerate(frame) if name.rstrip("_") == "input_count")
+    return frame.iloc[:, :end]
 
 
 def read(path: str | os.PathLike[str], tables: Collection[str] | None = None) -> Results:
@@ -76,21 +144,19 @@ def read(path: str | os.PathLike[str], tables: Collection[str] | None = None) ->
 
     The table /provenance/runs is called `runs`. After a crash or during a run, the rows in the
     file's journal are read too.
+
+    In a file over 10 MB, a table is loaded when it is first used. It is still the table of this
+    moment, even if the file is later moved, deleted or replaced by another run.
     """
-    path = source = os.fspath(path)
+    path = os.fspath(path)
     overview = call("summary", "--", path)  # It also refuses a file that is damaged or too new.
-    with TemporaryDirectory() as folder:
-        if os.path.exists(os.path.realpath(path) + ".journal"):
-            source = os.path.join(folder, "whole.h5")
-            try:
-                call("merge", f"--output={source}", "--", path)
-            except Error:  # It also writes results that have gaps or failures, and then fails.
-                if not os.path.exists(source):
-                    raise
-        # Given the path, HDF5 would want a lock, which some cluster filesystems lack.
-        with open(source, "rb") as stream, h5py.File(stream, "r") as file:
-            stored = {**file, **file.get("provenance", {})}
-            frames = {name: frame_of(dataset) for name, dataset in stored.items()
-                      if isinstance(dataset, h5py.Dataset) and (tables is None or name in tables)}
-            return Results(path, frames, file.attrs["study"], bool(file.attrs["complete"]),
-                           overview)
+    held = hold(path)
+    with held.open() as file:
+        stored = {name: StoredTable(held, dataset.name, range(len(dataset)))
+                  for name, dataset in {**file, **file.get("provenance", {})}.items()
+                  if isinstance(dataset, h5py.Dataset)}
+        study, complete = file.attrs["study"], bool(file.attrs["complete"])
+    wanted = {name: table.load() if held.first_stamp.size < SMALL_BYTES else table
+              for name, table in stored.items() if tables is None or name in tables}
+    scenarios = scenarios_in(stored["scenarios"]) if "scenarios" in stored else pd.DataFrame()
+    return Results(path, wanted, study, complete, overview, scenarios)

@@ -35,8 +35,9 @@ last_message <- function(lines) {
   gsub(" -o\\b", " output =", message)
 }
 
-# Returns the lines that the command prints, or raises its error.
-call_command <- function(arguments, launcher = NULL, quiet = TRUE) {
+# Returns the lines that the command prints, or raises its error. After a message that starts with
+# `is_done_once`, the exit status only describes the results.
+call_command <- function(arguments, launcher = NULL, quiet = TRUE, is_done_once = NULL) {
   words <- c(launcher, system.file("bin", "netcarlo", package = "netcarlo"), arguments)
   output <- tempfile()
   # A study's `Rscript` is then this R, with the same libraries.
@@ -50,7 +51,8 @@ call_command <- function(arguments, launcher = NULL, quiet = TRUE) {
     unlink(output)
   })
   lines <- relay(process, quiet)
-  status <- process$get_exit_status()
+  is_done <- any(startsWith(lines, sprintf("netcarlo: %s", is_done_once)))
+  status <- if (is_done) 0 else process$get_exit_status()
   if (status < 0) fail(paste("netcarlo was killed by signal", -status), status)
   if (status > 0) fail(last_message(lines), status)
   readLines(output, encoding = "UTF-8")

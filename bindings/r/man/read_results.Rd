@@ -3,6 +3,8 @@
 \alias{print.netcarlo_results}
 \alias{summary.netcarlo_results}
 \alias{$.netcarlo_results}
+\alias{[[.netcarlo_results}
+\alias{as.list.netcarlo_results}
 \title{Read a study's results}
 \description{
   Reads the tables of a results file. After a crash or during a run, the rows in the file's journal
@@ -15,10 +17,18 @@ read_results(file, tables = NULL)
   \item{file}{The path of the results.}
   \item{tables}{The names of the tables to read. The default is all.}
 }
+\details{
+  In a file over 10 MB, a table is loaded when it is first used, and \code{\link{scenario}} takes
+  one scenario's rows without the rest. \code{saveRDS}, \code{str} and \code{lapply} load all tables.
+
+  The tables are those of the moment of the call, even if the file is later moved, deleted or replaced
+  by another run. A table that is first used after the file was overwritten in place, as by
+  \command{cp}, is an error.
+}
 \value{
   A list of data frames, such as \code{fits}, \code{summary}, \code{estimates} and
   \code{performance}. The table \code{/provenance/runs} is called \code{runs}. The list has the
-  attributes \code{path}, \code{study} and \code{complete}.
+  attributes \code{path}, \code{study}, \code{complete} and \code{scenarios}.
 }
 \examples{
 file <- tempfile(fileext = ".h5")

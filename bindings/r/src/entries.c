@@ -1,7 +1,5 @@
 #include "entries.h"
 
-#include <R_ext/Rdynload.h>
-
 /* A cast through this type tells the compiler that the change of type is meant. */
 #define ENTRY(name, arguments)                                                                     \
     {                                                                                              \
@@ -18,9 +16,12 @@ void R_init_netcarlo(DllInfo *library)
                                               ENTRY(save, 2),
                                               ENTRY(load, 1),
                                               ENTRY(architect, 1),
+                                              ENTRY(deferred_column, 4),
+                                              ENTRY(stored_table_of, 1),
                                               ENTRY(divert_output, 0),
                                               ENTRY(write_answer, 2),
                                               {0}};
     R_registerRoutines(library, NULL, entries, NULL, NULL);
     R_useDynamicSymbols(library, FALSE);
+    register_deferred_columns(library);
 }

@@ -3,6 +3,7 @@
 
 #define R_NO_REMAP
 #include <R.h>
+#include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
 SEXP r_fit(SEXP columns, SEXP settings, SEXP verbose);
@@ -15,3 +16,7 @@ SEXP r_load(SEXP path);
 SEXP r_architect(SEXP settings);
 SEXP r_divert_output(void);
 SEXP r_write_answer(SEXP descriptor, SEXP line);
+
+SEXP r_deferred_column(SEXP example, SEXP position, SEXP rows, SEXP stored);
+SEXP r_stored_table_of(SEXP column);
+void register_deferred_columns(DllInfo *library);
