@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, SANITIZED, changed, kill_midway, output_of, run, slow, table
+from harness import (ROOT, SANITIZED, call, changed, kill_midway, output_of, run, slow, start,
+                     table, write)
 
 if SANITIZED:
     pytest.skip("a sanitized build has no packages", allow_module_level=True)
@@ -202,3 +203,15 @@ def test_a_merge_that_fails_is_an_error():
             command, capture_output=True, text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
         assert done.returncode == 1 and "cannot write" in done.stderr, done.stderr
+
+
+def test_a_journal_is_read_although_a_method_has_only_failed():
+    mine = {"kind": "external", "command": ["sh", "-c", "exit 3"]}
+    process = start("run", write(changed(slow(10**4), {"methods.mine": mine})), "-o", "out.h5")
+    next(line for line in process.stderr if "mine is left out" in line)
+    process.kill()
+    process.communicate()
+    call("merge", "out.h5", "-o", "joined.h5", status=1)
+    fits = table("joined.h5", "fits")
+    assert_equal(netcarlo.read("out.h5").fits, fits)
+    assert in_r('cat(nrow(read_results("out.h5")$fits))') == str(len(fits))
