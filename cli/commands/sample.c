@@ -109,7 +109,7 @@ bool mc_command_sample(const mc_command *command, char **arguments, GError **err
     if (!context.kernel)
         return false;
     g_autoptr(mc_sample) drawn =
-        mc_source_draw((mc_sample_request){study, scenario, item.replication}, &context);
+        mc_source_draw((mc_sample_request){study, scenario, item.replication}, &context, NULL);
     if (drawn->problem && !drawn->problem_place) /* A command has failed, so there are no rows. */
         return mc_fail(error, "%s", drawn->problem);
     print_sample(scenario, drawn);

@@ -4,9 +4,10 @@ import os
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import stats
 
-from harness import SANITIZED, call, write
+from harness import SANITIZED, call, changed, csv, run, table, write
 
 ROWS = int(os.environ.get("NETCARLO_DRAWS", 50000 if SANITIZED else 250000))
 DISTRIBUTIONS = {
@@ -87,3 +88,39 @@ def test_every_kernel_draws_the_same_bits():
 def test_samples_nest_as_they_grow():
     formulas = [*DISTRIBUTIONS, "per(ceil(row / 7), normal(0, 1))", "fixed(uniform(0, 1))"]
     assert (draws(formulas, 601)[:13] == draws(formulas, 13)).all()
+
+
+SERIES = {
+    "garch": {"let": {"variance": "0.1 + 0.1*noise_lag1^2 + 0.8*variance_lag1"}, "burn_in": 70,
+              "inputs": {"x": "y_lag1 + y_lag300"}, "mean": "0.3*x",
+              "noise": "sqrt(variance) * normal(0, 1)"},
+    "counts": {"let": {"base": "per(1, gamma(2, 1)) + fixed(uniform(0, 1))"},
+               "inputs": {"x": "min(y_lag1, 9)"}, "mean": "base + log1p(x) + row / 100",
+               "target": "poisson(mean)"},
+    "panel": {"let": {"firm": "ceil(row / 10)", "luck": "per(firm, normal(0, 1))"}, "group": "firm",
+              "inputs": {"x": "0.5*x_lag1 + per(round(x_lag1), normal(0, 1)) + uniform(0, 1)"},
+              "mean": "luck + x", "noise": "student_t(5)", "keep": "mod(row, 10) != 1"},
+}
+
+
+@pytest.mark.parametrize("name, shard", [("garch", "1/1"), ("counts", "2/2"), ("panel", "1/1")])
+def test_a_series_is_the_same_alone_and_beside_other_replications(name, shard):
+    design = {"replications": 30, "predictions": "all",
+              "data": {name: {"train": 300, "test": 30, **SERIES[name]}},
+              "methods": {"input": {"kind": "formula", "predict": "x"}}}
+    stored = table(run(design, "out.h5", "--threads", 1, "--shard", shard), "predictions")
+    for replication in (2, 6, 10, 12, 30):
+        alone = csv("sample", "study.yaml", "--replication", replication).query("set == 'test'")
+        together = stored[stored.replication == replication]
+        assert list(together.observed) == list(alone.y)
+        assert list(together.predicted) == list(alone.x)
+
+
+def test_a_series_that_breaks_down_spares_the_replications_beside_it():
+    source = {"train": 20, "test": 5, "inputs": {"x": "x_lag1 + normal(0, 1)"},
+              "mean": "sqrt(x + 7)"}
+    design = {"replications": 30, "data": {"d": source}, "methods": {"ols": {"kind": "ols"}}}
+    fits = table(run(design, "out.h5", "--threads", 1), "fits")
+    write(changed(design, {"data.d.mean": 0}))
+    breaks = [csv("sample", "study.yaml", "--replication", r).x.min() < -7 for r in range(1, 31)]
+    assert any(breaks) and list(fits.status == "failed") == breaks

@@ -35,8 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
         return 0;
     mc_bytecode_define(code, 0, value);
     g_autoptr(mc_evaluator) evaluator =
-        mc_evaluator_new(g_steal_pointer(&code), mc_vectors_portable.draw_standard);
-    mc_evaluator_restart(evaluator, ROWS, mc_key_from_seed(1), mc_key_from_seed(2));
+        mc_evaluator_new(g_steal_pointer(&code), &mc_vectors_portable, 1);
+    mc_evaluator_restart(evaluator, ROWS, &(mc_key){{1}}, mc_key_from_seed(2));
     int rows = 0;
     for (int count = 0; (count = mc_evaluator_next(evaluator));)
         rows += count;

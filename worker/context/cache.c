@@ -66,7 +66,11 @@ void mc_cache_put(mc_cache *cache, const char *name, void *object, GDestroyNotif
         cache->bytes = 0;
     }
     cache->bytes += bytes;
-    g_hash_table_insert(cache->entries, g_strdup(name),
-                        g_memdup2(&(entry){object, release, bytes}, sizeof(entry)));
+    entry *kept = g_hash_table_lookup(cache->entries, name);
+    if (!kept || kept->object) {
+        kept = g_new(entry, 1);
+        g_hash_table_insert(cache->entries, g_strdup(name), kept);
+    }
+    *kept = (entry){object, release, bytes};
     pthread_mutex_unlock(&cache->lock);
 }

@@ -1,9 +1,9 @@
 /* The functions and random draws that formulas may call. */
 #pragma once
 
-#include "worker/formula/operators.h"
 #include "worker/random/standard.h"
 #include "worker/random/stream.h"
+#include "worker/vector/operators.h"
 
 #include <stdbool.h>
 

@@ -7,6 +7,7 @@
 #include "worker/data/series.h"
 #include "worker/formula/evaluator.h"
 #include "worker/formula/formula.h"
+#include "worker/network/kernel/kernel.h"
 
 #include <string.h>
 
@@ -200,8 +201,9 @@ static bool evaluate(binder b, mc_derived_columns derived, const int *number, in
             return false;
         mc_bytecode_define(code, c, value);
     }
-    g_autoptr(mc_evaluator) evaluator = mc_evaluator_new(g_steal_pointer(&code), NULL);
-    mc_evaluator_restart(evaluator, b.variables.file->rows, (mc_key){0}, (mc_key){0});
+    g_autoptr(mc_evaluator) evaluator =
+        mc_evaluator_new(g_steal_pointer(&code), mc_kernel_fastest()->vectors, 1);
+    mc_evaluator_restart(evaluator, b.variables.file->rows, &(mc_key){0}, (mc_key){0});
     for (int first = 0, row = 0, count = 0; (count = mc_evaluator_next(evaluator)); first += count)
         for (; row < rows; row++) {
             int in_block = (number ? number[row] - 1 : row) - first;

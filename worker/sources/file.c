@@ -428,14 +428,15 @@ static int *split_rows(mc_sample_request request, int *test)
     return order;
 }
 
-static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *context)
+static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *context,
+                       mc_sample *spent)
 {
     const mc_file_source *source = request.scenario->source->settings;
     const mc_frame *frame = source->frame;
     int test = 0;
     g_autofree int *order = split_rows(request, &test);
-    mc_sample *sample =
-        mc_sample_new(frame->rows - test, test, frame->inputs, request.scenario->derived.count);
+    mc_sample *sample = mc_sample_renew(spent, frame->rows - test, test, frame->inputs,
+                                        request.scenario->derived.count);
     sample->has_missing = frame->has_missing;
     sample->dates = source->dates;
     sample->group = source->group ? g_new(double, frame->rows) : NULL;

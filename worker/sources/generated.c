@@ -2,12 +2,12 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "common/settings/variable.h"
-#include "worker/formula/evaluator.h"
 #include "worker/sources/counts.h"
 #include "worker/sources/forecasting.h"
 #include "worker/sources/generator.h"
 #include "worker/sources/keep.h"
 #include "worker/sources/noise.h"
+#include "worker/sources/sampler.h"
 
 #include <string.h>
 
@@ -146,186 +146,89 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
            (!structure || mc_structure_read(&source->structure, structure, error));
 }
 
-/* The rows of the evaluator's latest block that the sample keeps. */
+static mc_sampler *make_sampler(mc_sample_request request, const mc_context *context, int width)
+{
+    const mc_generated *source = request.scenario->source->settings;
+    mc_bytecode *code = mc_generator_compile(source, &request.scenario->point, NULL);
+    g_assert(code); /* It compiled when the study was loaded. */
+    return mc_sampler_new(request, source, code, context->kernel->vectors, width);
+}
+
+/* Evenly spaced replications of one scenario that a thread has been asked for. */
 typedef struct {
-    const mc_generated *source;
-    const mc_evaluator *evaluator;
-    int skipped, rows; /* in the block */
-    int first;         /* in the sample, from 0 */
-    bool has_horizon;  /* Then even a row that `keep` leaves out gives its target to another. */
-} block;
+    const mc_scenario *scenario;
+    int last, step;
+    mc_sampler *wide; /* or NULL */
+} streak;
 
-static const double *column_of(block kept, int variable)
+static void free_streak(void *data)
 {
-    return mc_evaluator_column(kept.evaluator, variable) + kept.skipped;
+    mc_sampler_free(((streak *)data)->wide);
+    g_free(data);
 }
 
-static bool is_usable(double value)
+/* Whoever takes the same step from one replication to the next twice is likely to go on, and so the
+ * next ones are drawn ahead, side by side. Any other is drawn alone, by the narrow sampler. */
+static mc_sample *draw_in_streak(mc_sample_request request, const mc_context *context,
+                                 mc_sampler *narrow, mc_sample *spent)
 {
-    return fabs(value) <= MC_MAX_MAGNITUDE; /* false for NaN */
-}
-
-/* A `let` value may be anything, as long as it spoils nothing that the methods see. */
-static bool is_seen(const mc_generated *source, int variable)
-{
-    return variable >= source->first_input || variable == source->group;
-}
-
-static int derived_variable(block kept, int column)
-{
-    return mc_evaluator_code(kept.evaluator)->variables - kept.source->derived.count + column;
-}
-
-static bool is_needed(block kept, int row)
-{
-    int keep = kept.source->keep;
-    return keep < 0 || kept.has_horizon ||
-           mc_keeps_row(column_of(kept, derived_variable(kept, keep))[row]);
-}
-
-static bool may_be_missing(block kept, int variable)
-{
-    const mc_bytecode *code = mc_evaluator_code(kept.evaluator);
-    return mc_operand_may_be_missing(code, code->variable[variable].value);
-}
-
-static void blame(block kept, int variable, int row, const char *name, const mc_node *formula,
-                  mc_sample *sample)
-{
-    double value = column_of(kept, variable)[row];
-    const char *advice = "values must stay within 1e100";
-    if (isnan(value) && may_be_missing(kept, variable))
-        advice = "a lag is missing in a group's first rows, so leave those out with `keep`, or "
-                 "give them a value with `if`";
-    else if (isnan(value) && strstr(formula->text, "per("))
-        advice = "look for a function or a draw outside its domain, or a group that is not whole";
-    else if (isnan(value))
-        advice = "look for a function or a draw outside its domain";
-    sample->problem_place = formula;
-    sample->problem = g_strdup_printf("%s is %s in row %d; %s", name,
-                                      isnan(value) ? "NaN" : mc_text_from_number(value).text,
-                                      kept.first + row + 1, advice);
-}
-
-/* Blames the first variable that went wrong in the first row that is spoilt. */
-static void find_problem(block kept, mc_sample *sample)
-{
-    const mc_generated *source = kept.source;
-    for (int row = 0; row < kept.rows; row++) {
-        for (int v = 0, first = -1; v < source->variables && is_needed(kept, row); v++) {
-            if (is_usable(column_of(kept, v)[row]))
-                continue;
-            first = first < 0 ? v : first;
-            if (is_seen(source, v)) {
-                blame(kept, first, row, source->variable[first].name,
-                      source->variable[first].formula, sample);
-                return;
-            }
-        }
+    streak *run = mc_cache_take(context->cache, "streak");
+    if (!run)
+        run = g_new0(streak, 1);
+    if (run->scenario != request.scenario) {
+        mc_sampler_free(run->wide);
+        *run = (streak){request.scenario, request.replication};
     }
-}
-
-/* Any other fault of a derived column fails only the method that asked for it. */
-static void find_missing_lag(block kept, int column, mc_sample *sample)
-{
-    int variable = derived_variable(kept, column);
-    const mc_node *formula = kept.source->derived.column[column].formula;
-    for (int row = 0; may_be_missing(kept, variable) && row < kept.rows && !sample->problem; row++)
-        if (isnan(column_of(kept, variable)[row]) && is_needed(kept, row))
-            blame(kept, variable, row, formula->text, formula, sample);
-}
-
-static void store_block(block kept, mc_sample *sample, const mc_vector_kernel *vectors,
-                        const double **inputs)
-{
-    const mc_generated *source = kept.source;
-    size_t bytes = kept.rows * sizeof(double);
-    for (int i = 0; i < source->inputs; i++)
-        inputs[i] = column_of(kept, source->first_input + i);
-    vectors->interleave(inputs, source->inputs, kept.rows,
-                        sample->x + (size_t)kept.first * source->inputs);
-    memcpy(sample->y + kept.first, column_of(kept, source->y), bytes);
-    if (source->mean >= 0)
-        memcpy(sample->mean + kept.first, column_of(kept, source->mean), bytes);
-    for (int row = 0; sample->group && row < kept.rows; row++)
-        sample->group[kept.first + row] = column_of(kept, source->group)[row] + 0.0; /* not -0 */
-    for (int c = 0; c < sample->derived_columns; c++)
-        memcpy(sample->derived + (size_t)c * (sample->train + sample->test) + kept.first,
-               column_of(kept, derived_variable(kept, c)), bytes);
-    bool usable = true;
-    for (int v = 0; v < source->variables && usable; v++)
-        usable = !is_seen(source, v) ||
-                 vectors->are_within(column_of(kept, v), (size_t)kept.rows, MC_MAX_MAGNITUDE);
-    if (!usable && !sample->problem)
-        find_problem(kept, sample);
-    for (int c = 0; c < sample->derived_columns && !sample->problem; c++)
-        find_missing_lag(kept, c, sample);
-}
-
-static mc_sample *run(mc_evaluator *evaluator, mc_sample_request request,
-                      const mc_generated *source, const mc_vector_kernel *vectors)
-{
+    int step = request.replication - run->last;
+    bool goes_on = step > 0 && step == run->step;
+    if (goes_on && !run->wide)
+        run->wide = make_sampler(request, context, MC_DOUBLE_LANES);
     mc_sample *sample =
-        mc_sample_new(source->train, source->test, source->inputs, source->derived.count);
-    int rows = source->train + source->test;
-    if (source->group >= 0)
-        sample->group = g_new(double, rows);
-    mc_key key = mc_key_with_text(mc_replication_key(request), "data");
-    request.replication = 0;
-    mc_evaluator_restart(evaluator, source->burn_in + rows, key, mc_replication_key(request));
-    g_autofree const double **inputs = g_new(const double *, source->inputs);
-    for (int first = -source->burn_in, count = 0; (count = mc_evaluator_next(evaluator));
-         first += count) {
-        int skipped = MAX(-first, 0);
-        if (skipped < count)
-            store_block((block){source, evaluator, skipped, count - skipped, first + skipped,
-                                request.scenario->source->forecasting.horizon > 0},
-                        sample, vectors, inputs);
-    }
+        mc_sampler_draw(goes_on ? run->wide : narrow, request.replication, step, spent);
+    run->last = request.replication;
+    run->step = step;
+    mc_cache_put(context->cache, "streak", run, free_streak,
+                 run->wide ? mc_sampler_bytes(run->wide) : 0);
     return sample;
 }
 
-static mc_sample *draw(mc_sample_request request, mc_context *context)
+static mc_sample *draw(mc_sample_request request, mc_context *context, mc_sample *spent)
 {
-    const mc_scenario *scenario = request.scenario;
-    const mc_generated *source = scenario->source->settings;
-    const mc_vector_kernel *vectors = context->kernel->vectors;
-    g_autofree char *name = g_strconcat("formulas of ", scenario->label, NULL);
-    mc_evaluator *evaluator = mc_cache_take(context->cache, name);
-    if (!evaluator) {
-        mc_bytecode *code = mc_generator_compile(source, &scenario->point, NULL);
-        g_assert(code); /* It compiled when the study was loaded. */
-        evaluator = mc_evaluator_new(code, vectors->draw_standard);
-    }
-    mc_sample *sample = run(evaluator, request, source, vectors);
-    mc_cache_put(context->cache, name, evaluator, (GDestroyNotify)mc_evaluator_free,
-                 mc_evaluator_bytes(evaluator));
+    const mc_generated *source = request.scenario->source->settings;
+    mc_sampler *sampler = mc_cache_take(context->cache, source->cached_as);
+    if (!sampler)
+        sampler = make_sampler(request, context, 1);
+    mc_sample *sample = mc_sampler_gains_from_width(sampler)
+                            ? draw_in_streak(request, context, sampler, spent)
+                            : mc_sampler_draw(sampler, request.replication, 1, spent);
+    mc_cache_put(context->cache, source->cached_as, sampler, (GDestroyNotify)mc_sampler_free,
+                 mc_sampler_bytes(sampler));
     mc_forecasting_pair_rows(request.scenario, sample);
     mc_keep_rows(request.scenario, source->keep, sample);
     return sample;
 }
 
-/* The test of the noise takes many samples, and so they are short. */
-static mc_sample *draw_short(mc_sample_request request, void *evaluator)
+static mc_sample *draw_for_noise(mc_sample_request request, void *sampler)
 {
-    enum { MOST_BURN_IN = 10000, MOST_ROWS = 200 };
-    mc_generated shorter = *(const mc_generated *)request.scenario->source->settings;
-    shorter.burn_in = MIN(shorter.burn_in, MOST_BURN_IN);
-    shorter.train = MIN(shorter.train + shorter.test, MOST_ROWS);
-    shorter.test = 0;
-    mc_sample *sample = run(evaluator, request, &shorter, mc_kernel_fastest()->vectors);
-    if (shorter.keep >= 0)
-        mc_sample_keep(sample, shorter.keep);
+    const mc_generated *source = request.scenario->source->settings;
+    mc_sample *sample = mc_sampler_draw(sampler, request.replication, 1, NULL);
+    if (source->keep >= 0)
+        mc_sample_keep(sample, source->keep);
     return sample;
 }
 
+/* The test of the noise takes many samples, and so they are short. */
 static void check_noise(mc_study *study, mc_scenario *scenario, mc_bytecode *code)
 {
-    mc_generated *generated = scenario->source->settings;
-    g_autoptr(mc_evaluator) evaluator =
-        mc_evaluator_new(code, mc_kernel_fastest()->vectors->draw_standard);
-    generated->offset =
-        mc_noise_offset((mc_sample_request){study, scenario}, draw_short, evaluator);
+    enum { MOST_BURN_IN = 10000, MOST_ROWS = 200 };
+    mc_generated *generated = scenario->source->settings, shorter = *generated;
+    shorter.burn_in = MIN(shorter.burn_in, MOST_BURN_IN);
+    shorter.train = MIN(shorter.train + shorter.test, MOST_ROWS);
+    shorter.test = 0;
+    mc_sample_request request = {study, scenario};
+    g_autoptr(mc_sampler) sampler =
+        mc_sampler_new(request, &shorter, code, mc_kernel_fastest()->vectors, 1);
+    generated->offset = mc_noise_offset(request, draw_for_noise, sampler);
     if (generated->offset != 0)
         mc_scenario_withdraw_truth(study, scenario);
 }
@@ -340,6 +243,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     for (int i = 0; i < generated->inputs; i++)
         names[i] = generated->variable[generated->first_input + i].name;
     scenario->input_names = scenario->input_origins = names;
+    generated->cached_as = mc_document_printf(study->document, "formulas of %s", scenario->label);
     generated->keep = mc_keep_request(scenario);
     generated->derived = scenario->derived;
     if (!mc_forecasting_bind(scenario, error))

@@ -197,11 +197,11 @@ static char *hash_of(const mc_sample *sample)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static mc_sample *draw(mc_sample_request request, mc_context *context)
+static mc_sample *draw(mc_sample_request request, mc_context *context, mc_sample *spent)
 {
     const program_source *own = request.scenario->source->settings;
-    mc_sample *sample = mc_sample_new(own->train, own->test, mc_names_count(own->names),
-                                      request.scenario->derived.count);
+    mc_sample *sample = mc_sample_renew(spent, own->train, own->test, mc_names_count(own->names),
+                                        request.scenario->derived.count);
     for (int row = 0; row < own->train + own->test; row++)
         sample->y[row] = NAN;
     g_autoptr(GError) error = NULL;
@@ -227,7 +227,7 @@ static bool varies_with_seed(mc_sample_request request, const mc_sample *first, 
 {
     enum { MOST_SAMPLES = 10 };
     for (request.replication = 2; request.replication <= MOST_SAMPLES; request.replication++) {
-        g_autoptr(mc_sample) next = draw(request, context);
+        g_autoptr(mc_sample) next = draw(request, context, NULL);
         if (g_strcmp0(next->hash, first->hash) != 0)
             return true;
     }
@@ -242,7 +242,7 @@ static bool check_seeding(mc_sample_request request, const mc_sample *sample, mc
     const mc_node *command = mc_node_get(request.scenario->source->node, "command");
     if (!is_first_of_its_source(request.scenario))
         return true;
-    g_autoptr(mc_sample) again = draw(request, context);
+    g_autoptr(mc_sample) again = draw(request, context, NULL);
     if (again->hash && strcmp(again->hash, sample->hash) != 0)
         return mc_node_refuse(command, error,
                               "the command gave two different samples for one `seed`; seed its "
@@ -256,7 +256,7 @@ static bool check_seeding(mc_sample_request request, const mc_sample *sample, mc
 
 static mc_sample *draw_for_noise(mc_sample_request request, void *context)
 {
-    return draw(request, context);
+    return draw(request, context, NULL);
 }
 
 static bool check_noise(mc_sample_request request, const mc_sample *sample, mc_context *context,

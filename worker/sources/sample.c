@@ -15,20 +15,47 @@ mc_objective mc_sample_objective(const mc_sample *sample, mc_objective objective
     return objective;
 }
 
-mc_sample *mc_sample_new(int train, int test, int inputs, int derived_columns)
+static mc_sample *allocate(size_t rows, int inputs, int derived_columns)
 {
-    size_t rows = (size_t)train + test;
     mc_sample *sample = g_new(mc_sample, 1);
-    *sample = (mc_sample){.train = train,
-                          .test = test,
-                          .inputs = inputs,
-                          .x = g_malloc_n(rows, inputs * sizeof(double)),
+    *sample = (mc_sample){.x = g_malloc_n(rows, inputs * sizeof(double)),
                           .y = g_new(double, rows),
                           .mean = g_new(double, rows),
                           .number = g_new(int, rows),
+                          .derived = g_malloc_n(rows, derived_columns * sizeof(double))};
+    return sample;
+}
+
+/* These are what only some samples have. */
+static void free_extras(mc_sample *sample)
+{
+    g_free(sample->group);
+    g_strfreev(sample->class_names);
+    g_free(sample->hash);
+    g_free(sample->problem);
+}
+
+mc_sample *mc_sample_renew(mc_sample *spent, int train, int test, int inputs, int derived_columns)
+{
+    int rows = train + test;
+    mc_sample *sample = spent;
+    if (spent && spent->train + spent->test == rows && spent->inputs == inputs &&
+        spent->derived_columns == derived_columns) {
+        free_extras(spent);
+    } else {
+        mc_sample_free(spent);
+        sample = allocate((size_t)rows, inputs, derived_columns);
+    }
+    *sample = (mc_sample){.train = train,
+                          .test = test,
+                          .inputs = inputs,
+                          .x = sample->x,
+                          .y = sample->y,
+                          .mean = sample->mean,
+                          .number = sample->number,
                           .derived_columns = derived_columns,
-                          .derived = g_new(double, rows *derived_columns)};
-    for (int row = 0; row < train + test; row++) {
+                          .derived = sample->derived};
+    for (int row = 0; row < rows; row++) {
         sample->number[row] = row + 1;
         sample->mean[row] = NAN;
     }
@@ -43,11 +70,8 @@ void mc_sample_free(mc_sample *sample)
     g_free(sample->y);
     g_free(sample->mean);
     g_free(sample->number);
-    g_free(sample->group);
     g_free(sample->derived);
-    g_strfreev(sample->class_names);
-    g_free(sample->hash);
-    g_free(sample->problem);
+    free_extras(sample);
     g_free(sample);
 }
 

@@ -24,9 +24,10 @@ typedef struct {
     const mc_node *problem_place; /* the place in the study that caused it, if any did */
 } mc_sample;
 
-/* The rows are numbered in order, and their means are unknown. The other arrays are not yet filled.
- */
-mc_sample *mc_sample_new(int train, int test, int inputs, int derived_columns);
+/* Makes a sample whose rows are numbered in order, and whose means are unknown. The other arrays
+ * are not yet filled. It takes over `spent`, which may be NULL, and uses its arrays again if they
+ * fit. */
+mc_sample *mc_sample_renew(mc_sample *spent, int train, int test, int inputs, int derived_columns);
 void mc_sample_free(mc_sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_sample, mc_sample_free)
 

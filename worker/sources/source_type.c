@@ -10,9 +10,9 @@ const mc_source_reader *mc_source_reader_at(int index)
     return source_types[index] ? &source_types[index]->reader : NULL;
 }
 
-mc_sample *mc_source_draw(mc_sample_request request, mc_context *context)
+mc_sample *mc_source_draw(mc_sample_request request, mc_context *context, mc_sample *spent)
 {
-    return source_types[request.scenario->source->kind]->draw(request, context);
+    return source_types[request.scenario->source->kind]->draw(request, context, spent);
 }
 
 bool mc_source_review(mc_sample_request request, const mc_sample *sample, mc_context *context,

@@ -16,7 +16,7 @@ typedef struct {
     mc_source_reader reader;
     /* All that is random must come from the request's key. Data that cannot be used are a sample
      * with a `problem`, and never NULL. */
-    mc_sample *(*draw)(mc_sample_request request, mc_context *context);
+    mc_sample *(*draw)(mc_sample_request request, mc_context *context, mc_sample *spent);
     /* Given the first replication's sample, refuses what is wrong, and warns of what the user may
      * not have meant. */
     bool (*review)(mc_sample_request request, const mc_sample *sample, mc_context *context,
@@ -25,13 +25,17 @@ typedef struct {
 
 const mc_source_reader *mc_source_reader_at(int index);
 
+static inline mc_key mc_source_key(const mc_study *study, const mc_source *source)
+{
+    return mc_key_with_text(mc_key_from_seed(study->seed), source->name);
+}
+
 /* The root of all that is random in a replication. The vary values are not in it, so that all of
  * them see the same draws. Replication 0 stands for what all replications share. */
 static inline mc_key mc_replication_key(mc_sample_request request)
 {
-    mc_key key =
-        mc_key_with_text(mc_key_from_seed(request.study->seed), request.scenario->source->name);
-    return mc_key_with_number(key, (uint64_t)request.replication);
+    return mc_key_with_number(mc_source_key(request.study, request.scenario->source),
+                              (uint64_t)request.replication);
 }
 
 /* The root of all that is random in a method's fits. */
@@ -40,8 +44,9 @@ static inline mc_key mc_method_key(mc_sample_request request, const mc_method *m
     return mc_key_with_text(mc_key_with_text(mc_replication_key(request), "method"), method->name);
 }
 
-/* The caller frees the sample. */
-mc_sample *mc_source_draw(mc_sample_request request, mc_context *context);
+/* The caller frees the sample, or gives it up as `spent` to a later draw, which can then use its
+ * memory again. `spent` may be NULL. */
+mc_sample *mc_source_draw(mc_sample_request request, mc_context *context, mc_sample *spent);
 
 /* Also refuses a sample whose problem lies in the study. */
 bool mc_source_review(mc_sample_request request, const mc_sample *sample, mc_context *context,

@@ -131,10 +131,10 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
         return workspace->sample;
     if (!mc_items_are_equal(workspace->work.item, item)) /* It may point into the last sample. */
         end_work(&workspace->work);
-    mc_sample_free(workspace->sample);
     workspace->sampled = item;
     mc_sample_request request = mc_workspace_request(workspace, item);
-    mc_sample *sample = workspace->sample = mc_source_draw(request, &workspace->context);
+    mc_sample *sample = workspace->sample =
+        mc_source_draw(request, &workspace->context, workspace->sample);
     const mc_stated_objective *stated = &request.scenario->source->stated;
     if (stated->objective.kind == MC_LOGISTIC && !sample->class_names && !sample->problem) {
         mc_sample_number_classes(sample);

@@ -22,9 +22,11 @@ typedef struct {
 
 static inline void expand_key(const uint64_t key[2], philox_key *expanded)
 {
-    for (uint64_t round = 0; round < PHILOX_ROUNDS; round++) {
-        expanded->round[round][0] = words_splat(key[0] + round * 0x9E3779B9);
-        expanded->round[round][1] = words_splat((key[0] >> 32) + round * 0xBB67AE85);
+    expanded->round[0][0] = words_splat(key[0]);
+    expanded->round[0][1] = words_splat(key[0] >> 32);
+    for (size_t round = 1; round < PHILOX_ROUNDS; round++) {
+        expanded->round[round][0] = expanded->round[round - 1][0] + 0x9E3779B9;
+        expanded->round[round][1] = expanded->round[round - 1][1] + 0xBB67AE85;
     }
     expanded->upper[0] = words_splat(key[1]);
     expanded->upper[1] = words_splat(key[1] >> 32);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "worker/random/standard.h"
+#include "worker/vector/operators.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,6 +16,22 @@ typedef struct {
     double *least, *most;
     double *sum; /* of the differences from the first row, in the order of the rows */
 } mc_column_ranges;
+
+/* Evenly spaced places in a column. */
+typedef struct {
+    size_t first, stride, count;
+} mc_index_range;
+
+/* A column of values, or MC_DOUBLE_LANES values that stand for a column by repeating. */
+typedef struct {
+    const double *at;
+    size_t mask; /* for an index: all ones in a column, and otherwise MC_DOUBLE_LANES - 1 */
+} mc_masked_column;
+
+static inline const double *mc_masked_at(mc_masked_column column, size_t index)
+{
+    return column.at + (index & column.mask);
+}
 
 typedef struct {
     /* Fills in a value for each column of a matrix that is stored row by row. */
@@ -40,8 +57,12 @@ typedef struct {
                         double *products);
     void (*add_columns)(double factor, const double *x, size_t rows, int columns,
                         const double *weight, double *y);
-    /* Writes columns into a matrix that is stored row by row. */
-    void (*interleave)(const double *const *column, int columns, int rows, double *to);
+    /* Sets `to` from index `first` up to `end`, and on to a whole multiple of MC_DOUBLE_LANES, as
+     * `first` must be. It takes MC_MOST_OPERANDS operands, however few the operator needs. */
+    void (*operate)(mc_operator operation, const mc_masked_column *from, size_t first, size_t end,
+                    double *to);
+    /* Writes some cells of each column into a matrix that is stored row by row. */
+    void (*interleave)(const double *const *column, int columns, mc_index_range cells, double *to);
     /* Whether no value is NaN, or further from 0 than the limit. */
     bool (*are_within)(const double *x, size_t count, double limit);
     mc_standard_drawer *draw_standard;
