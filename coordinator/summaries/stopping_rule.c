@@ -6,13 +6,24 @@
 
 #include <math.h>
 
-/* Skewed values have a small standard error just when their mean is off, since both have missed the
- * long tail. So a figure is judged only once it has enough values for its skewness. The bias
- * that is left falls as the values grow against its square. */
-enum { FEWEST_VALUES = 100, VALUES_A_SQUARED_SKEWNESS = 50 };
+enum { FEWEST_VALUES = 100 };
 
-/* A rate that seems skewed after so many trials is too near 0 or 1 to be far off. */
-enum { ENOUGH_TRIALS = 1000 };
+/* Skewed values have a small standard error just when their mean is off, since both have missed the
+ * long tail. Stopping biases a mean by about its skewness over the root of the count, in standard
+ * errors. The longer the tail, the more a sample understates its skewness, hence the second term.
+ */
+static double values_for_mean(double skewness)
+{
+    double square = skewness * skewness;
+    return 200 * square + 10 * square * square;
+}
+
+/* A rate has no tail to miss, and one that seems skewed after 1,000 trials is too near 0 or 1 to be
+ * far off. Its squared skewness is 1 / variance - 4. */
+static double trials_for_rate(double variance)
+{
+    return fmin(50 * (1 / variance - 4), 1000);
+}
 
 /* Each is about a quarter more than the last: 100, 125, 160 and so on to 800, and then ten times
  * those. */
@@ -35,14 +46,14 @@ typedef struct {
  * two misses, as Agresti and Coull do. A mean of only zeros, or ones, may be such a rate too. */
 static void add_figure(errors *all, mc_mean figure, int values, bool is_rate)
 {
-    double needed = VALUES_A_SQUARED_SKEWNESS * figure.skewness * figure.skewness;
+    double needed = values_for_mean(figure.skewness);
     if (is_rate || (figure.mcse == 0 && (figure.mean == 0 || figure.mean == 1))) {
         double trials = figure.mcse > 0
                             ? round(figure.mean * (1 - figure.mean) / (figure.mcse * figure.mcse))
                             : values;
         double rate = (figure.mean * trials + 2) / (trials + 4), variance = rate * (1 - rate);
         figure.mcse = sqrt(variance / trials);
-        needed = fmin(VALUES_A_SQUARED_SKEWNESS * (1 / variance - 4), ENOUGH_TRIALS);
+        needed = trials_for_rate(variance);
     }
     all->largest = fmax(all->largest, values < 2 ? INFINITY : figure.mcse);
     all->is_premature |= values < fmax(needed, FEWEST_VALUES);

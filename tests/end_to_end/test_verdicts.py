@@ -102,14 +102,26 @@ def test_findings_allow_for_the_number_of_scenarios():
     assert "is biased in 1 of 60" in page and re.search("over is more accurate.* of 60", page)
 
 
+def test_values_with_a_very_long_tail_run_to_the_most():
+    """Stopping at the first small standard error gave 2.53 for their mean of exp(1.125) = 3.08."""
+    source = {"train": 2, "test": 5, "inputs": {"x": 0}, "mean": 0,
+              "noise": "per(1, lognormal(0, 0.75)) * normal(0, 1)"}
+    study = {"replications": 5000, "precision": {"mse": 0.4}, "predictions": 0,
+             "data": {f"d{i}": source for i in range(60)},
+             "methods": {"zero": {"kind": "formula", "predict": 0}}}
+    summary = table(run(study), "summary")
+    assert (summary.replications == 5000).all()
+    assert abs(summary.mse_mean.mean() - 3.08) < 3 * summary.mse_mean.sem()
+
+
 def test_stopping_at_a_precision_leaves_a_skewed_mean_unbiased():
     """Each error is one chi-squared draw, whose mean is 1."""
     source = {"train": 2, "test": 1, "inputs": {"x": 0}, "mean": 0, "noise": "normal(0, 1)"}
-    study = {"replications": 5000, "precision": {"mse": 0.2}, "predictions": 0,
+    study = {"replications": 20000, "precision": {"mse": 0.2}, "predictions": 0,
              "data": {f"d{i}": source for i in range(400)},
              "methods": {"zero": {"kind": "formula", "predict": 0}}}
     summary = table(run(study), "summary")
-    assert summary.replications.max() < 5000
+    assert summary.replications.median() < 5000
     assert abs(summary.mse_mean.mean() - 1) < 3 * summary.mse_mean.sem()
     # A fixed count covers 94% of the time, and 400 sources measure that to 1.2 points.
     assert ((summary.mse_mean - 1).abs() < 1.96 * summary.mse_mcse).mean() > 0.94 - 3 * 0.012
