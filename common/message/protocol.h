@@ -89,8 +89,9 @@ typedef struct {
     int idle_threads;         /* of a request; 0 asks for work to keep queued ahead */
     int assignments_seen;     /* of a request, so that one which crossed an assignment is ignored */
     double processor_seconds; /* that the rank has used, with its programs that have ended */
-    double
-        step_seconds; /* of a goodbye: about how long the longest step that it gave up would take */
+    double steps_done;        /* the sum of the shares that are done of its steps under way */
+    /* A goodbye says about how long the longest step that the rank gave up would take. */
+    double step_seconds;
 } mc_message_header;
 
 /* A rank sends something at least this often, however long its tasks are. */

@@ -174,6 +174,16 @@ static GError *reason_to_end(mc_coordinator *coordinator)
     return failure;
 }
 
+/* Until a task has ended, nothing is known of the costs, and so every step counts the same. */
+static double share_done(const mc_coordinator *coordinator, mc_progress progress)
+{
+    if (progress.seconds_spent > 0)
+        return progress.seconds_spent / (progress.seconds_spent + progress.seconds_left);
+    int fits = MAX(mc_names_count(coordinator->results->study->predictors), 1);
+    return coordinator->dispatcher.steps_done /
+           (double)MAX(progress.items_left * fits + progress.pieces_left, 1);
+}
+
 /* Does what can be done without waiting, and says whether there was anything. */
 static bool step(mc_coordinator *coordinator)
 {
@@ -191,11 +201,7 @@ static bool step(mc_coordinator *coordinator)
     mc_provenance_update(coordinator->results, mc_clock_wall() - coordinator->settings->started,
                          coordinator->dispatcher.processor_seconds, progress.tasks_done);
     if (mc_progress_bar_is_due(&coordinator->bar))
-        mc_progress_bar_show(&coordinator->bar,
-                             progress.seconds_spent > 0
-                                 ? progress.seconds_spent /
-                                       (progress.seconds_spent + progress.seconds_left)
-                                 : 0,
+        mc_progress_bar_show(&coordinator->bar, share_done(coordinator, progress),
                              count_done(coordinator, progress).text);
     return active;
 }

@@ -36,6 +36,8 @@ static bool read_message(mc_dispatcher *dispatcher, GError **reason)
     sender->last_heard = dispatcher->clock;
     dispatcher->processor_seconds += header->processor_seconds - sender->processor_seconds;
     sender->processor_seconds = header->processor_seconds;
+    dispatcher->steps_done += header->steps_done - sender->steps_done;
+    sender->steps_done = header->steps_done;
     if (header->kind == MC_REQUEST && header->assignments_seen == sender->assignments) {
         sender->asking = true;
         sender->idle_threads = header->idle_threads;

@@ -7,7 +7,7 @@
 typedef struct {
     enum { MC_PRESENT, MC_SILENT, MC_GONE } state;
     double last_heard; /* by the dispatcher's clock */
-    double processor_seconds;
+    double processor_seconds, steps_done;
     int assignments;
     bool asking;
     int idle_threads;
@@ -24,7 +24,7 @@ typedef struct {
     bool hurried; /* If this is set, it waits only a few seconds for a rank that sends nothing. */
     double clock, last_step; /* The clock stands still while the whole job is suspended. */
     double step_seconds; /* about how long the longest step that was given up would take, or 0 */
-    double processor_seconds; /* of all ranks, as far as they have told */
+    double processor_seconds, steps_done; /* of all ranks, as far as they have told */
 } mc_dispatcher;
 
 mc_dispatcher mc_dispatcher_start(mc_world *world, const mc_rank_info *ranks,

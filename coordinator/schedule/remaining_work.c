@@ -105,6 +105,7 @@ mc_progress mc_remaining_work_progress(const mc_remaining_work *remaining)
         const mc_workload *work = &remaining->workloads[a];
         if (work->items_left > 0 && work->rule.checkpoint > 0)
             progress.checkpoint = MIN(progress.checkpoint, work->rule.checkpoint);
+        progress.pieces_left += work->pieces_left;
         if (work->pieces_left > 0)
             progress.seconds_left +=
                 (double)work->pieces_left * mc_remaining_work_expect(remaining, work->piece);

@@ -57,7 +57,8 @@ double mc_remaining_work_expect(const mc_remaining_work *remaining, mc_average o
 
 typedef struct {
     gint64 items, items_left; /* of the shard */
-    gint64 tasks_done;        /* This and `seconds_spent` are of this run. */
+    gint64 pieces_left;
+    gint64 tasks_done; /* This and `seconds_spent` are of this run. */
     double seconds_spent;
     double seconds_left; /* of processor time */
     int checkpoint;      /* the earliest that a scenario has yet to be judged at */

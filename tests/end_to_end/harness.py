@@ -90,10 +90,10 @@ def call(*arguments, status=0, launcher=(), env=None, **options):
     return done
 
 
-def start(*arguments, launcher=()):
+def start(*arguments, launcher=(), env=None):
     return subprocess.Popen([*launcher, NETCARLO, *map(str, arguments)], encoding="utf-8",
                             stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-                            stderr=subprocess.PIPE)
+                            stderr=subprocess.PIPE, env={**os.environ, **(env or {})})
 
 
 def run(study, output="out.h5", *arguments, **options):
@@ -135,6 +135,22 @@ def wait_for(condition, seconds=120):
         time.sleep(0.005)
 
 
+def one_by_one(record):
+    """Gives each replication that shares a record its own, apart from the checksum."""
+    if record[24] != 255:
+        return [record]
+    first, _, _, count, step, columns = struct.unpack_from("<6i", record, 16)
+    places = struct.unpack_from(f"<{columns}I", record, 40)
+    values = 40 + 4 * columns
+    rows, singles = bytearray(record[values + 8 * columns * count:]), []
+    for i in range(count):
+        for column, place in enumerate(places):
+            at = values + 8 * (column * count + i)
+            rows[place:place + 8] = record[at:at + 8]
+        singles.append(record[:16] + struct.pack("<i", first + i * step) + record[20:24] + rows)
+    return singles
+
+
 def journal_records(path):
     """The whole records after the header, read as docs/results.md describes them."""
     try:
@@ -148,7 +164,7 @@ def journal_records(path):
             break
         records.append(data[at:at + 24 + length])
         at += 24 + length
-    return records[1:]
+    return [single for record in records[1:] for single in one_by_one(record)]
 
 
 def kill_midway(study, output, records=20):

@@ -16,12 +16,13 @@ STUDY = {
     "methods": {"ols": {"kind": "ols"}, "plain": {"kind": "regression", "estimate": ["x"]},
                 "robust": {"kind": "regression", "estimate": ["x"], "se": "hc0"}},
 }
-TRAINED = changed(SMALL, {"replications": 5000, "precision": {"mse": 0.025, "win_rate": 0.05},
+TRAINED = changed(SMALL, {"replications": 5000, "precision": {"win_rate": 0.025},
                           "training.epochs": 100})
 
 
 def is_precise(values, target):
-    return values.sem() <= target and len(values) >= 50 * stats.skew(values) ** 2
+    square = stats.skew(values) ** 2
+    return values.sem() <= target and len(values) >= 200 * square + 10 * square ** 2
 
 
 def test_it_stops_at_the_first_checkpoint_that_meets_every_target():

@@ -36,7 +36,7 @@ def test_a_damaged_journal_is_recovered_from(damage, message):
     elif damage == "garbage":
         journal.write_bytes(data + b"\xf5NCR" + bytes(5000))
     elif damage == "middle":  # the first trial, on which a later record builds
-        flip(journal, data.index(journal_records("out.h5")[0]) + 30)
+        flip(journal, data.index(journal_records("out.h5")[0][:20]) + 30)
     elif damage == "header":
         flip(journal, 100)
     else:

@@ -43,6 +43,7 @@ static void tell(mc_server *server, mc_message_header header, const char *text)
 {
     server->last_told = mc_clock_wall();
     header.processor_seconds = mc_clock_process();
+    header.steps_done = server->runner ? mc_task_runner_steps_done(server->runner) : 0;
     mc_world_send(server->world, 0, MC_FOR_COORDINATOR, &header, sizeof header, text,
                   text ? strlen(text) + 1 : 0);
 }

@@ -53,6 +53,7 @@ static void run_next_task(int thread, void *data)
             fmax(runner->stop->step_seconds, mc_workspace_step_seconds(workspace));
         pthread_mutex_unlock(&runner->lock);
     }
+    workspace->step_share = 0;
     g_async_queue_push(runner->results, result ? result : g_bytes_new(NULL, 0));
 }
 
@@ -112,6 +113,14 @@ int mc_task_runner_add(mc_task_runner *runner, GBytes *assignment, size_t offset
         offset += size;
     }
     return count;
+}
+
+double mc_task_runner_steps_done(const mc_task_runner *runner)
+{
+    double steps = 0;
+    for (int t = 0; t < runner->threads; t++)
+        steps += runner->workspace[t]->step_share;
+    return steps;
 }
 
 GBytes *mc_task_runner_collect(mc_task_runner *runner)

@@ -26,6 +26,9 @@ void mc_task_runner_free(mc_task_runner *runner);
 /* Queues the tasks that start at `offset` in an assignment, and returns how many there were. */
 int mc_task_runner_add(mc_task_runner *runner, GBytes *assignment, size_t offset);
 
+/* Adds up the shares that are done of the steps under way. */
+double mc_task_runner_steps_done(const mc_task_runner *runner);
+
 /* Returns the message of a task that has ended, for the caller to release, or NULL if none waits.
  * The message is empty if the task was cancelled with nothing to keep. */
 GBytes *mc_task_runner_collect(mc_task_runner *runner);

@@ -2,9 +2,13 @@
 
 #include "common/table/pieces.h"
 
-static void add_progress(double share, void *workspace)
+static void add_progress(double share, void *data)
 {
-    ((mc_workspace *)workspace)->step.share_done += share;
+    mc_workspace *workspace = data;
+    mc_timed_step *step = &workspace->step;
+    step->share_done += share;
+    atomic_store_explicit(&workspace->step_share, MIN(step->share_done / MAX(step->fits, 1), 1),
+                          memory_order_relaxed);
 }
 
 void mc_workspace_start_step(mc_workspace *workspace, int fits)

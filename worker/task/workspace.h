@@ -53,7 +53,8 @@ struct mc_workspace {
     GByteArray *output; /* the rows that the task has made for it */
     GArray *left_out;   /* of int: the methods that the run has given up on */
     mc_timed_step step;
-    mc_work_item sampled; /* the item that `sample` belongs to */
+    _Atomic double step_share; /* that is done, for another thread to read */
+    mc_work_item sampled;      /* the item that `sample` belongs to */
     mc_sample *sample;
     mc_work work;
     mc_lasting *lasting; /* for each place among an item's methods */
