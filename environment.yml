@@ -23,6 +23,7 @@ dependencies:
   # - pip
   # - setuptools
   # - wheel
+  # - cloudpickle
   # - h5py
   # - pandas
   # - scikit-learn

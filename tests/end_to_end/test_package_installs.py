@@ -5,6 +5,7 @@ With NETCARLO_ALL_BUILDS set, every route compiles, and to save time optimises o
 """
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -77,16 +78,18 @@ def check_without_the_clone(*command):
 @pytest.mark.parametrize("route", ["git", "wheel"])
 def test_pip(clone, route):
     output_of(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
-    pip, offline = ["venv/bin/python", "-m", "pip"], ["--no-build-isolation", "--no-index"]
+    pip, offline = ["venv/bin/python", "-m", "pip"], ["--no-index", "--no-deps"]
     if route == "git":
-        output_of(*pip, "install", *offline, f"git+file://{clone}")
+        output_of(*pip, "install", "--no-build-isolation", *offline, f"git+file://{clone}")
     else:
-        output_of(*pip, "wheel", *offline, "--no-deps", clone)
+        output_of(*pip, "wheel", "--no-build-isolation", *offline, clone)
         assert output_of("git", "-C", clone, "status", "--short") == ""
-        output_of(*pip, "install", "--no-index", *Path().glob("netcarlo-*-py3-none-linux_*.whl"))
+        output_of(*pip, "install", *offline, *Path().glob("netcarlo-*-py3-none-linux_*.whl"))
     check_without_the_clone("venv/bin/python", "-c", IN_PYTHON)
     assert output_of("venv/bin/netcarlo", "--version") == output_of(NETCARLO, "--version")
     assert list(Path("venv").glob("**/netcarlo/py.typed"))
+    metadata, = Path("venv").glob("lib/**/netcarlo-*.dist-info/METADATA")
+    assert re.search(r"Requires-Dist: h5py[ >]", metadata.read_text())
 
 
 @pytest.mark.parametrize("route", ["check", "git"])

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from sklearn.ensemble import BaggingRegressor
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -164,6 +165,40 @@ def test_a_loaded_model_keeps_its_marks_of_missing_values(rows):
     model = netcarlo.load("model.h5")
     assert model.get_params()["missing_values"] == [-99]
     assert (model.predict(X) == csv("predict", "model.h5", "rows.csv").prediction).all()
+
+
+def test_a_loaded_model_can_be_bagged(rows):
+    X, y = rows[0][["size", "rooms"]], rows[1]
+    netcarlo.Regressor(**NETWORK, seed=5).fit(X, y).save("model.h5")
+    bag = BaggingRegressor(netcarlo.load("model.h5"), n_estimators=2, bootstrap=False).fit(X, y)
+    first, second = (member.predict(X.to_numpy()) for member in bag.estimators_)
+    assert (first != second).any()
+
+
+@pytest.mark.parametrize("usual", [False, True])
+def test_a_truth_value_may_be_new(rows, usual):
+    X, y = rows[0][["size"]].assign(rare=usual), rows[1]
+    model = netcarlo.Regressor(kind="ols").fit(X, y)
+    np.testing.assert_allclose(model.predict(X.assign(rare=not usual)),
+                               np.polyval(np.polyfit(X["size"], y, 1), X["size"]))
+
+
+def test_a_child_can_be_forked_while_a_thread_pickles():
+    output_of(sys.executable, "-c", """if True:
+        import os, pickle, signal, threading, time, netcarlo
+        model = netcarlo.Regressor(kind="ols").fit([[1], [2], [4]], [1, 2, 3])
+        stored = pickle.dumps(model)
+        def load_for_ever():
+            while True:
+                pickle.loads(stored)
+        threading.Thread(target=load_for_ever, daemon=True).start()
+        for _ in range(10):
+            time.sleep(0.005)
+            if os.fork() == 0:
+                signal.alarm(20)
+                os._exit(pickle.loads(stored).n_features_in_ - 1)
+            assert os.wait()[1] == 0
+        os._exit(0)""")
 
 
 def test_pickles_and_old_models_open(rows):

@@ -91,6 +91,16 @@ serve(LogisticRegression(C=1e12, tol=1e-10))"""),
                                atol=1e-5)  # That is where their solvers stop.
 
 
+def test_a_classifier_without_probabilities_is_sure_of_its_class():
+    svm = method("svm.py", "from sklearn.svm import SVC\nserve(SVC())")
+    run(changed(STUDY, {"data.line.noise": None, "data.line.mean": None,
+                        "data.line.target": "x > 0", "data.line.objective": "logistic",
+                        "methods.svm": svm}))
+    predictions = table("out.h5", "predictions")
+    assert set(predictions.predicted) == {0, 1}
+    assert (predictions.predicted == predictions.observed).mean() > 0.8
+
+
 def test_an_error_fails_only_its_fit():
     methods = {
         "python": method("fails.py", """

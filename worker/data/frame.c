@@ -138,6 +138,16 @@ static bool read_target(mc_frame *frame, mc_cells cells, mc_stated_objective sta
     return frame->class_names;
 }
 
+/* A truth value that these rows lack may come in others, as a rare dummy does in another fold. */
+static const char *const *with_both_truth_values(const char *const *categories)
+{
+    static const char *const both[] = {"false", "true", NULL};
+    bool is_lone_truth = categories && categories[0] && !categories[1] &&
+                         (g_ascii_strcasecmp(categories[0], both[0]) == 0 ||
+                          g_ascii_strcasecmp(categories[0], both[1]) == 0);
+    return is_lone_truth ? both : categories;
+}
+
 /* Decides between numbers and categories, for each column but the target. */
 static bool find_encoding(mc_encoding *encoding, const mc_frame_maker *maker, GError **error)
 {
@@ -152,6 +162,7 @@ static bool find_encoding(mc_encoding *encoding, const mc_frame_maker *maker, GE
         if ((cells->is_listed || mc_cells_are_text(cells)) &&
             !(column->categories = mc_categories_find(cells, !is_series, error)))
             return false;
+        column->categories = with_both_truth_values(column->categories);
         for (int row = 0; !column->categories && row < cells->rows; row++)
             column->has_indicator |= mc_cell_is_missing(cells, row);
         if (cells->file && (inputs += mc_frame_column_inputs(column)) > MC_MAX_INPUTS)

@@ -3,6 +3,7 @@ import ctypes
 import json
 import os
 import re
+import threading
 import warnings
 import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -50,6 +51,11 @@ library = ctypes.CDLL(str(Path(__file__).with_name("lib") / "libnetcarlo.so.0"))
 for _name, (_result, *_arguments) in SIGNATURES.items():
     _function = getattr(library, f"netcarlo_{_name}")
     _function.restype, _function.argtypes = _result, _arguments
+
+# A child that was forked while another thread is inside HDF5 would wait for that thread for ever.
+STORAGE_LOCK = threading.RLock()
+os.register_at_fork(before=STORAGE_LOCK.acquire, after_in_parent=STORAGE_LOCK.release,
+                    after_in_child=STORAGE_LOCK.release)
 
 
 class Column(NamedTuple):
@@ -162,24 +168,28 @@ class Model:
         return json.loads(answer.value or b"")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Context().call(library.netcarlo_save, self.handle, os.fsencode(path))
+        with STORAGE_LOCK:
+            Context().call(library.netcarlo_save, self.handle, os.fsencode(path))
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
         start, size = pointer(), c_size_t()
-        Context().call(library.netcarlo_to_bytes, self.handle, byref(start), byref(size))
+        with STORAGE_LOCK:
+            Context().call(library.netcarlo_to_bytes, self.handle, byref(start), byref(size))
         return from_bytes, (ctypes.string_at(start, size.value),)
 
 
 # Stored pickles name this function, so it must keep its name and its module.
 def from_bytes(contents: bytes) -> Model:
     handle = pointer()
-    Context().call(library.netcarlo_from_bytes, contents, len(contents), byref(handle))
+    with STORAGE_LOCK:
+        Context().call(library.netcarlo_from_bytes, contents, len(contents), byref(handle))
     return Model(handle)
 
 
 def load(path: str | os.PathLike[str]) -> Model:
     handle = pointer()
-    Context().call(library.netcarlo_load, os.fsencode(path), byref(handle))
+    with STORAGE_LOCK:
+        Context().call(library.netcarlo_load, os.fsencode(path), byref(handle))
     return Model(handle)
 
 

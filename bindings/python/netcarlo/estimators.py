@@ -37,7 +37,8 @@ PARAMETERS = """
     group : The name of a column of X, such as a firm, whose rows stay together in folds and in
         calibration. It is no input.
     folds : With 2 or more, the fit is also cross-validated, and `errors_` has the result.
-    seed : It decides all that is random, and is 1 by default. `random_state` is another name.
+    seed : It decides all that is random, and is 1 by default.
+    random_state : It takes the place of `seed`. Ensembles set it for each of their members.
     numerics : If given, checks the version of the random draws, which is 2.
     threads : All cores by default. The model does not depend on it.
     verbose : Whether to show the progress of a fit.
@@ -104,8 +105,6 @@ class Estimator(BaseEstimator):
         del given["verbose"]
         given["missing"] = self._missing()
         state = given.pop("random_state")
-        if state is not None and self.seed not in (None, state):
-            raise InputError("seed and random_state are the same setting; give only one")
         if isinstance(state, np.random.RandomState):
             given["seed"] = state.randint(2**31)
         elif state is not None:

@@ -58,6 +58,8 @@ def predictor_from(estimator: Any) -> Callable[..., np.ndarray]:
         fresh.fit(train.iloc[:, :-1], train.iloc[:, -1])
         if not classes or not hasattr(fresh, "classes_"):
             return fresh.predict(test)
+        if not hasattr(fresh, "predict_proba"):
+            return np.eye(classes)[fresh.predict(test).astype(int)]
         probabilities = np.zeros((len(test), classes))
         probabilities[:, fresh.classes_.astype(int)] = fresh.predict_proba(test)
         return probabilities
