@@ -108,7 +108,10 @@ static bool complete_sources(mc_study *study, const mc_node *data, GError **erro
 {
     if (!mc_node_check_map(data, "`data`", NULL, error))
         return false;
+    mc_node *estimands = section(study, "estimands");
     for (int i = 0; i < data->count; i++) {
+        if (estimands && data->item[i]->kind == MC_MAP && !mc_node_get(data->item[i], "estimands"))
+            mc_node_set(data->item[i], "estimands", mc_node_copy(estimands));
         if (!mc_source_complete(study->catalogue, data->key[i], data->item[i],
                                 has_predictors(study, data->key[i]->text), error))
             return false;
@@ -234,9 +237,10 @@ mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const 
                          size_t length, GError **error)
 {
     static const char *const keys[] = {
-        "name",     "seed",      "replications",   "predictions", "vary",       "data",
-        "training", "methods",   "compare",        "search",      "folder",     "checksums",
-        "numerics", "precision", "confidence_set", "revisions",   "regressors", NULL};
+        "name",      "seed",       "replications", "predictions", "vary",
+        "data",      "training",   "methods",      "compare",     "search",
+        "folder",    "checksums",  "numerics",     "precision",   "confidence_set",
+        "revisions", "regressors", "estimands",    NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||

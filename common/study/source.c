@@ -11,6 +11,14 @@ static int kind_of(const mc_catalogue *catalogue, const mc_node *node)
     return kind;
 }
 
+bool mc_source_check_keys(const mc_node *node, const mc_setting *const *tables, GError **error)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (; *tables; tables++)
+        mc_settings_list_keys(*tables, keys);
+    return mc_node_check_map(node, "a data source", (const char *const *)keys->pdata, error);
+}
+
 bool mc_source_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,
                         bool has_predictors, GError **error)
 {
@@ -23,6 +31,8 @@ static bool read_estimands(mc_source *source, GError **error)
     const mc_node *map = source->estimands = mc_node_get(source->node, "estimands");
     if (map && !mc_node_check_map(map, "`estimands`", NULL, error))
         return false;
+    if (map && map->count == 0) /* This opts out of the study's default. */
+        source->estimands = NULL;
     for (int i = 0; map && i < map->count; i++)
         if (!*map->item[i]->text)
             return mc_node_refuse(map->item[i], error,

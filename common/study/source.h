@@ -89,6 +89,7 @@ typedef struct {
     /* Binding may find that it has categories. These other derived columns then stand for it. */
     int dummies;
     const int *dummy;
+    const char *const *categories; /* up to a NULL */
 } mc_derived_column;
 
 typedef struct {
@@ -115,6 +116,9 @@ typedef struct mc_source_reader {
      * formulas of its derived columns. */
     bool (*bind)(mc_study *study, mc_scenario *scenario, GError **error);
 } mc_source_reader;
+
+/* Refuses a key that is in none of the tables, which end with NULL. */
+bool mc_source_check_keys(const mc_node *node, const mc_setting *const *tables, GError **error);
 
 /* These call the function of the same name for the node's kind. */
 bool mc_source_complete(const mc_catalogue *catalogue, const mc_node *name, mc_node *node,

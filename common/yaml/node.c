@@ -8,6 +8,7 @@
 struct mc_document {
     const char *file;
     GStringChunk *strings;
+    GMutex lock; /* of the strings, since threads that share a study make messages from its nodes */
     GArray *owned;
 };
 
@@ -20,6 +21,7 @@ mc_document *mc_document_new(const char *file)
 {
     mc_document *document = g_new(mc_document, 1);
     document->strings = g_string_chunk_new(4096);
+    g_mutex_init(&document->lock);
     document->owned = g_array_new(FALSE, FALSE, sizeof(owned_object));
     document->file = mc_document_keep(document, file);
     return document;
@@ -30,6 +32,7 @@ void mc_document_free(mc_document *document)
     if (!document)
         return;
     g_string_chunk_free(document->strings);
+    g_mutex_clear(&document->lock);
     for (guint i = 0; i < document->owned->len; i++) {
         const owned_object *owned = &g_array_index(document->owned, owned_object, i);
         owned->release(owned->object);
@@ -68,7 +71,10 @@ mc_pairs *mc_document_pairs(mc_document *document)
 
 const char *mc_document_keep(mc_document *document, const char *text)
 {
-    return g_string_chunk_insert_const(document->strings, text);
+    g_mutex_lock(&document->lock);
+    const char *kept = g_string_chunk_insert_const(document->strings, text);
+    g_mutex_unlock(&document->lock);
+    return kept;
 }
 
 const char **mc_document_keep_list(mc_document *document, const char *const *texts, size_t count)

@@ -277,3 +277,11 @@ def test_merged_results_and_their_report_list_the_regressors():
     for text in call("summary", "both.h5").stdout, Path("both.html").read_text():
         assert "In a, slope regresses y on x." in text
         assert "In b, slope regresses y on x, w." in text
+
+
+def test_the_studys_estimands_serve_each_source_that_has_none():
+    sources = {"a": LINE, "b": {**LINE, "estimands": {"x": 5}}, "c": {**LINE, "estimands": {}}}
+    design = {"vary": {"k": [2]}, "estimands": {"x": "k / 2"}, "data": sources, "methods": SLOPE}
+    np.testing.assert_array_equal(table(run(design), "estimates").truth, [1, 5, np.nan])
+    edited = write(changed(design, {"estimands.x": 2}))
+    assert "data.a.estimands.x was" in call("run", edited, "-o", "out.h5", status=2).stderr

@@ -21,13 +21,14 @@ const char *mc_category_name(mc_document *document, const char *text, mc_decimal
     return composed ? mc_document_keep(document, composed) : text;
 }
 
-/* An array's categories have their names already. */
+/* The categories of values have their names already. */
 static const char *category_of(const mc_cells *cells, int row)
 {
     if (mc_cell_is_missing(cells, row))
         return MC_MISSING_CATEGORY;
     const char *text = mc_cells_text(cells, row);
-    return cells->file ? mc_category_name(cells->document, text, cells->decimal) : text;
+    return mc_cells_are_written(cells) ? mc_category_name(cells->document, text, cells->decimal)
+                                       : text;
 }
 
 int mc_category_find(const mc_names *categories, const char *name)
@@ -132,7 +133,7 @@ static bool check_count(const mc_cells *cells, const mc_names *seen, GError **er
 static bool check_categories(const mc_cells *cells, const mc_names *seen, GError **error)
 {
     bool has_number = false;
-    for (const char *const *name = mc_names_list(seen); !cells->file && *name; name++)
+    for (const char *const *name = mc_names_list(seen); cells->values && *name; name++)
         has_number |= mc_cell_is_numeric(*name, MC_DECIMAL_POINT);
     g_autoptr(mc_names) checked = mc_names_new();
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -142,6 +143,22 @@ static bool check_categories(const mc_cells *cells, const mc_names *seen, GError
               check_spelling(cells, row, spellings, error)))
             return false;
     return check_count(cells, seen, error);
+}
+
+/* A factor's own order says which category is the base. */
+void mc_categories_order(const char **categories, const char *const *levels)
+{
+    g_autoptr(mc_names) given = mc_names_of(categories);
+    g_autoptr(mc_names) ordered = mc_names_new();
+    for (; levels && *levels; levels++)
+        if (mc_names_find(given, *levels) >= 0)
+            mc_names_add(ordered, mc_names_list(given)[mc_names_find(given, *levels)]);
+    if (mc_names_find(given, MC_MISSING_CATEGORY) >= 0)
+        mc_names_add(ordered, MC_MISSING_CATEGORY);
+    if (mc_names_count(ordered) == mc_names_count(given))
+        memcpy(categories, mc_names_list(ordered), mc_names_count(given) * sizeof *categories);
+    else
+        mc_categories_sort(categories);
 }
 
 const char **mc_categories_find(const mc_cells *cells, bool sorted, GError **error)
@@ -155,13 +172,18 @@ const char **mc_categories_find(const mc_cells *cells, bool sorted, GError **err
     const char **categories =
         mc_document_keep_list(cells->document, mc_names_list(seen), (size_t)count);
     if (sorted)
-        mc_categories_sort(categories);
+        mc_categories_order(categories, cells->file ? cells->categories : NULL);
     return categories;
 }
 
 static bool refuse_unseen(const mc_cells *cells, int row, const char *const *categories,
                           GError **error)
 {
+    if (cells->file && cells->file->is_later_sample)
+        return mc_cells_refuse(cells, row, error,
+                               "the category \"%.60s\" is in none of the first samples, and so has "
+                               "no dummy; merge rare categories, or give dummies of your own",
+                               mc_cells_text(cells, row));
     g_autoptr(mc_names) real = mc_names_new();
     for (; *categories; categories++)
         if (strcmp(*categories, MC_MISSING_CATEGORY) != 0)
@@ -219,21 +241,16 @@ static char *plain_form(const char *label)
                : g_utf8_casefold(label, -1);
 }
 
-bool mc_groups_read(const mc_delimited *file, const char *name, const int *number, int rows,
-                    double *group, GError **error)
+static bool read_written_groups(const mc_cells *cells, double *group, GError **error)
 {
-    mc_cells cells = {NULL,   name,         rows,
-                      number, .file = file, .column = mc_delimited_find(file, name, error)};
     g_autoptr(mc_names) labels = mc_names_new();
     g_autoptr(GHashTable) by_form = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int row = 0; cells.column >= 0 && row < rows; row++) {
-        if (mc_delimited_is_missing(file, number[row] - 1, cells.column))
-            return mc_cells_refuse(&cells, row, error, "the group is missing; every row needs one");
-        const char *label = mc_cells_text(&cells, row);
+    for (int row = 0; row < cells->rows; row++) {
+        const char *label = mc_cells_text(cells, row);
         g_autofree char *form = mc_names_add(labels, label) ? plain_form(label) : NULL;
         const char *twin = form ? g_hash_table_lookup(by_form, form) : NULL;
         if (twin)
-            return mc_cells_refuse(&cells, row, error,
+            return mc_cells_refuse(cells, row, error,
                                    "\"%.40s\" and \"%.40s\" look like one group; spell them alike, "
                                    "or more differently",
                                    label, twin);
@@ -241,5 +258,36 @@ bool mc_groups_read(const mc_delimited *file, const char *name, const int *numbe
             g_hash_table_insert(by_form, g_steal_pointer(&form), (gpointer)label);
         group[row] = mc_names_find(labels, label);
     }
-    return cells.column >= 0;
+    return true;
+}
+
+static void number_values(const mc_cells *cells, double *group)
+{
+    g_autofree double *value = g_new(double, cells->rows);
+    g_autoptr(GHashTable) first = g_hash_table_new(g_double_hash, g_double_equal);
+    for (int row = 0; row < cells->rows; row++) {
+        value[row] = cells->values[mc_cells_place(cells, row)] + 0.0; /* not -0 */
+        const double *known = g_hash_table_lookup(first, &value[row]);
+        group[row] = known ? *known : g_hash_table_size(first);
+        if (!known)
+            g_hash_table_insert(first, &value[row], &group[row]);
+    }
+}
+
+bool mc_groups_read(const mc_delimited *file, const char *name, const int *number, int rows,
+                    double *group, GError **error)
+{
+    int column = mc_delimited_find(file, name, error);
+    if (column < 0)
+        return false;
+    mc_cells cells = mc_cells_of(file, column);
+    cells.rows = rows;
+    cells.number = number;
+    for (int row = 0; row < rows; row++)
+        if (mc_cell_is_missing(&cells, row))
+            return mc_cells_refuse(&cells, row, error, "the group is missing; every row needs one");
+    if (mc_cells_are_written(&cells))
+        return read_written_groups(&cells, group, error);
+    number_values(&cells, group);
+    return true;
 }

@@ -17,9 +17,13 @@ int mc_category_find(const mc_names *categories, const char *name);
 
 void mc_categories_sort(const char **categories);
 
-/* Returns the categories, sorted or else in the order in which they first appear. The document owns
- * them. In a column that is not listed, it refuses what looks like names, numbers, dates, marks of
- * a gap or slips in spelling. */
+/* Puts categories in the order of a factor's levels, or sorts them if those lack any or are NULL.
+ */
+void mc_categories_order(const char **categories, const char *const *levels);
+
+/* Returns the categories, in that order or else in the one in which they first appear. The document
+ * owns them. In a column that is not listed, it refuses what looks like names, numbers, dates,
+ * marks of a gap or slips in spelling. */
 const char **mc_categories_find(const mc_cells *cells, bool sorted, GError **error);
 
 /* Sets each row's position among the categories, or NaN for a missing cell that has no category. */

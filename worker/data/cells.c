@@ -34,11 +34,25 @@ bool mc_cell_is_numeric(const char *text, mc_decimal decimal)
 
 bool mc_cells_are_text(const mc_cells *cells)
 {
-    for (int row = 0; cells->file && row < cells->rows; row++)
+    if (!mc_cells_are_written(cells))
+        return cells->categories;
+    for (int row = 0; row < cells->rows; row++)
         if (!mc_cell_is_missing(cells, row) &&
             mc_cell_is_numeric(mc_cells_text(cells, row), cells->decimal))
             return false;
-    return cells->file || cells->categories;
+    return true;
+}
+
+static bool refuse_text(const mc_cells *cells, int row, const char *advice, GError **error)
+{
+    const char *text = mc_cells_text(cells, row);
+    if (cells->file->is_from_command)
+        return mc_cells_refuse(cells, row, error, "\"%.40s\" is not a number", text);
+    return mc_cells_refuse(
+        cells, row, error,
+        "\"%.60s\" is not a number; write a plain one, list it under "
+        "`missing_values` if it marks a gap, or leave the line out with `lines`%s",
+        text, advice);
 }
 
 bool mc_cells_read_numbers(const mc_cells *cells, const char *advice, double *values,
@@ -48,17 +62,14 @@ bool mc_cells_read_numbers(const mc_cells *cells, const char *advice, double *va
         if (mc_cell_is_missing(cells, row))
             values[row] = NAN;
         else if (cells->categories)
-            return mc_cells_refuse(cells, row, error,
-                                   "the model needs a number, and this is the category \"%.60s\"",
-                                   mc_cells_text(cells, row));
-        else if (!cells->file)
+            return mc_cells_refuse(
+                cells, row, error, "%s needs a number, and this is the category \"%.60s\"",
+                cells->file && cells->file->is_later_sample ? "the study" : "the model",
+                mc_cells_text(cells, row));
+        else if (!mc_cells_are_written(cells))
             values[row] = cells->values[mc_cells_place(cells, row)];
         else if (!mc_numeral_read(mc_cells_text(cells, row), cells->decimal, &values[row]))
-            return mc_cells_refuse(
-                cells, row, error,
-                "\"%.60s\" is not a number; write a plain one, list it under `missing_values` if "
-                "it marks a gap, or leave the line out with `lines`%s",
-                mc_cells_text(cells, row), advice);
+            return refuse_text(cells, row, advice, error);
         if (fabs(values[row]) > MC_MAX_MAGNITUDE)
             return mc_cells_refuse(cells, row, error, "values must stay within 1e100");
     }

@@ -1,4 +1,4 @@
-/* The cells of one column, which is in a file or in a program's array. */
+/* The cells of one column, which is in a table or in a program's array. */
 #pragma once
 
 #include "worker/data/delimited.h"
@@ -18,9 +18,26 @@ typedef struct {
     int column;
     mc_decimal decimal;
 
-    const double *values;    /* of an array. NaN is missing. */
+    const double *values;    /* unless the cells are written as text. NaN is missing. */
     const char **categories; /* the name for each of those values, or NULL if they are numbers */
 } mc_cells;
+
+/* All the cells of a table's column. */
+static inline mc_cells mc_cells_of(const mc_delimited *file, int column)
+{
+    return (mc_cells){file->document,
+                      file->name[column],
+                      file->rows,
+                      .file = file,
+                      .column = column,
+                      .values = file->held[column].values,
+                      .categories = file->held[column].levels};
+}
+
+static inline bool mc_cells_are_written(const mc_cells *cells)
+{
+    return cells->file && !cells->values;
+}
 
 /* Where a row is in the file or the array, from 0. */
 static inline int mc_cells_place(const mc_cells *cells, int row)
@@ -43,7 +60,7 @@ const char *mc_cells_text(const mc_cells *cells, int row);
  * spaces. */
 bool mc_cell_is_numeric(const char *text, mc_decimal decimal);
 
-/* An array says whether it has categories. A file's column has them if no cell is a number. */
+/* Values say whether they have categories. Written cells have them if none is a number. */
 bool mc_cells_are_text(const mc_cells *cells);
 
 /* A missing cell is NaN. The advice ends the message about a file's cell that is no number. */

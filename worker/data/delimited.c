@@ -172,7 +172,23 @@ static bool load_rows(mc_delimited *file, GBytes *text, mc_purpose purpose, GErr
                          end.lines, needed);
     if (file->rows == 0)
         return mc_refuse(error, "%s has no rows below its header", file->path);
+    file->held = g_new0(mc_data_column, file->columns);
     return !load.has_row_names || check_row_names(file, error);
+}
+
+static mc_delimited *new_table(const char *path, const mc_reading *reading)
+{
+    mc_delimited *file = g_new(mc_delimited, 1);
+    *file = (mc_delimited){.path = g_strdup(path),
+                           .reading = reading,
+                           .document = mc_document_new(""),
+                           .text = g_string_new_len("\0", MC_MISSING_CELL + 1),
+                           .cell_at = g_array_new(FALSE, FALSE, sizeof(guint32)),
+                           .line = g_array_new(FALSE, FALSE, sizeof(guint32)),
+                           .joined_lines = g_array_new(FALSE, FALSE, sizeof(mc_line_range)),
+                           .added = g_array_new(FALSE, FALSE, sizeof(mc_added_column)),
+                           .group = -1};
+    return file;
 }
 
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const mc_reading *reading,
@@ -183,18 +199,40 @@ mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const mc_readi
     mc_header header = {',', 1};
     if (!text || (purpose != MC_FROM_COMMAND && !mc_header_find(request, text, &header, error)))
         return NULL;
-    g_autoptr(mc_delimited) file = g_new(mc_delimited, 1);
-    *file = (mc_delimited){.path = g_strdup(path),
-                           .reading = reading,
-                           .delimiter = header.delimiter,
-                           .header_line = header.line,
-                           .text = g_string_new_len("\0", MC_MISSING_CELL + 1),
-                           .cell_at = g_array_new(FALSE, FALSE, sizeof(guint32)),
-                           .line = g_array_new(FALSE, FALSE, sizeof(guint32)),
-                           .joined_lines = g_array_new(FALSE, FALSE, sizeof(mc_line_range)),
-                           .added = g_array_new(FALSE, FALSE, sizeof(mc_added_column)),
-                           .group = -1};
+    g_autoptr(mc_delimited) file = new_table(path, reading);
+    file->delimiter = header.delimiter;
+    file->header_line = header.line;
+    file->is_from_command = purpose == MC_FROM_COMMAND;
     return load_rows(file, text, purpose, error) ? g_steal_pointer(&file) : NULL;
+}
+
+/* A data frame's own missing values need no marks, so only those that the user lists count. */
+static void take_out_marks(mc_delimited *file, int column)
+{
+    double *values = mc_document_alloc(file->document, (size_t)file->rows, sizeof *values);
+    for (int row = 0; row < file->rows; row++)
+        values[row] = mc_reading_is_missing(file->reading, mc_delimited_cell(file, row, column))
+                          ? NAN
+                          : file->held[column].values[row];
+    file->held[column].values = values;
+}
+
+mc_delimited *mc_delimited_of_data_frame(const char *path, const mc_data_frame *columns,
+                                         const mc_reading *reading)
+{
+    mc_delimited *file = new_table(path, reading);
+    file->is_data_frame = true;
+    file->rows = columns->rows;
+    file->columns = columns->count;
+    file->name = g_new0(char *, columns->count + 1);
+    file->held = g_new(mc_data_column, columns->count + 1);
+    for (int c = 0; c < columns->count; c++) {
+        file->name[c] = g_strdup(columns->column[c].name);
+        file->held[c] = columns->column[c];
+        if (reading->missing_values)
+            take_out_marks(file, c);
+    }
+    return file;
 }
 
 void mc_delimited_free(mc_delimited *file)
@@ -202,7 +240,9 @@ void mc_delimited_free(mc_delimited *file)
     if (!file)
         return;
     g_free(file->path);
+    mc_document_free(file->document);
     g_strfreev(file->name);
+    g_free(file->held);
     g_string_free(file->text, TRUE);
     g_array_unref(file->cell_at);
     g_array_unref(file->line);
@@ -215,6 +255,18 @@ void mc_delimited_free(mc_delimited *file)
     g_array_unref(file->added);
     g_free(file->is_left_out);
     g_free(file);
+}
+
+const char *mc_delimited_cell(const mc_delimited *file, int row, int column)
+{
+    const mc_data_column *held = &file->held[column];
+    if (!held->values)
+        return file->text->str + mc_delimited_offset(file, row, column);
+    double value = held->values[row];
+    if (isnan(value))
+        return "";
+    return held->levels ? held->levels[(int)value]
+                        : mc_document_keep(file->document, mc_text_from_number(value + 0).text);
 }
 
 bool mc_delimited_refuse(const mc_delimited *file, int row, int column, GError **error,
@@ -230,6 +282,11 @@ bool mc_delimited_refuse(const mc_delimited *file, int row, int column, GError *
         row -= row < 0 ? 0 : added->lag;
         column = added->from;
     }
+    if (file->is_data_frame)
+        return row < 0
+                   ? mc_refuse(error, "%s, column %s: %s", file->path, file->name[column], clipped)
+                   : mc_refuse(error, "%s, row %d of %s: %s", file->path, row + 1,
+                               file->name[column], clipped);
     int line = row < 0 ? file->header_line : mc_delimited_line(file, row);
     if (added)
         return mc_refuse(error, "%s:%d: let.%s: %s", file->path, line, file->name[column], clipped);
@@ -256,6 +313,8 @@ int mc_delimited_find(const mc_delimited *file, const char *name, GError **error
 bool mc_delimited_refuse_missing(const mc_delimited *file, int row, int column, GError **error)
 {
     const char *mark = mc_delimited_cell(file, row, column);
+    if (file->is_from_command)
+        return mc_delimited_refuse(file, row, column, error, "\"%.40s\" is not a number", mark);
     g_autofree char *unless =
         g_strdup_printf(". If \"%.60s\" is a real value, set `missing_values` without it", mark);
     const char *advice =

@@ -1,11 +1,15 @@
-/* A text file of delimited values, as R, pandas, Excel and Stata save one. */
+/* A table of named columns: a text file of delimited values, as R, pandas, Excel and Stata save
+ * one, or a data frame that stands for such a file. */
 #pragma once
 
+#include "worker/data/data_frame.h"
 #include "worker/data/reading.h"
+
+#include <math.h>
 
 /* A column that is not in the file itself; see series.h. */
 typedef struct {
-    guint32 *cell_at;
+    guint32 *cell_at; /* Of a column that is held as numbers, it tells only what is absent. */
     int from, lag;    /* the column that it shifts, and by how many rows; or -1 and 0 */
     GArray *operands; /* of int: the columns that its formula reads; or NULL */
 } mc_added_column;
@@ -16,11 +20,15 @@ enum { MC_ABSENT_CELL, MC_MISSING_CELL };
 typedef struct {
     char *path; /* for messages */
     const mc_reading *reading;
-    char delimiter; /* ' ' for columns aligned with spaces */
+    mc_document *document; /* keeps the numbers and the text that are made for it */
+    bool is_data_frame;    /* Then it has no text and no lines. */
+    bool is_from_command;  /* Then no key says how to read it. */
+    char delimiter;        /* ' ' for columns aligned with spaces */
     int columns, rows;
-    int lines;       /* of the text, whether they were read or not */
-    int header_line; /* or that of the first row, if there is no header */
-    char **name;     /* "" for a column without one */
+    int lines;            /* of the text, whether they were read or not */
+    int header_line;      /* or that of the first row, if there is no header */
+    char **name;          /* "" for a column without one */
+    mc_data_column *held; /* Each column as numbers. One that is written as text has no values. */
     GString *text;
     GArray *cell_at, *line; /* guint32: offsets into the text, and each row's line */
     GArray
@@ -29,6 +37,7 @@ typedef struct {
     int group;         /* the column at whose changes lags stop, or -1 */
     bool *is_left_out; /* of each row, by `keep`; or NULL */
     bool is_unbroken;  /* It is a series that can lose no row, and is encoded in time order. */
+    bool is_later_sample; /* Its source has given others, so a category may be absent by chance. */
 } mc_delimited;
 
 typedef enum {
@@ -41,6 +50,10 @@ typedef enum {
 /* The header is found by a `column` that it must have. The result borrows the reading. */
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const mc_reading *reading,
                                  const char *column, mc_purpose purpose, GError **error);
+
+/* The result borrows the columns and the reading. */
+mc_delimited *mc_delimited_of_data_frame(const char *path, const mc_data_frame *columns,
+                                         const mc_reading *reading);
 void mc_delimited_free(mc_delimited *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_delimited, mc_delimited_free)
 
@@ -51,6 +64,7 @@ static inline const mc_added_column *mc_delimited_added(const mc_delimited *file
     return index < 0 ? NULL : &g_array_index(file->added, mc_added_column, index);
 }
 
+/* Where the text has a cell of a column that is written. */
 static inline guint32 mc_delimited_offset(const mc_delimited *file, int row, int column)
 {
     const mc_added_column *added = mc_delimited_added(file, column);
@@ -59,14 +73,14 @@ static inline guint32 mc_delimited_offset(const mc_delimited *file, int row, int
                  : g_array_index(file->cell_at, guint32, row * own_columns + column);
 }
 
-static inline const char *mc_delimited_cell(const mc_delimited *file, int row, int column)
-{
-    return file->text->str + mc_delimited_offset(file, row, column);
-}
+/* Returns the text of any cell. It is slow for one that is held as a number. */
+const char *mc_delimited_cell(const mc_delimited *file, int row, int column);
 
 static inline bool mc_delimited_is_missing(const mc_delimited *file, int row, int column)
 {
-    const char *cell = mc_delimited_cell(file, row, column);
+    if (file->held[column].values)
+        return isnan(file->held[column].values[row]);
+    const char *cell = file->text->str + mc_delimited_offset(file, row, column);
     return mc_delimited_added(file, column) ? !*cell : mc_reading_is_missing(file->reading, cell);
 }
 

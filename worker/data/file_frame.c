@@ -1,8 +1,10 @@
 /* Chooses the columns of a delimited file that make a frame. */
 #include "common/base/limits.h"
+#include "common/base/text.h"
 #include "common/settings/variable.h"
 #include "worker/data/doubts.h"
 #include "worker/data/numeral.h"
+#include "worker/data/series.h"
 
 #include <string.h>
 
@@ -24,8 +26,8 @@ static bool use_column(mc_frame_maker *maker, const mc_delimited *file, const ch
                                    column + 1);
     if (maker->columns > MC_MAX_INPUTS)
         return mc_refuse(error, "%s has more than %d inputs", file->path, MC_MAX_INPUTS);
-    maker->column[maker->columns++] =
-        (mc_cells){maker->document, name, .file = file, .column = column};
+    maker->column[maker->columns] = mc_cells_of(file, column);
+    maker->column[maker->columns++].document = maker->document;
     return true;
 }
 
@@ -86,8 +88,12 @@ static bool choose_columns(mc_frame_maker *maker, const mc_delimited *file, GErr
     for (int column = 0; column < file->columns; column++)
         if (*file->name[column])
             mc_names_add(known, file->name[column]);
-    if (mc_names_find(known, request->target) <
-        0) /* A header is found by this name, so there is none. */
+    if (mc_names_find(known, request->target) < 0 && file->is_data_frame) {
+        g_autofree char *advice = mc_text_suggest(request->target, mc_names_list(known));
+        return mc_refuse(error, "%s has no column \"%s\" to be the `target`; %s", file->path,
+                         request->target, advice);
+    }
+    if (mc_names_find(known, request->target) < 0) /* A header is found by it, so there is none. */
         return mc_refuse(error,
                          "%s has no column \"%s\"; with `header: false` its columns are V1 to V%d",
                          file->path, request->target, file->columns);
@@ -139,7 +145,7 @@ static bool settle_decimal(mc_frame *frame, const mc_frame_maker *maker, const m
     for (int c = 0; c < maker->columns; c++)
         if (!maker->column[c].is_listed)
             of_numbers[count++] = maker->column[c].column;
-    frame->decimal = file->reading->decimal;
+    frame->decimal = file->is_data_frame ? MC_DECIMAL_POINT : file->reading->decimal;
     if (frame->decimal == MC_DECIMAL_AUTO &&
         !mc_numeral_find_decimal(file, of_numbers, count, &frame->decimal, error))
         return false;
@@ -179,6 +185,8 @@ static const mc_frame *make_frame(const mc_frame_maker *maker, const mc_delimite
          !(check_training_rows(frame, file, error) && read_groups(frame, maker, error))) ||
         !mc_frame_fill(frame, maker, error))
         return NULL;
+    if (file->is_data_frame || file->is_from_command) /* A program means what it gives. */
+        return frame;
     return mc_check_rows(frame, maker, error) && mc_check_numbers(frame, maker, error) ? frame
                                                                                        : NULL;
 }
@@ -190,6 +198,21 @@ const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
     mc_frame_maker maker = {document, file->path,       file->rows, file->reading->missing,
                             request,  .column = columns};
     return choose_columns(&maker, file, error) ? make_frame(&maker, file, error) : NULL;
+}
+
+const mc_frame *mc_frame_again(mc_document *document, mc_delimited *file,
+                               const mc_frame_request *request, const mc_encoding *encoding,
+                               GError **error)
+{
+    g_autofree mc_cells *columns = g_new0(mc_cells, encoding->columns + 1);
+    mc_frame_maker maker = {document, file->path, file->rows,       file->reading->missing,
+                            request,  encoding,   .column = columns};
+    for (int c = -1; c < encoding->columns; c++) {
+        const char *name = c < 0 ? request->target : encoding->column[c].name;
+        if (mc_series_find(file, name, error) < 0 || !use_column(&maker, file, name, error))
+            return NULL;
+    }
+    return make_frame(&maker, file, error);
 }
 
 const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,

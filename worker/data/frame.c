@@ -14,6 +14,15 @@ const mc_setting mc_frame_settings[] = {
     {.more = mc_reading_settings},
 };
 
+void mc_frame_request_exclude(mc_frame_request *request, mc_node *name)
+{
+    mc_node *all = mc_node_at(name, MC_LIST);
+    for (int i = 0; request->exclude && i < mc_node_length(request->exclude); i++)
+        mc_node_append(all, NULL, mc_node_element(request->exclude, i));
+    mc_node_append(all, NULL, name);
+    request->exclude = all;
+}
+
 static bool lacks_a_lag(const mc_frame_maker *maker, int row)
 {
     const mc_delimited *file = maker->column->file;
@@ -118,9 +127,21 @@ static bool check_targets(const mc_cells *cells, const double *y, mc_objective o
     return true;
 }
 
+/* Sets each row's number, or the position of its category. */
+static bool read_column(const mc_frame_column *column, const mc_cells *cells, const char *advice,
+                        double *values, GError **error)
+{
+    return column->categories ? mc_categories_read(cells, column->categories, values, error)
+                              : mc_cells_read_numbers(cells, advice, values, error);
+}
+
 static bool read_target(mc_frame *frame, mc_cells cells, mc_stated_objective stated, GError **error)
 {
     frame->y = mc_document_alloc(cells.document, (size_t)cells.rows, sizeof(double));
+    if (frame->encoding.target.name) {
+        frame->class_names = (const char **)frame->encoding.target.categories;
+        return read_column(&frame->encoding.target, &cells, "", frame->y, error);
+    }
     if (!cells.is_listed && !mc_cells_are_text(&cells)) {
         if (!mc_cells_read_numbers(&cells,
                                    ". If the target holds classes, list it under `categorical`",
@@ -229,25 +250,17 @@ static void encode(mc_frame *frame, int c, const double *values, mc_document *do
     }
 }
 
-/* Sets each row's number, or the position of its category. */
-static bool read_column(const mc_frame_column *column, const mc_cells *cells, const char *advice,
-                        double *values, GError **error)
-{
-    return column->categories ? mc_categories_read(cells, column->categories, values, error)
-                              : mc_cells_read_numbers(cells, advice, values, error);
-}
-
 bool mc_frame_fill(mc_frame *frame, const mc_frame_maker *maker, GError **error)
 {
     const mc_frame_request *request = maker->request;
-    if (!request)
+    if (maker->encoding)
         frame->encoding = *maker->encoding;
-    else if (!read_target(frame, maker->column[0], request->stated, error) ||
-             !find_encoding(&frame->encoding, maker, error))
+    if ((request && !read_target(frame, maker->column[0], request->stated, error)) ||
+        (!maker->encoding && !find_encoding(&frame->encoding, maker, error)) ||
+        !make_room(frame, maker->document, maker->name, error))
         return false;
-    if (!make_room(frame, maker->document, maker->name, error))
-        return false;
-    const char *advice = request ? ". If the column holds codes, list it under `categorical`" : "";
+    const char *advice =
+        !maker->encoding ? ". If the column holds codes, list it under `categorical`" : "";
     const mc_cells *cells = request ? maker->column + 1 : maker->column;
     g_autofree double *values = g_new0(double, (size_t)frame->rows + 1);
     for (int c = 0; c < frame->encoding.columns; c++, cells++) {

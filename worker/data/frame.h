@@ -16,6 +16,9 @@ typedef struct {
 /* The keys that fill a request. */
 extern const mc_setting mc_frame_settings[];
 
+/* Adds a name to those of `exclude`, in a list of the request's own. */
+void mc_frame_request_exclude(mc_frame_request *request, mc_node *name);
+
 typedef struct {
     const char *name;
     /* They end with NULL, and the first gets no dummy. A column of numbers has none. */
@@ -63,6 +66,13 @@ typedef struct {
 const mc_frame *mc_frame_new(mc_document *document, const mc_delimited *file,
                              const mc_frame_request *request, GError **error);
 
+/* Reads training rows whose inputs must be those of another frame. So must the target's classes be,
+ * or its lack of any, if the encoding's target has a name. The file gains the lags that it needs.
+ */
+const mc_frame *mc_frame_again(mc_document *document, mc_delimited *file,
+                               const mc_frame_request *request, const mc_encoding *encoding,
+                               GError **error);
+
 /* Reads new rows for a model. */
 const mc_frame *mc_frame_like(mc_document *document, const mc_delimited *file,
                               const mc_encoding *encoding, GError **error);
@@ -73,8 +83,8 @@ typedef struct {
     const char *name; /* of the table, for messages */
     int rows;
     mc_missing missing;
-    /* Training rows have a request, and their target comes first. New rows have an encoding, and
-     * any target comes last. */
+    /* Training rows have a request, and their target comes first. They may have an encoding too.
+     * New rows have only an encoding, and any target comes last. */
     const mc_frame_request *request;
     const mc_encoding *encoding;
     int columns;

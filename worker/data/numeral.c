@@ -46,6 +46,8 @@ bool mc_numeral_find_decimal(const mc_delimited *file, const int *columns, int c
         usual = file->reading->remembered_decimal;
     for (int row = 0; row < file->rows; row++)
         for (int i = 0; i < count; i++) {
+            if (file->held[columns[i]].values)
+                continue;
             const char *text = mc_delimited_cell(file, row, columns[i]);
             bool has_point = strchr(text, '.'), has_comma = strchr(text, ',');
             bool unusual = usual == MC_DECIMAL_POINT ? has_comma : has_point;

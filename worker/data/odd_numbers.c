@@ -126,10 +126,8 @@ static bool check_origins(numbers column, GError **error)
     g_autofree double *values = g_new0(double, file->rows);
     const int *origin = added->operands ? (int *)(void *)added->operands->data : &added->from;
     for (guint i = 0; i < (added->operands ? added->operands->len : 1); i++) {
-        mc_cells cells = {.rows = file->rows,
-                          .file = file,
-                          .column = origin[i],
-                          .decimal = column.cells->decimal};
+        mc_cells cells = mc_cells_of(file, origin[i]);
+        cells.decimal = column.cells->decimal;
         bool is_readable =
             mc_delimited_added(file, origin[i]) || mc_cells_read_numbers(&cells, "", values, NULL);
         /* `keep` hides a row from a formula, but not from a lag. */

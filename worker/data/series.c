@@ -1,7 +1,6 @@
 #include "worker/data/series.h"
 
 #include "common/base/limits.h"
-#include "common/base/text.h"
 #include "common/settings/variable.h"
 #include "worker/data/records.h"
 
@@ -13,7 +12,7 @@ static guint32 *add_column(mc_delimited *file, const char *name, mc_added_column
                            GError **error)
 {
     if ((gint64)file->rows * (file->columns + 1) > MC_MAX_SAMPLE_VALUES ||
-        file->columns == MC_MAX_COLUMNS || file->text->len > 2 * (size_t)MC_MAX_DATA_BYTES) {
+        file->columns == MC_MAX_COLUMNS) {
         mc_error_set(error, MC_BAD_INPUT, "with %s, %s is past the limits of a data file", name,
                      file->path);
         return NULL;
@@ -21,22 +20,39 @@ static guint32 *add_column(mc_delimited *file, const char *name, mc_added_column
     added.cell_at = g_new0(guint32, file->rows);
     added.operands = added.operands ? g_array_ref(added.operands) : NULL;
     g_array_append_val(file->added, added);
+    file->held = g_renew(mc_data_column, file->held, file->columns + 1);
+    file->held[file->columns] = (mc_data_column){0};
     file->name = g_renew(char *, file->name, file->columns + 2);
     file->name[file->columns++] = g_strdup(name);
     file->name[file->columns] = NULL;
     return added.cell_at;
 }
 
+/* Has the last column held as numbers, and returns them, which are all missing. */
+static double *hold_numbers(mc_delimited *file, const char **levels)
+{
+    double *values = mc_document_alloc(file->document, (size_t)file->rows, sizeof *values);
+    for (int row = 0; row < file->rows; row++)
+        values[row] = NAN;
+    file->held[file->columns - 1] = (mc_data_column){.values = values, .levels = levels};
+    return values;
+}
+
 bool mc_series_starts_group(const mc_delimited *file, int row)
 {
-    return row == 0 ||
-           (file->group >= 0 && strcmp(mc_delimited_cell(file, row, file->group),
-                                       mc_delimited_cell(file, row - 1, file->group)) != 0);
+    if (row == 0 || file->group < 0)
+        return row == 0;
+    const double *values = file->held[file->group].values;
+    return values ? values[row] != values[row - 1]
+                  : strcmp(mc_delimited_cell(file, row, file->group),
+                           mc_delimited_cell(file, row - 1, file->group)) != 0;
 }
 
 static guint32 copy_of(const mc_delimited *file, int row, int column)
 {
-    return mc_delimited_is_missing(file, row, column) && !mc_series_is_absent(file, row, column)
+    if (mc_series_is_absent(file, row, column))
+        return MC_ABSENT_CELL;
+    return file->held[column].values || mc_delimited_is_missing(file, row, column)
                ? MC_MISSING_CELL
                : mc_delimited_offset(file, row, column);
 }
@@ -46,11 +62,16 @@ int mc_series_add_lag(mc_delimited *file, const char *name, int column, int lag,
     guint32 *cell_at = add_column(file, name, (mc_added_column){.from = column, .lag = lag}, error);
     if (!cell_at)
         return -1;
+    mc_data_column from = file->held[column];
+    double *values = from.values ? hold_numbers(file, from.levels) : NULL;
     for (int first = 0, end = 1; first < file->rows; first = end++) {
         while (end < file->rows && !mc_series_starts_group(file, end))
             end++;
-        for (int row = first + MAX(lag, 0); row < end + MIN(lag, 0); row++)
+        for (int row = first + MAX(lag, 0); row < end + MIN(lag, 0); row++) {
             cell_at[row] = copy_of(file, row - lag, column);
+            if (values)
+                values[row] = from.values[row - lag];
+        }
     }
     return file->columns - 1;
 }
@@ -70,24 +91,6 @@ int mc_series_find(mc_delimited *file, const char *name, GError **error)
     return column < 0 ? -1 : mc_series_add_lag(file, name, column, (int)lag, error);
 }
 
-/* 1.25 is written 125e-2, which reads the same whatever the file's decimal mark is. */
-static guint32 append_number(GString *text, double value)
-{
-    guint32 offset = (guint32)text->len;
-    mc_short_text shortest = mc_text_from_number(value + 0);
-    const char *point = strchr(shortest.text, '.'), *exponent = strchr(shortest.text, 'e');
-    if (point) {
-        int decimals = (int)strcspn(point + 1, "e");
-        g_string_append_printf(
-            text, "%.*s%.*se%d", (int)(point - shortest.text), shortest.text, decimals, point + 1,
-            (int)(exponent ? g_ascii_strtoll(exponent + 1, NULL, 10) : 0) - decimals);
-    } else {
-        g_string_append(text, shortest.text);
-    }
-    g_string_append_c(text, '\0');
-    return offset;
-}
-
 typedef bool cell_test(const mc_delimited *file, int row, int column);
 
 /* Returns the first of the columns whose cell passes the test, or -1. */
@@ -104,14 +107,17 @@ bool mc_series_add_values(mc_delimited *file, const char *name, const double *va
 {
     guint32 *cell_at =
         add_column(file, name, (mc_added_column){.from = -1, .operands = operands}, error);
-    for (int row = 0; cell_at && row < file->rows; row++) {
+    if (!cell_at)
+        return false;
+    double *held = hold_numbers(file, NULL);
+    for (int row = 0; row < file->rows; row++) {
         if (first_where(mc_series_is_absent, file, row, operands) >= 0)
             continue;
-        bool is_known =
-            first_where(mc_delimited_is_missing, file, row, operands) < 0 && isfinite(values[row]);
-        cell_at[row] = is_known ? append_number(file->text, values[row]) : MC_MISSING_CELL;
+        cell_at[row] = MC_MISSING_CELL;
+        if (first_where(mc_delimited_is_missing, file, row, operands) < 0 && isfinite(values[row]))
+            held[row] = values[row] + 0; /* not -0 */
     }
-    return cell_at;
+    return true;
 }
 
 bool mc_series_keep(mc_delimited *file, const double *values, const GArray *operands,
@@ -132,7 +138,7 @@ static bool check_values(const mc_delimited *file, int column, const GArray *ope
                          GError **error)
 {
     for (int row = 0; row < file->rows; row++) {
-        if (mc_delimited_offset(file, row, column) != MC_MISSING_CELL ||
+        if (!mc_delimited_is_missing(file, row, column) || mc_series_is_absent(file, row, column) ||
             !mc_delimited_keeps(file, row))
             continue;
         int missing = first_where(mc_delimited_is_missing, file, row, operands);

@@ -29,7 +29,8 @@ bool mc_series_has_lags(const mc_delimited *file);
 
 static inline bool mc_series_is_absent(const mc_delimited *file, int row, int column)
 {
-    return mc_delimited_offset(file, row, column) == MC_ABSENT_CELL;
+    const mc_added_column *added = mc_delimited_added(file, column);
+    return added && added->cell_at[row] == MC_ABSENT_CELL;
 }
 
 /* Whether a row and the one before it are in different groups. */

@@ -31,6 +31,8 @@ bool mc_derived_check_name(const mc_derived_column *column, const char *name, co
 static double *read_numbers(mc_file_variables from, int column, GError **error)
 {
     const mc_delimited *file = from.file;
+    if (file->held[column].values && !file->held[column].levels)
+        return g_memdup2(file->held[column].values, file->rows * sizeof(double));
     if (from.decimal == MC_DECIMAL_AUTO &&
         !mc_numeral_find_decimal(file, &column, 1, &from.decimal, error))
         return NULL;
@@ -39,7 +41,7 @@ static double *read_numbers(mc_file_variables from, int column, GError **error)
         const char *cell = mc_delimited_cell(file, row, column);
         values[row] = NAN;
         if (!mc_delimited_is_missing(file, row, column) &&
-            !mc_numeral_read(cell, from.decimal, &values[row])) {
+            (file->held[column].levels || !mc_numeral_read(cell, from.decimal, &values[row]))) {
             mc_delimited_refuse(file, row, column, error,
                                 "a formula needs a number, and this is \"%.60s\"; compare text as "
                                 "in %s == \"%.60s\"",
@@ -54,14 +56,14 @@ static double *read_numbers(mc_file_variables from, int column, GError **error)
 static double *read_dummy(mc_file_variables from, int column, const char *text, GError **error)
 {
     const mc_delimited *file = from.file;
-    g_autoptr(mc_document) scratch = mc_document_new("");
-    mc_cells cells = {
-        scratch,          file->name[column],     file->rows, .is_listed = true, .file = file,
-        .column = column, .decimal = from.decimal};
+    mc_cells cells = mc_cells_of(file, column);
+    cells.is_listed = true;
+    cells.decimal = from.decimal;
     const char **categories = mc_categories_find(&cells, true, NULL);
     g_autoptr(mc_names) known = mc_names_of(categories);
-    int category = mc_category_find(known, mc_category_name(scratch, text, from.decimal));
-    if (category < 0) {
+    int category = mc_category_find(
+        known, cells.categories ? text : mc_category_name(file->document, text, from.decimal));
+    if (category < 0 && !file->is_later_sample) {
         g_autofree char *advice = mc_text_suggest(text, categories);
         mc_error_set(error, MC_BAD_INPUT, "no row has \"%.60s\" in the column %s; %s", text,
                      cells.name, advice);
@@ -169,6 +171,7 @@ bool mc_derived_read_as_inputs(mc_scenario *scenario, mc_delimited *file,
                 derived, (mc_derived_column){mc_node_string(name, frame->name[i]), MC_FOR_NUMBERS});
         derived->column[c].dummies = frame->inputs;
         derived->column[c].dummy = dummy;
+        derived->column[c].categories = frame->encoding.column->categories;
     }
     return true;
 }
@@ -215,6 +218,20 @@ static bool evaluate(binder b, mc_derived_columns derived, const int *number, in
     return true;
 }
 
+/* A category without a dummy would pass for the base. */
+static bool check_categories(mc_file_variables from, const mc_derived_column *column,
+                             const int *number, int rows, double *positions, GError **error)
+{
+    int found = mc_series_find(from.file, column->formula->text, error);
+    if (found < 0)
+        return false;
+    mc_cells cells = mc_cells_of(from.file, found);
+    cells.rows = rows;
+    cells.number = number;
+    cells.decimal = from.decimal;
+    return mc_categories_read(&cells, column->categories, positions, error);
+}
+
 bool mc_derive_from_file(mc_file_variables variables, const int *number, int rows, double *result,
                          GError **error)
 {
@@ -223,6 +240,9 @@ bool mc_derive_from_file(mc_file_variables variables, const int *number, int row
         return false;
     for (int c = 0; c < derived.count; c++, result += rows) {
         const mc_node *name = derived.column[c].formula;
+        if (derived.column[c].categories &&
+            !check_categories(variables, &derived.column[c], number, rows, result, error))
+            return false;
         if (derived.column[c].role == MC_FOR_LABELS &&
             !mc_groups_read(variables.file, name->text, number, rows, result, error)) {
             g_prefix_error(error, "%s", mc_node_place(name));
@@ -283,47 +303,6 @@ bool mc_derived_read_let(mc_source *source, GError **error)
     return true;
 }
 
-/* A header is found by a name that it must have. If `let` makes the target, the names in its
- * formulas are tried in turn. The caller frees the list. */
-static mc_names *names_in_header(const mc_scenario *scenario, const char *target)
-{
-    enum { MOST_NAMES = 10 };
-    const mc_node *let = mc_node_get(scenario->source->node, "let");
-    g_autoptr(GRegex) variable =
-        g_regex_new("\\b([A-Za-z]\\w*?)(_lag\\d*)?\\b(?!\\s*\\()", 0, 0, NULL);
-    mc_names *names = mc_names_new();
-    for (int i = 0; let && mc_node_get(let, target) && i < let->count; i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        for (g_regex_match(variable, let->item[i]->text, 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
-            g_autofree char *name = g_match_info_fetch(match, 1);
-            if (mc_vary_find(&scenario->point, name) < 0 && mc_names_count(names) < MOST_NAMES)
-                mc_names_add(names, mc_document_keep(let->document, name));
-        }
-    }
-    mc_names_add(names, target);
-    return names;
-}
-
-static mc_delimited *parse(const mc_scenario *scenario, const char *path, GBytes *bytes,
-                           const mc_frame_request *request, GError **error)
-{
-    const mc_source *source = scenario->source;
-    bool is_series = source->forecasting.place || mc_node_get(source->node, "let") ||
-                     mc_node_get(source->node, "date");
-    g_autoptr(mc_names) names = names_in_header(scenario, request->target);
-    g_autoptr(GError) first_error = NULL;
-    for (const char *const *name = mc_names_list(names); *name; name++) {
-        mc_delimited *file = mc_delimited_parse(path, bytes, &request->reading, *name,
-                                                is_series ? MC_AS_SERIES : MC_TO_TRAIN,
-                                                first_error ? NULL : &first_error);
-        if (file)
-            return file;
-    }
-    g_propagate_error(error, g_steal_pointer(&first_error));
-    return NULL;
-}
-
 /* Any other mistake in the list is found when the columns are chosen. */
 static bool add_lags(mc_delimited *file, mc_node *inputs, GError **error)
 {
@@ -354,22 +333,18 @@ static bool add_later_target(const mc_source *source, mc_delimited *file, mc_fra
 static bool exclude_relatives(const mc_node *let, const mc_delimited *file,
                               mc_frame_request *request, GError **error)
 {
-    int target = mc_delimited_find(file, request->target, NULL), others = 0;
+    int target = mc_delimited_find(file, request->target, NULL), others = 0, relatives = 0;
     if (!let || request->inputs || target < 0)
         return true;
     g_autofree bool *is_related = mc_series_find_relatives(file, target);
-    mc_node *excluded = mc_node_at(let, MC_LIST);
     for (int c = 0; c < file->columns; c++) {
         const mc_added_column *added = mc_delimited_added(file, c);
         others += !is_related[c] && (!added || added->lag == 0);
-        if (is_related[c] && c != target)
-            mc_node_append(excluded, NULL,
-                           mc_node_string(let, mc_document_keep(let->document, file->name[c])));
+        if (is_related[c] && c != target) {
+            mc_frame_request_exclude(request, mc_node_string(let, file->name[c]));
+            relatives++;
+        }
     }
-    int relatives = excluded->count;
-    for (int i = 0; request->exclude && i < mc_node_length(request->exclude); i++)
-        mc_node_append(excluded, NULL, mc_node_element(request->exclude, i));
-    request->exclude = excluded;
     return others > 0 || relatives == 0 ||
            mc_node_refuse(let, error,
                           "`let` ties every other column to the target %s, so none is an input by "
@@ -377,26 +352,27 @@ static bool exclude_relatives(const mc_node *let, const mc_delimited *file,
                           request->target);
 }
 
-mc_delimited *mc_derived_load_file(const mc_scenario *scenario, const char *path, GBytes *bytes,
-                                   mc_frame_request *request, GError **error)
+bool mc_derived_extend(const mc_scenario *scenario, mc_delimited *file, mc_frame_request *request,
+                       GError **error)
 {
     const mc_source *source = scenario->source;
-    g_autoptr(mc_delimited) file = parse(scenario, path, bytes, request, error);
-    if (!file)
-        return NULL;
     const mc_node *group = mc_node_get(source->node, "group");
     file->group = group ? mc_delimited_find(file, group->text, NULL) : -1;
     file->is_unbroken = source->forecasting.window != MC_NO_WINDOW;
     const mc_node *let = mc_node_get(source->node, "let");
     for (int i = 0; let && i < let->count; i++)
         if (!add_column(scenario, file, let->key[i], let->item[i], error))
-            return NULL;
-    bool added =
-        (!source->keep || keep_rows(scenario, file, error)) &&
-        mc_series_check_values(file, error) && add_lags(file, request->inputs, error) &&
-        (source->forecasting.horizon == 0 || add_later_target(source, file, request, error)) &&
-        exclude_relatives(let, file, request, error);
-    return added ? g_steal_pointer(&file) : NULL;
+            return false;
+    return (!source->keep || keep_rows(scenario, file, error)) &&
+           mc_series_check_values(file, error) &&
+           (source->forecasting.horizon == 0 || add_later_target(source, file, request, error));
+}
+
+bool mc_derived_settle_inputs(const mc_source *source, mc_delimited *file,
+                              mc_frame_request *request, GError **error)
+{
+    return add_lags(file, request->inputs, error) &&
+           exclude_relatives(mc_node_get(source->node, "let"), file, request, error);
 }
 
 void mc_derived_warn_of_leaks(const mc_delimited *file, const mc_frame *frame, const char *target)

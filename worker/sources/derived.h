@@ -31,11 +31,15 @@ bool mc_derived_check_name(const mc_derived_column *column, const char *name, co
 /* Checks the source's `let`, and adds it to the fingerprint. */
 bool mc_derived_read_let(mc_source *source, GError **error);
 
-/* Returns the file with the columns of `let`, the lags among the request's inputs, and the rows of
- * `keep` marked. Under a horizon it adds the later target too, and makes that the request's. The
- * default inputs lose the columns that give the target away. */
-mc_delimited *mc_derived_load_file(const mc_scenario *scenario, const char *path, GBytes *bytes,
-                                   mc_frame_request *request, GError **error);
+/* Adds the columns of `let` to the file, and marks the rows of `keep`. Under a horizon it adds the
+ * later target too, and makes that the request's. */
+bool mc_derived_extend(const mc_scenario *scenario, mc_delimited *file, mc_frame_request *request,
+                       GError **error);
+
+/* Adds the lags among the request's inputs to the file. The default inputs lose the columns that
+ * give the target away. */
+bool mc_derived_settle_inputs(const mc_source *source, mc_delimited *file,
+                              mc_frame_request *request, GError **error);
 
 /* Adds a warning to the frame for each listed input that `let` makes from the target. */
 void mc_derived_warn_of_leaks(const mc_delimited *file, const mc_frame *frame, const char *target);

@@ -6,5 +6,8 @@
 /* Asks for the column, and returns its position, or -1 if the source has no `keep`. */
 int mc_keep_request(mc_scenario *scenario);
 
-/* Leaves out the rows that the column does not keep, and sets a problem if too few are left. */
+/* Leaves out the rows that the column does not keep, and checks those that are left. */
 void mc_keep_rows(const mc_scenario *scenario, int column, mc_sample *sample);
+
+/* Sets a problem if a sample has too few rows, or a gap among those that are forecast. */
+void mc_keep_check_rows(const mc_scenario *scenario, mc_sample *sample);

@@ -4,24 +4,21 @@
 #include "common/base/limits.h"
 #include "common/settings/variable.h"
 #include "common/study/files.h"
-#include "worker/data/categories.h"
 #include "worker/data/numeral.h"
 #include "worker/sources/counts.h"
-#include "worker/sources/derived.h"
+#include "worker/sources/drawn.h"
 #include "worker/sources/forecasting.h"
-#include "worker/sources/keep.h"
-#include "worker/sources/noise.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct {
-    mc_program program; /* mc_program_settings expects this at the start of the struct. */
+    mc_tabular tabular;
+    mc_program program;
     int train, test;
     mc_node *inputs;
-    const char *group;
-    mc_names *names; /* of the inputs, with their ranges written out */
-    int keep;        /* its position among the derived columns, or -1 */
+    mc_names *names;      /* of the inputs, with their ranges written out */
+    mc_encoding encoding; /* It has no categories, so it is known without any sample. */
 } program_source;
 
 static const mc_setting table[] = {
@@ -30,7 +27,7 @@ static const mc_setting table[] = {
     {"test", mc_read_integer, offsetof(program_source, test), .required = true,
      .most = MC_MAX_ROWS},
     {"inputs", mc_read_node, offsetof(program_source, inputs), .required = true},
-    {"group", mc_read_text, offsetof(program_source, group)},
+    {"group", mc_read_text, offsetof(program_source, tabular.group_column)},
     {"keep"},
     {"test_groups"},
     {"estimands"},
@@ -38,7 +35,7 @@ static const mc_setting table[] = {
     {"horizon"},
     {"split"},
     MC_OBJECTIVE_SETTINGS,
-    {.more = mc_program_settings},
+    {0},
 };
 
 static bool recognises(const mc_node *node)
@@ -48,10 +45,11 @@ static bool recognises(const mc_node *node)
 
 static bool complete(mc_node *node, bool has_predictors, GError **error)
 {
-    if (!mc_settings_check_keys(table, node, "a data source", error))
+    if (!mc_source_check_keys(node, (const mc_setting *[]){table, mc_program_settings, NULL},
+                              error))
         return false;
     mc_counts_complete(node, has_predictors);
-    mc_settings_complete(table, node);
+    mc_settings_complete(mc_program_settings, node);
     return true;
 }
 
@@ -82,8 +80,12 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
     program_source *own = source->settings;
     const mc_node *node = mc_counts_resolve(source->node, point, error);
     if (!node || !mc_settings_read(table, node, NULL, own, source->fingerprint, error) ||
+        !mc_settings_read(mc_program_settings, node, NULL, &own->program, source->fingerprint,
+                          error) ||
         !name_inputs(own, error))
         return false;
+    own->tabular.request = (mc_frame_request){{.decimal = MC_DECIMAL_POINT}, .target = "y"};
+    own->tabular.split.kind = MC_SPLIT_LAST;
     const mc_node *command = own->program.command;
     for (int i = 0; i < command->count; i++)
         mc_node_set(source->files, mc_document_printf(node->document, "command.%d", i + 1),
@@ -96,82 +98,25 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
 {
     program_source *own = scenario->source->settings;
-    own->keep = mc_keep_request(scenario);
     scenario->shape =
         (mc_shape){mc_names_count(own->names), own->train, own->test, MC_FRESH_SAMPLES};
     scenario->input_names = scenario->input_origins = (const char **)mc_names_list(own->names);
-    return mc_forecasting_bind(scenario, error) &&
-           mc_study_note_command(study, own->program.command, error);
-}
-
-static bool read_column(const mc_delimited *file, const char *name, double *values, size_t stride,
-                        GError **error)
-{
-    int column = mc_delimited_find(file, name, error);
-    for (int row = 0; column >= 0 && row < file->rows; row++, values += stride) {
-        const char *cell = mc_delimited_cell(file, row, column);
-        if (!mc_numeral_read(cell, MC_DECIMAL_POINT, values) || fabs(*values) > MC_MAX_MAGNITUDE)
-            return mc_delimited_refuse(file, row, column, error,
-                                       "\"%.40s\" is not a number within 1e100", cell);
-    }
-    return column >= 0;
-}
-
-/* Under the logistic objective, y may be text. */
-static bool read_target(const mc_source *source, const mc_delimited *file, mc_sample *sample,
-                        GError **error)
-{
-    g_autoptr(mc_document) scratch = mc_document_new("");
-    mc_cells cells = {scratch,
-                      "y",
-                      file->rows,
-                      .file = file,
-                      .column = mc_delimited_find(file, "y", NULL),
-                      .decimal = MC_DECIMAL_POINT};
-    if (source->stated.objective.kind != MC_LOGISTIC || cells.column < 0 ||
-        mc_numeral_read(mc_cells_text(&cells, 0), cells.decimal, &(double){0}))
-        return read_column(file, "y", sample->y, 1, error);
-    for (int row = 0; row < cells.rows; row++)
-        if (mc_cell_is_missing(&cells, row))
-            return mc_cells_refuse(&cells, row, error, "the class is missing");
-    sample->class_names = g_strdupv((char **)mc_classes_read(&cells, sample->y, error));
-    return sample->class_names;
-}
-
-static bool read_rows(const mc_scenario *scenario, GBytes *bytes, mc_sample *sample, GError **error)
-{
-    const program_source *own = scenario->source->settings;
-    const mc_reading reading = {.decimal = MC_DECIMAL_POINT};
-    g_autoptr(mc_delimited) file =
-        mc_delimited_parse("the command's output", bytes, &reading, NULL, MC_FROM_COMMAND, error);
-    if (!file)
+    if (!mc_forecasting_bind(scenario, error))
         return false;
-    if (file->columns == 1)
-        return mc_fail(error, "the command's output has one column; separate columns with commas");
-    if (file->rows != own->train + own->test)
-        return mc_fail(error, "the command wrote %d rows, and was asked for %d", file->rows,
-                       own->train + own->test);
-    for (int i = 0; i < sample->inputs; i++)
-        if (!read_column(file, mc_names_list(own->names)[i], sample->x + i, (size_t)sample->inputs,
-                         error))
-            return false;
-    file->group = own->group ? mc_delimited_find(file, own->group, NULL) : -1;
-    sample->group = own->group ? g_new0(double, file->rows) : NULL;
-    mc_file_variables variables = {file, MC_DECIMAL_POINT, "y", scenario};
-    return read_target(scenario->source, file, sample, error) &&
-           mc_derive_from_file(variables, sample->number, file->rows, sample->derived, error) &&
-           (mc_delimited_find(file, "mean", NULL) < 0 ||
-            read_column(file, "mean", sample->mean, 1, error)) &&
-           (!own->group ||
-            mc_groups_read(file, own->group, sample->number, file->rows, sample->group, error));
+    mc_frame_column *columns =
+        mc_document_alloc(study->document, (size_t)scenario->shape.inputs, sizeof *columns);
+    for (int i = 0; i < scenario->shape.inputs; i++)
+        columns[i].name = scenario->input_names[i];
+    own->encoding = (mc_encoding){scenario->shape.inputs, columns, {"y"}};
+    return mc_study_note_command(study, own->program.command, error);
 }
 
-static bool ask(mc_sample_request request, mc_context *context, mc_sample *sample, GError **error)
+static mc_delimited *ask(mc_sample_request request, mc_context *context, GError **error)
 {
     const program_source *own = request.scenario->source->settings;
     g_autoptr(FILE) output = mc_memory_file_new(error);
     if (!output)
-        return false;
+        return NULL;
     g_autoptr(mc_pairs) members = mc_pairs_new();
     mc_pairs_add(members, "rows", "%d", own->train + own->test);
     mc_memory_file_add_path(members, "output", output);
@@ -179,10 +124,52 @@ static bool ask(mc_sample_request request, mc_context *context, mc_sample *sampl
                            .example = "{\"id\": 7}"};
     g_autoptr(json_t) answer = mc_program_ask(&own->program, question, context, error);
     if (!answer)
-        return false;
+        return NULL;
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(output));
     g_autoptr(GBytes) bytes = mc_file_read(path, MC_MAX_DATA_BYTES, error);
-    return bytes && read_rows(request.scenario, bytes, sample, error);
+    return bytes ? mc_delimited_parse("the command's output", bytes, &own->tabular.request.reading,
+                                      NULL, MC_FROM_COMMAND, error)
+                 : NULL;
+}
+
+static bool check_output(const program_source *own, const mc_delimited *output, GError **error)
+{
+    if (output->columns == 1)
+        return mc_fail(error, "the command's output has one column; separate columns with commas");
+    if (output->rows != own->train + own->test)
+        return mc_fail(error, "the command wrote %d rows, and was asked for %d", output->rows,
+                       own->train + own->test);
+    for (const char *const *name = mc_names_list(own->names); *name; name++)
+        if (mc_delimited_find(output, *name, error) < 0)
+            return false;
+    return mc_delimited_find(output, "y", error) >= 0;
+}
+
+/* Under the logistic objective, y may be text. It then becomes the numbers of its classes. */
+static bool read_classes(const mc_source *source, mc_delimited *output, const char ***names,
+                         GError **error)
+{
+    mc_cells cells = mc_cells_of(output, mc_delimited_find(output, "y", NULL));
+    if (source->stated.objective.kind != MC_LOGISTIC ||
+        mc_numeral_read(mc_cells_text(&cells, 0), MC_DECIMAL_POINT, &(double){0}))
+        return true;
+    for (int row = 0; row < cells.rows; row++)
+        if (mc_cell_is_missing(&cells, row))
+            return mc_cells_refuse(&cells, row, error, "the class is missing");
+    double *y = mc_document_alloc(output->document, (size_t)cells.rows, sizeof *y);
+    *names = mc_classes_read(&cells, y, error);
+    output->held[cells.column].values = y;
+    return *names;
+}
+
+/* The last rows that were made test, however many of them are kept. */
+static int count_test_rows(const mc_scenario *scenario, const mc_frame *frame)
+{
+    int before = frame->rows_in_file - scenario->source->forecasting.horizon - scenario->shape.test;
+    int test = 0;
+    while (test < frame->rows && frame->number[frame->rows - 1 - test] > before)
+        test++;
+    return test;
 }
 
 static char *hash_of(const mc_sample *sample)
@@ -199,77 +186,22 @@ static char *hash_of(const mc_sample *sample)
 
 static mc_sample *draw(mc_sample_request request, mc_context *context, mc_sample *spent)
 {
-    const program_source *own = request.scenario->source->settings;
-    mc_sample *sample = mc_sample_renew(spent, own->train, own->test, mc_names_count(own->names),
-                                        request.scenario->derived.count);
-    for (int row = 0; row < own->train + own->test; row++)
-        sample->y[row] = NAN;
+    const mc_scenario *scenario = request.scenario;
+    const program_source *own = scenario->source->settings;
     g_autoptr(GError) error = NULL;
-    if (ask(request, context, sample, &error))
-        sample->hash = hash_of(sample);
-    else
-        sample->problem = g_strconcat("no data: ", error->message, NULL);
-    mc_forecasting_pair_rows(request.scenario, sample);
-    mc_keep_rows(request.scenario, own->keep, sample);
+    g_autoptr(mc_delimited) output = ask(request, context, &error);
+    mc_tabular_rows rows = {output ? output->document : NULL};
+    const char **classes = NULL;
+    if (!output || !check_output(own, output, &error) ||
+        !read_classes(scenario->source, output, &classes, &error) ||
+        !mc_tabular_extend(&rows, scenario, output, &error) ||
+        !mc_drawn_read(&rows, scenario, output, &own->encoding, &error))
+        return mc_drawn_failure(scenario, error->message, spent);
+    mc_sample *sample =
+        mc_drawn_sample(&rows, request, count_test_rows(scenario, rows.frame), spent);
+    sample->class_names = g_strdupv((char **)classes);
+    sample->hash = hash_of(sample);
     return sample;
-}
-
-static bool is_first_of_its_source(const mc_scenario *scenario)
-{
-    for (int v = 0; v < scenario->point.count; v++)
-        if (scenario->point.choice[v] != 0)
-            return false;
-    return true;
-}
-
-/* Two small samples of whole numbers may be equal by chance, so this tries a few. */
-static bool varies_with_seed(mc_sample_request request, const mc_sample *first, mc_context *context)
-{
-    enum { MOST_SAMPLES = 10 };
-    for (request.replication = 2; request.replication <= MOST_SAMPLES; request.replication++) {
-        g_autoptr(mc_sample) next = draw(request, context, NULL);
-        if (g_strcmp0(next->hash, first->hash) != 0)
-            return true;
-    }
-    return false;
-}
-
-/* Finds a program that ignores its seed before the run. The stored hashes would show it too late.
- */
-static bool check_seeding(mc_sample_request request, const mc_sample *sample, mc_context *context,
-                          GError **error)
-{
-    const mc_node *command = mc_node_get(request.scenario->source->node, "command");
-    if (!is_first_of_its_source(request.scenario))
-        return true;
-    g_autoptr(mc_sample) again = draw(request, context, NULL);
-    if (again->hash && strcmp(again->hash, sample->hash) != 0)
-        return mc_node_refuse(command, error,
-                              "the command gave two different samples for one `seed`; seed its "
-                              "generator from each request");
-    return request.study->replications == 1 || varies_with_seed(request, sample, context) ||
-           mc_node_refuse(
-               command, error,
-               "the command gave the same sample for every seed; seed its generator from each "
-               "request's `seed` alone, or give data that are fixed as a `file`");
-}
-
-static mc_sample *draw_for_noise(mc_sample_request request, void *context)
-{
-    return draw(request, context, NULL);
-}
-
-static bool check_noise(mc_sample_request request, const mc_sample *sample, mc_context *context,
-                        GError **error)
-{
-    if (sample->test == 0 || !mc_noise_is_suspect(sample))
-        return true;
-    double offset = mc_noise_offset(request, draw_for_noise, context);
-    return offset == 0 ||
-           mc_node_refuse(mc_node_get(request.scenario->source->node, "command"), error,
-                          "the column `mean` is not the true mean, as y - mean averages about "
-                          "%.2g; add that to it, or write no such column to do without the risk",
-                          offset);
 }
 
 static bool review(mc_sample_request request, const mc_sample *sample, mc_context *context,
@@ -280,8 +212,7 @@ static bool review(mc_sample_request request, const mc_sample *sample, mc_contex
         g_prefix_error(error, "%s", mc_node_place(own->program.command));
         return false;
     }
-    return !sample->hash || (check_seeding(request, sample, context, error) &&
-                             check_noise(request, sample, context, error));
+    return mc_drawn_review(request, sample, "command", draw, context, error);
 }
 
 const mc_source_type mc_source_program = {.reader = {"command",

@@ -12,11 +12,14 @@ typedef struct {
     int replication;
 } mc_sample_request;
 
+/* All that is random must come from the request's key. Data that cannot be used are a sample with a
+ * `problem`, and never NULL. */
+typedef mc_sample *mc_source_draw_function(mc_sample_request request, mc_context *context,
+                                           mc_sample *spent);
+
 typedef struct {
     mc_source_reader reader;
-    /* All that is random must come from the request's key. Data that cannot be used are a sample
-     * with a `problem`, and never NULL. */
-    mc_sample *(*draw)(mc_sample_request request, mc_context *context, mc_sample *spent);
+    mc_source_draw_function *draw;
     /* Given the first replication's sample, refuses what is wrong, and warns of what the user may
      * not have meant. */
     bool (*review)(mc_sample_request request, const mc_sample *sample, mc_context *context,

@@ -1,0 +1,174 @@
+#include "worker/sources/tabular.h"
+
+#include "common/settings/variable.h"
+#include "worker/data/series.h"
+#include "worker/sources/derived.h"
+#include "worker/sources/forecasting.h"
+
+#include <string.h>
+
+const mc_setting mc_tabular_settings[] = {
+    {"split"},
+    {"horizon"},
+    {"let"},
+    {"keep"},
+    {"test_groups"},
+    {"date", mc_read_text, offsetof(mc_tabular, date_column)},
+    {"irregular", mc_read_flag, offsetof(mc_tabular, is_irregular)},
+    {"group", mc_read_text, offsetof(mc_tabular, group_column)},
+    {"estimands"},
+    {"label"},
+    {0},
+};
+
+/* The column of groups, or of dates, is an input only if `inputs` lists it. */
+static void read_label_column(mc_source *source, const char *key)
+{
+    mc_tabular *own = source->settings;
+    mc_node *column = mc_node_get(source->node, key);
+    if (column)
+        mc_pairs_add(source->fingerprint, key, "%s", column->text);
+    if (column && !own->request.inputs)
+        mc_frame_request_exclude(&own->request, column);
+}
+
+bool mc_tabular_read(mc_source *source, const mc_vary_point *point, GError **error)
+{
+    mc_tabular *own = source->settings;
+    if (!mc_settings_read(mc_tabular_settings, source->node, NULL, own, NULL, error) ||
+        !mc_settings_read(mc_frame_settings, source->node, NULL, &own->request, source->fingerprint,
+                          error))
+        return false;
+    own->request.stated = source->stated;
+    if (own->request.inputs && own->request.inputs->kind == MC_MAP)
+        return mc_node_refuse(own->request.inputs, error,
+                              "with a `%s`, `inputs` is a list of its columns",
+                              mc_node_get(source->node, "file") ? "file" : "call");
+    read_label_column(source, "group");
+    read_label_column(source, "date");
+    return mc_derived_read_let(source, error) && mc_split_read(&own->split, source, point, error);
+}
+
+static bool read_dates(mc_tabular_rows *rows, const mc_tabular *source, const mc_delimited *table,
+                       GError **error)
+{
+    int column = mc_delimited_find(table, source->date_column, error);
+    if (column < 0 || !mc_dates_check(table, column, source->is_irregular, error))
+        return false;
+    rows->dates = mc_document_alloc(rows->document, (size_t)table->rows, sizeof(char *));
+    for (int row = 0; row < table->rows; row++)
+        rows->dates[row] = mc_document_keep(rows->document, mc_delimited_cell(table, row, column));
+    return true;
+}
+
+bool mc_tabular_extend(mc_tabular_rows *rows, const mc_scenario *scenario, mc_delimited *table,
+                       GError **error)
+{
+    const mc_tabular *source = scenario->source->settings;
+    rows->request = source->request;
+    return mc_derived_extend(scenario, table, &rows->request, error) &&
+           (!source->date_column || read_dates(rows, source, table, error));
+}
+
+bool mc_tabular_make_frame(mc_tabular_rows *rows, const mc_scenario *scenario, mc_delimited *table,
+                           const mc_encoding *encoding, GError **error)
+{
+    if (encoding)
+        rows->frame = mc_frame_again(rows->document, table, &rows->request, encoding, error);
+    else if (mc_derived_settle_inputs(scenario->source, table, &rows->request, error))
+        rows->frame = mc_frame_new(rows->document, table, &rows->request, error);
+    return rows->frame;
+}
+
+static void name_columns(mc_scenario *scenario, const mc_frame *frame)
+{
+    const mc_tabular *source = scenario->source->settings;
+    mc_document *document = scenario->source->node->document;
+    scenario->shape = (mc_shape){.inputs = frame->inputs};
+    scenario->input_names = frame->name;
+    scenario->input_origins = frame->origin;
+    scenario->target_name = mc_forecasting_target_name(scenario->source, source->request.target);
+    scenario->class_names = frame->class_names;
+    scenario->input_bases = mc_document_alloc(document, (size_t)frame->inputs, sizeof(char *));
+    for (int c = 0; c < frame->encoding.columns; c++) {
+        const mc_frame_column *column = &frame->encoding.column[c];
+        const char *base = column->categories ? mc_frame_input_name(column, -1, document) : NULL;
+        for (int i = frame->first_input[c]; i < frame->first_input[c + 1]; i++)
+            scenario->input_bases[i] = base;
+    }
+}
+
+/* Under a horizon, the default inputs have the row's own target and its relatives. */
+static bool *find_relatives(const mc_tabular_rows *rows, const mc_delimited *table,
+                            const char *target)
+{
+    const mc_frame *frame = rows->frame;
+    g_autofree bool *is_related =
+        mc_series_find_relatives(table, mc_delimited_find(table, target, NULL));
+    bool *of_input = mc_document_alloc(rows->document, (size_t)frame->inputs, sizeof(bool));
+    for (int i = 0; i < frame->inputs; i++)
+        of_input[i] = is_related[mc_delimited_find(table, frame->origin[i], NULL)];
+    return of_input;
+}
+
+bool mc_tabular_describe(const mc_tabular_rows *rows, mc_scenario *scenario, mc_delimited *table,
+                         GError **error)
+{
+    mc_source *source = scenario->source;
+    const mc_tabular *own = source->settings;
+    const mc_frame *frame = rows->frame;
+    name_columns(scenario, frame);
+    mc_derived_warn_of_leaks(table, frame, rows->request.target);
+    if (source->forecasting.horizon > 0 && !own->request.inputs)
+        scenario->needs_horizon = find_relatives(rows, table, own->request.target);
+    source->is_series = rows->dates || mc_series_has_lags(table);
+    for (int i = 0; i < frame->inputs; i++) /* The table may come with its own lags. */
+        source->is_series |= mc_name_lag(frame->origin[i], &(gint64){0}) > 0;
+    return mc_derived_read_as_inputs(scenario, table, &rows->request, frame, error);
+}
+
+bool mc_tabular_complete(mc_tabular_rows *rows, const mc_scenario *scenario, mc_delimited *table,
+                         GError **error)
+{
+    const mc_tabular *source = scenario->source->settings;
+    const mc_frame *frame = rows->frame;
+    size_t count = (size_t)frame->rows;
+    if (source->group_column) {
+        rows->group = mc_document_alloc(rows->document, count, sizeof(double));
+        if (!mc_groups_read(table, source->group_column, frame->number, frame->rows, rows->group,
+                            error))
+            return false;
+    }
+    mc_file_variables variables = {table, frame->decimal, source->request.target, scenario};
+    rows->derived =
+        mc_document_alloc(rows->document, scenario->derived.count * count, sizeof(double));
+    return mc_derive_from_file(variables, frame->number, frame->rows, rows->derived, error);
+}
+
+mc_sample *mc_tabular_sample(const mc_tabular_rows *rows, mc_sample_request request, int test,
+                             mc_sample *spent)
+{
+    const mc_tabular *source = request.scenario->source->settings;
+    const mc_frame *frame = rows->frame;
+    g_autofree int *order = mc_split_rows(&source->split, request, frame->rows, rows->group, &test);
+    mc_sample *sample = mc_sample_renew(spent, frame->rows - test, test, frame->inputs,
+                                        request.scenario->derived.count);
+    sample->has_missing = frame->has_missing;
+    sample->dates = rows->dates;
+    sample->group = rows->group ? g_new(double, frame->rows) : NULL;
+    sample->class_names = g_strdupv((char **)frame->class_names);
+    size_t inputs = (size_t)frame->inputs, derived = (size_t)sample->derived_columns;
+    for (int row = 0; row < frame->rows; row++) {
+        memcpy(sample->x + row * inputs, frame->x + order[row] * inputs, inputs * sizeof(double));
+        sample->y[row] = frame->y[order[row]];
+        sample->number[row] =
+            frame->number[order[row]] + request.scenario->source->forecasting.horizon;
+        if (rows->mean)
+            sample->mean[row] = rows->mean[order[row]];
+        if (rows->group)
+            sample->group[row] = rows->group[order[row]];
+        for (size_t c = 0; c < derived; c++)
+            sample->derived[c * frame->rows + row] = rows->derived[c * frame->rows + order[row]];
+    }
+    return sample;
+}
