@@ -60,11 +60,9 @@ bool mc_command_choose_item(const mc_study *study, mc_replication_flags flags, m
     if (source < 0)
         return false;
     g_autofree const char **labels = g_new0(const char *, study->varies + 1);
-    for (int v = 0; v < study->varies; v++)
-        labels[v] = mc_names_list(study->vary[v].labels)[0];
     for (char **assignment = flags.vary; assignment && *assignment; assignment++)
         if (!pick_value(study, *assignment, labels, error))
             return false;
     item->index = mc_study_find_scenario(study, mc_names_list(study->sources)[source], labels);
-    return true;
+    return item->index >= 0 || mc_refuse(error, "no scenario has those values of --vary together");
 }

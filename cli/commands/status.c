@@ -80,5 +80,7 @@ bool mc_command_status(const mc_command *command, char **arguments, GError **err
     print_scenarios(view, &out);
     mc_print_precision(view, &out);
     mc_print_failures(view, &out);
+    mc_print_warnings(view, &out);
+    mc_print_times(view, &out);
     return mc_results_check(results, error);
 }

@@ -39,12 +39,17 @@ static int horizon_of(const mc_shown_scenario *scenario)
 /* Its values can stand side by side only if each gives every race another horizon. */
 static bool sets_horizons(const mc_view *view, int v)
 {
-    int stride = mc_view_stride(view, v);
-    for (const mc_shown_scenario *s = view->scenario; s < view->scenario + view->scenarios; s++)
-        for (ptrdiff_t back = 1; is_race(view, s) && back <= s->choice[v]; back++)
-            if (horizon_of(s) == horizon_of(s - back * stride))
+    bool has_neighbours = false;
+    for (int s = 0; s < view->scenarios; s++) {
+        const mc_shown_scenario *own = &view->scenario[s];
+        for (int i = 0; is_race(view, own) && i < own->choice[v]; i++) {
+            int other = mc_view_along(view, s, v, i);
+            if (other >= 0 && horizon_of(own) == horizon_of(&view->scenario[other]))
                 return false;
-    return mc_view_values(view, v) > 1;
+            has_neighbours |= other >= 0;
+        }
+    }
+    return has_neighbours;
 }
 
 static void survey(race_table *p)
@@ -146,10 +151,10 @@ static void put_set(const race_table *p, int s, int m)
 static int race_at(const race_table *p, int first, int horizon)
 {
     for (int i = 0; i < (p->vary < 0 ? 1 : mc_view_values(p->view, p->vary)); i++) {
-        const mc_shown_scenario *scenario =
-            &p->view->scenario[first + i * mc_view_stride(p->view, p->vary)];
-        if (is_race(p->view, scenario) && horizon_of(scenario) == horizon)
-            return (int)(scenario - p->view->scenario);
+        int s = p->vary < 0 ? first : mc_view_along(p->view, first, p->vary, i);
+        if (s >= 0 && is_race(p->view, &p->view->scenario[s]) &&
+            horizon_of(&p->view->scenario[s]) == horizon)
+            return s;
     }
     return -1;
 }
@@ -194,7 +199,7 @@ void mc_print_forecasts(const mc_view *view, mc_output *out)
                                                : "Loss relative to the baseline");
     for (int s = 0; s < p.view->scenarios; s++)
         for (int m = 0; m < mc_names_count(p.view->methods); m++)
-            if (p.vary < 0 || p.view->scenario[s].choice[p.vary] == 0)
+            if (p.vary < 0 || mc_view_is_first_along(view, s, p.vary))
                 put_line(&p, s, m);
     g_autofree char *legend = g_strconcat(
         "The ratio is the method's mean loss over the baseline's: below 1, the method is better.",

@@ -7,7 +7,7 @@
 
 /* The columns that the procedures turn out to need. */
 typedef struct {
-    bool any_performance, any_estimates, any_truth, any_hypothesis;
+    bool any_performance, any_estimates, any_truth, any_hypothesis, any_index;
     double level; /* that all procedures share, or NaN */
 } needs;
 
@@ -22,16 +22,26 @@ static needs survey(const mc_view *view)
         found.any_performance |= mc_view_shows_performance(view, at.item.index);
         found.any_estimates |= !mc_view_shows_performance(view, at.item.index);
         found.any_truth |= !isnan(row->truth);
+        found.any_index |= !isnan(row->index);
         found.any_hypothesis |= own->hypothesis != 0;
     }
     return found;
 }
 
-/* Says what a method estimates, and what it tests. */
-static void put_question(mc_table_writer *writer, needs table, const mc_method *method,
-                         const char *estimand, double truth)
+static void put_estimand(mc_table_writer *writer, needs table, const char *estimand, double index)
 {
     mc_put_text(writer, "estimand", estimand);
+    if (table.any_index && isnan(index))
+        mc_put_number(writer, "index", index, 0);
+    else if (table.any_index)
+        mc_put_exact(writer, "index", index);
+}
+
+/* Says what a method estimates, and what it tests. */
+static void put_question(mc_table_writer *writer, needs table, const mc_method *method,
+                         const mc_performance_row *of, double truth)
+{
+    put_estimand(writer, table, of->estimand, of->index);
     if (table.any_truth)
         mc_put_number(writer, "truth", truth, 4);
     if (isnan(table.level))
@@ -65,6 +75,18 @@ static bool any_procedure_has(const mc_view *view, const char *name, const mc_me
     return false;
 }
 
+/* Tests alone have a rejection rate, and other methods may have only measures of their own. */
+static void add_only_measures(const mc_view *view, mc_names *measures)
+{
+    if (any_procedure_has(view, "rejection", NULL))
+        mc_names_add(measures, "rejection");
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_MEASURE_SUMMARY); mc_cursor_next(&at);) {
+        const mc_measure_summary_row *row = at.row;
+        if (mc_method_estimates(mc_view_find_method(view, at.item.index, row->method)))
+            mc_names_add(measures, row->measure);
+    }
+}
+
 /* Lists the chosen measures that procedures have, or else the usual ones. */
 static mc_names *measures_to_show(const mc_view *view, bool is_wide)
 {
@@ -77,6 +99,8 @@ static mc_names *measures_to_show(const mc_view *view, bool is_wide)
         if ((!is_wide || (*usual)->shown == MC_SHOWN_ALWAYS) &&
             any_procedure_has(view, NULL, *usual))
             mc_names_add(measures, (*usual)->name);
+    if (is_wide && mc_names_count(measures) == 0)
+        add_only_measures(view, measures);
     return measures;
 }
 
@@ -117,11 +141,12 @@ static void print_performance(const mc_view *view, needs table, mc_output *out)
     for (g_auto(mc_cursor) at = mc_view_rows(view, MC_PERFORMANCE); mc_cursor_next(&at);) {
         const mc_performance_row *row = at.row;
         mc_performance own = {row, mc_view_find_method(view, at.item.index, row->method), at.rows};
-        if (!mc_view_shows_performance(view, at.item.index))
+        if (!mc_view_shows_performance(view, at.item.index) ||
+            (!*row->estimand && !mc_view_has_measures(view)))
             continue;
         mc_writer_scenario(writer, at.scenario);
         mc_put_text(writer, "method", row->method);
-        put_question(writer, table, own.method, row->estimand, row->truth);
+        put_question(writer, table, own.method, row, row->truth);
         mc_put_count(writer, "runs", row->replications);
         mc_put_count(writer, "failed", row->failed);
         put_measures(writer, measures, own, false);
@@ -146,13 +171,13 @@ static void print_estimates(const mc_view *view, needs table, int replication, m
         if (!replication && mc_view_shows_performance(view, at.item.index))
             continue;
         mc_view_read(view, (mc_work_item){at.item.index, MAX(replication, 1)}, rows);
-        const mc_estimate_row *row = mc_rows_estimate(rows, of->method, of->estimand);
+        const mc_estimate_row *row = mc_rows_estimate(rows, of->method, of->estimand, of->index);
         if (!row)
             continue;
         mc_writer_scenario(writer, at.scenario);
         mc_put_text(writer, "method", row->method);
-        put_question(writer, table, mc_view_find_method(view, at.item.index, row->method),
-                     row->estimand, row->value.truth);
+        put_question(writer, table, mc_view_find_method(view, at.item.index, row->method), of,
+                     row->value.truth);
         mc_put_number(writer, "estimate", row->value.estimate, 5);
         mc_put_number(writer, "s.e.", row->value.se, 5);
         mc_put_number(writer, "low", row->value.low, 5);
@@ -163,6 +188,25 @@ static void print_estimates(const mc_view *view, needs table, int replication, m
     }
     g_autofree char *tests = describe_tests(table);
     mc_writer_finish(writer, tests);
+}
+
+static void print_own_measures(const mc_view *view, mc_output *out)
+{
+    mc_table_writer *writer = mc_writer_new(out, "The methods' own measures");
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_MEASURE_SUMMARY); mc_cursor_next(&at);) {
+        const mc_measure_summary_row *row = at.row;
+        const mc_method *method = mc_view_find_method(view, at.item.index, row->method);
+        if (!method || !method->has_own_results)
+            continue;
+        mc_writer_scenario(writer, at.scenario);
+        mc_put_text(writer, "method", row->method);
+        mc_put_text(writer, "measure", row->measure);
+        mc_put_count(writer, "values", row->replications);
+        mc_put_estimate(writer, "mean (s.e.)", row->value.mean, row->value.mcse);
+        mc_put_number(writer, "median", row->value.median, 4);
+    }
+    mc_writer_finish(writer, "Failed replications and missing values are left out. The mean of a "
+                             "truth value is a rate.");
 }
 
 /* Returns a sentence on all the methods of a source that regress in this way. */
@@ -207,29 +251,58 @@ void mc_print_inference(const mc_view *view, mc_output *out)
     needs table = survey(view);
     print_performance(view, table, out);
     print_estimates(view, table, 0, out);
+    if (!mc_view_has_measures(view))
+        print_own_measures(view, out);
     print_regressors(view, out);
 }
 
-static void put_across_methods(mc_table_writer *writer, const mc_view *view, int s,
-                               const char *estimand, const mc_names *measures, bool csv)
+typedef struct {
+    const mc_view *view;
+    needs needs;
+    const mc_names *measures;
+    const mc_names *methods; /* that have columns */
+    bool csv;
+} wide_table;
+
+static void put_across_methods(mc_table_writer *writer, const wide_table *table, int s,
+                               const char *estimand, double index)
 {
-    bool any = false;
-    for (int m = 0; m < mc_names_count(view->methods); m++)
-        any = any || mc_performance_find(view, s, m, estimand).row;
-    if (!any)
-        return;
+    const mc_view *view = table->view;
     mc_writer_scenario(writer, &view->scenario[s]);
-    mc_put_text(writer, "estimand", estimand);
+    put_estimand(writer, table->needs, estimand, index);
     for (int m = 0; m < mc_names_count(view->methods); m++) {
-        if (mc_names_find(view->predictors, mc_view_method(view, m)) >= 0)
+        if (mc_names_find(table->methods, mc_view_method(view, m)) < 0)
             continue;
-        mc_performance own = mc_performance_find(view, s, m, estimand);
+        mc_performance own = mc_performance_find(view, s, m, estimand, index);
         mc_writer_group(writer, mc_view_method(view, m), " ");
         if (!own.row)
             mc_writer_skip_group(writer);
-        put_measures(writer, measures, own, csv);
+        put_measures(writer, table->measures, own, table->csv);
         if (view->failed_estimates > 0)
             mc_put_count(writer, "failed", own.row ? own.row->failed : 0);
+    }
+}
+
+static gint by_index(gconstpointer a, gconstpointer b)
+{
+    return mc_index_compare(*(const double *)a, *(const double *)b);
+}
+
+/* Puts a row for each index that any method has. */
+static void put_estimand_across_methods(mc_table_writer *writer, const wide_table *table, int s,
+                                        const char *estimand)
+{
+    g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int m = 0, points = 0; m < mc_names_count(table->view->methods); m++) {
+        mc_performance own = mc_performance_find_curve(table->view, s, m, estimand, &points);
+        for (int i = 0; i < points; i++)
+            g_array_append_val(indices, own.row[i].index);
+    }
+    g_array_sort(indices, by_index);
+    for (guint i = 0; i < indices->len; i++) {
+        const double *index = &g_array_index(indices, double, i);
+        if (i == 0 || by_index(index - 1, index) != 0)
+            put_across_methods(writer, table, s, estimand, *index);
     }
 }
 
@@ -242,8 +315,14 @@ void mc_print_inference_wide(const mc_view *view, int replication, mc_output *ou
     }
     g_autoptr(mc_names) measures = measures_to_show(view, true);
     mc_table_writer *writer = mc_writer_new(out, "Performance of the estimators");
-    for (int s = 0; s < view->scenarios; s++)
+    g_autoptr(mc_names) methods = mc_names_new();
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_PERFORMANCE); mc_cursor_next(&at);)
+        mc_names_add(methods, mc_row_owner(MC_PERFORMANCE, at.row));
+    wide_table wide = {view, table, measures, methods, out->format == MC_FORMAT_CSV};
+    for (int s = 0; s < view->scenarios; s++) {
         for (const char *const *estimand = mc_names_list(view->estimands); *estimand; estimand++)
-            put_across_methods(writer, view, s, *estimand, measures, out->format == MC_FORMAT_CSV);
+            put_estimand_across_methods(writer, &wide, s, *estimand);
+        put_estimand_across_methods(writer, &wide, s, "");
+    }
     finish_performance(writer, table, measures);
 }

@@ -65,12 +65,22 @@ static void print_stored(const mc_view *view, mc_output *out)
             const mc_method *method = view->scenario[s].method[m];
             needs_measures |= mc_method_predicts(method) &&
                               (method->scored_by.kind != MC_SQUARED || method->level > 0);
+            needs_measures |= method && method->has_own_results;
         }
     }
     for (const mc_table *table = tables; table < tables + G_N_ELEMENTS(tables); table++)
         if (view->rows[*table] > 0 && (*table != MC_MEASURE_SUMMARY || needs_measures))
             mc_print_table(
                 view, *table == MC_PERFORMANCE && !any_performance ? MC_ESTIMATES : *table, out);
+}
+
+static bool runs_own_code(const mc_view *view)
+{
+    for (const mc_shown_scenario *s = view->scenario; s < view->scenario + view->scenarios; s++)
+        for (int m = 0; m < mc_names_count(view->methods); m++)
+            if (s->method[m] && (s->method[m]->has_own_results || s->method[m]->command_words))
+                return true;
+    return false;
 }
 
 void mc_print_overview(const mc_view *view, mc_output *out)
@@ -88,4 +98,7 @@ void mc_print_overview(const mc_view *view, mc_output *out)
     print_rates(view, out);
     mc_print_precision(view, out);
     mc_print_failures(view, out);
+    mc_print_warnings(view, out);
+    if (out->format == MC_FORMAT_TEXT && runs_own_code(view))
+        mc_print_times(view, out);
 }

@@ -6,22 +6,41 @@
 #include <math.h>
 #include <string.h>
 
-mc_performance mc_performance_find(const mc_view *view, int s, int m, const char *estimand)
+mc_performance mc_performance_find_curve(const mc_view *view, int s, int m, const char *estimand,
+                                         int *points)
 {
     const mc_shown_scenario *scenario = &view->scenario[s];
     mc_performance own = {NULL, scenario->method[m], scenario->summaries};
     int count = 0;
     const mc_performance_row *row =
         mc_rows_of(own.summaries, MC_PERFORMANCE, mc_view_method(view, m), &count);
+    *points = 0;
     for (int i = 0; i < count && mc_view_shows_performance(view, s); i++)
-        own.row = strcmp(row[i].estimand, estimand) == 0 ? &row[i] : own.row;
+        if (strcmp(row[i].estimand, estimand) == 0 && ++*points == 1)
+            own.row = &row[i];
+    return own;
+}
+
+mc_performance mc_performance_find(const mc_view *view, int s, int m, const char *estimand,
+                                   double index)
+{
+    int points = 0, i = 0;
+    mc_performance own = mc_performance_find_curve(view, s, m, estimand, &points);
+    while (i < points && mc_index_compare(own.row[i].index, index) != 0)
+        i++;
+    own.row = i < points ? &own.row[i] : NULL;
     return own;
 }
 
 mc_mean mc_performance_figure(mc_performance own, const char *name)
 {
-    return mc_summary_figure(own.summaries, own.row->method,
-                             mc_estimate_measure(name) ? own.row->estimand : "", name);
+    const mc_performance_row *row = own.row;
+    if (!*row->estimand || !mc_estimate_measure(name))
+        return mc_summary_figure(own.summaries, row->method, "", NAN, name);
+    int column = mc_performance_column(name);
+    return column >= 0
+               ? row->figure[column]
+               : mc_summary_figure(own.summaries, row->method, row->estimand, row->index, name);
 }
 
 mc_interval mc_performance_interval(mc_performance own, const char *name, int intervals)
@@ -39,7 +58,7 @@ mc_interval mc_performance_interval(mc_performance own, const char *name, int in
 
 bool mc_performance_is_usual(mc_performance own, const mc_measure *measure)
 {
-    return measure->shown != MC_SHOWN_ON_REQUEST &&
+    return *own.row->estimand && measure->shown != MC_SHOWN_ON_REQUEST &&
            !isnan(mc_performance_figure(own, measure->name).mean) &&
            (!measure->replaces_bias || isnan(own.row->truth));
 }

@@ -3,14 +3,19 @@
 
 #include "cli/print/results.h"
 
-/* One method's estimates of one estimand in one scenario. */
+/* One method's estimates of one estimand, at one index, in one scenario. */
 typedef struct {
     const mc_performance_row *row; /* NULL if the method has none that show its performance */
     const mc_method *method;
     const mc_rows *summaries; /* the scenario's */
 } mc_performance;
 
-mc_performance mc_performance_find(const mc_view *view, int s, int m, const char *estimand);
+mc_performance mc_performance_find(const mc_view *view, int s, int m, const char *estimand,
+                                   double index);
+
+/* Finds the first of an estimand's rows, whose others follow it by their index. */
+mc_performance mc_performance_find_curve(const mc_view *view, int s, int m, const char *estimand,
+                                         int *points);
 
 /* The summary of that name: of the estimates, or else of the method's own measure. */
 mc_mean mc_performance_figure(mc_performance own, const char *name);

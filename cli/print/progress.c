@@ -28,6 +28,7 @@ void mc_print_failures(const mc_view *view, mc_output *out)
     mc_table_writer *writer = mc_writer_new(
         out, "The first failures of each kind; `run --retry-failed` tries them all again");
     g_autoptr(mc_names) causes = mc_names_new();
+    bool any_traceback = false;
     for (g_auto(mc_cursor) at = mc_view_rows(view, MC_FAILURES); mc_cursor_next(&at);) {
         const mc_failure_row *row = at.row;
         if (mc_names_count(causes) == MC_MOST_FAILURES_LISTED ||
@@ -37,6 +38,95 @@ void mc_print_failures(const mc_view *view, mc_output *out)
         mc_put_count(writer, "replication", row->first_replication);
         mc_put_text(writer, "method", row->method);
         mc_put_text(writer, "cause", row->message);
+        any_traceback |= *row->traceback != '\0';
+    }
+    mc_writer_finish(writer, any_traceback ? "The table \"failures\" has their tracebacks." : NULL);
+}
+
+/* One method's warning over all scenarios. */
+typedef struct {
+    const mc_shown_scenario *scenario; /* the first that has it */
+    const mc_warning_row *first;
+    gint64 count;
+} warning_total;
+
+static gint by_falling_count(gconstpointer a, gconstpointer b)
+{
+    const warning_total *left = a, *right = b;
+    return (left->count < right->count) - (left->count > right->count);
+}
+
+static GArray *total_warnings(const mc_view *view)
+{
+    GArray *totals = g_array_new(FALSE, FALSE, sizeof(warning_total));
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_WARNINGS); mc_cursor_next(&at);) {
+        const mc_warning_row *row = at.row;
+        char *key = g_strconcat(row->method, "\n", row->message, NULL);
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+        if (number == 0)
+            number = g_array_append_vals(totals, &(warning_total){at.scenario, row}, 1)->len;
+        g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
+        g_array_index(totals, warning_total, number - 1).count += row->count;
+    }
+    g_array_sort(totals, by_falling_count);
+    return totals;
+}
+
+void mc_print_warnings(const mc_view *view, mc_output *out)
+{
+    enum { MOST_LISTED = 5 };
+    g_autoptr(GArray) totals = total_warnings(view);
+    mc_table_writer *writer = mc_writer_new(out, "The commonest warnings");
+    for (guint i = 0; i < MIN(totals->len, MOST_LISTED); i++) {
+        warning_total own = g_array_index(totals, warning_total, i);
+        g_autofree char *first = g_strdup_printf("replication %d of %s",
+                                                 own.first->first_replication, own.scenario->label);
+        mc_writer_row(writer);
+        mc_put_text(writer, "method", *own.first->method ? own.first->method : "(the source)");
+        mc_put_count(writer, "replications", own.count);
+        mc_put_text(writer, "first in", first);
+        mc_put_text(writer, "warning", own.first->message);
+    }
+    g_autofree char *legend =
+        g_strdup_printf("The table \"warnings\" has all %u, by scenario.", totals->len);
+    mc_writer_finish(writer, totals->len > MOST_LISTED ? legend : NULL);
+}
+
+static void put_seconds(mc_table_writer *writer, const char *title, double seconds)
+{
+    if (seconds >= 1)
+        mc_put_figure(writer, title, "%.1f s", seconds);
+    else if (seconds >= 1e-3)
+        mc_put_figure(writer, title, "%.3g ms", 1e3 * seconds);
+    else
+        mc_put_figure(writer, title, "%.3g us", 1e6 * seconds);
+}
+
+void mc_print_times(const mc_view *view, mc_output *out)
+{
+    mc_table_writer *writer = mc_writer_new(out, "Processor time a replication");
+    for (int m = 0; m < mc_names_count(view->methods); m++) {
+        double least = INFINITY, most = 0, sum = 0;
+        int count = 0;
+        for (int s = 0; s < view->scenarios; s++) {
+            const mc_time_row *row = mc_view_row(view, s, MC_TIMES, mc_view_method(view, m));
+            if (!row)
+                continue;
+            least = fmin(least, row->seconds);
+            most = fmax(most, row->seconds);
+            sum += row->seconds;
+            count++;
+        }
+        if (count == 0)
+            continue;
+        mc_writer_row(writer);
+        mc_put_text(writer, "method", mc_view_method(view, m));
+        put_seconds(writer, "mean", sum / count);
+        if (view->scenarios > 1) {
+            put_seconds(writer, "quickest scenario", least);
+            put_seconds(writer, "slowest", most);
+        }
     }
     mc_writer_finish(writer, NULL);
 }

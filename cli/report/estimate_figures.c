@@ -9,15 +9,19 @@
 
 enum { MOST_ESTIMATES = 20000, MOST_INTERVALS = 500, GRID = 150 };
 
-/* Returns an array of mc_estimate: the first sound ones of a method in one scenario. */
-static GArray *estimates_of(const mc_view *view, int s, const mc_performance_row *of, guint most)
+/* Returns an array of mc_estimate: the first sound ones of a method in one scenario that have a
+ * value for a measure. */
+static GArray *estimates_of(const mc_view *view, int s, mc_performance own, const char *measure,
+                            guint most)
 {
+    const mc_performance_row *of = own.row;
     GArray *found = g_array_new(FALSE, FALSE, sizeof(mc_estimate));
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int r = 1; r <= view->last_replication && found->len < most; r++) {
         mc_view_read(view, (mc_work_item){s, r}, rows);
-        const mc_estimate_row *row = mc_rows_estimate(rows, of->method, of->estimand);
-        if (row && row->status == MC_OK)
+        const mc_estimate_row *row = mc_rows_estimate(rows, of->method, of->estimand, of->index);
+        if (row && row->status == MC_OK &&
+            !isnan(mc_estimate_measure(measure)->of_estimate(&row->value, own.method)))
             g_array_append_val(found, row->value);
     }
     return found;
@@ -58,10 +62,13 @@ static bool add_distribution(const mc_view *view, GPtrArray *plots, int s, const
     int curves = 0;
     bool has_truth = false;
     for (int m = 0; m < mc_names_count(view->methods); m++) {
-        const mc_performance_row *row = mc_performance_find(view, s, m, estimand).row;
+        mc_performance own = mc_performance_find(view, s, m, estimand, NAN);
+        const mc_performance_row *row = own.row;
         if (!row || row->replications - row->failed < MC_FEWEST_PAIRS)
             continue;
-        g_autoptr(GArray) estimates = estimates_of(view, s, row, MOST_ESTIMATES);
+        g_autoptr(GArray) estimates = estimates_of(view, s, own, "mean", MOST_ESTIMATES);
+        if (estimates->len < MC_FEWEST_PAIRS)
+            continue;
         curves++;
         has_truth = !isnan(row->truth);
         mc_plot_series(plot, MC_LINE, m, row->method);
@@ -78,11 +85,17 @@ static bool add_distribution(const mc_view *view, GPtrArray *plots, int s, const
     return mc_plot_keep_last(plots);
 }
 
+static bool is_last_of_its_source(const mc_view *view, int s)
+{
+    return s + 1 == view->scenarios || strcmp(view->scenario[s].in_study->source->name,
+                                              view->scenario[s + 1].in_study->source->name) != 0;
+}
+
 void mc_figure_distributions(const mc_view *view, GPtrArray *plots)
 {
-    int each = mc_view_stride(view, -1), drawn = 0;
-    for (int s = each - 1; s >= 0 && s < view->scenarios; s += each)
-        for (int e = 0; e < mc_names_count(view->estimands) && drawn < MC_MOST_FIGURES_OF_A_KIND;
+    for (int s = 0, drawn = 0; s < view->scenarios; s++)
+        for (int e = 0; is_last_of_its_source(view, s) && e < mc_names_count(view->estimands) &&
+                        drawn < MC_MOST_FIGURES_OF_A_KIND;
              e++)
             drawn += add_distribution(view, plots, s, mc_names_list(view->estimands)[e]);
 }
@@ -123,13 +136,15 @@ void mc_figure_zips(const mc_view *view, GPtrArray *plots)
          m < mc_names_count(view->methods) && drawn < MC_MOST_FIGURES_OF_A_KIND; m++)
         for (int s = view->scenarios - 1; s >= 0; s--) {
             const mc_method *procedure = view->scenario[s].method[m];
-            if (!mc_method_estimates(procedure))
+            const mc_performance_row *first =
+                mc_view_row(view, s, MC_PERFORMANCE, mc_view_method(view, m));
+            if (!first || !*first->estimand)
                 continue;
-            mc_performance own = mc_performance_find(view, s, m, procedure->estimand->name);
+            mc_performance own = mc_performance_find(view, s, m, first->estimand, NAN);
             const mc_performance_row *row = own.row;
             if (!row || isnan(mc_performance_figure(own, "coverage").mean))
                 continue;
-            g_autoptr(GArray) estimates = estimates_of(view, s, row, MOST_INTERVALS);
+            g_autoptr(GArray) estimates = estimates_of(view, s, own, "coverage", MOST_INTERVALS);
             mc_plot *plot = mc_plot_add(plots, "zip", "Intervals of %s for %s: %s", row->method,
                                         row->estimand, view->scenario[s].label);
             plot->caption =
@@ -153,7 +168,7 @@ static bool find_estimate(const mc_view *view, int s, int m, const void *estiman
         return false;
     g_autoptr(mc_rows) rows = mc_rows_new();
     mc_view_read(view, (mc_work_item){s, 1}, rows);
-    const mc_estimate_row *row = mc_rows_estimate(rows, mc_view_method(view, m), estimand);
+    const mc_estimate_row *row = mc_rows_estimate(rows, mc_view_method(view, m), estimand, NAN);
     if (row)
         *found = (mc_plotted){row->value.estimate, {row->value.low, row->value.high}, NAN};
     return row;
@@ -168,5 +183,70 @@ void mc_figure_estimates(const mc_view *view, GPtrArray *plots)
         plot->x_label = "estimate";
         mc_plot_by_scenario(plot, view, find_estimate, estimand, NULL,
                             "The lines are the methods' own intervals.");
+    }
+}
+
+/* Over fresh samples a curve has the mean estimates, and otherwise those of the first replication.
+ */
+static void draw_curve(mc_plot *plot, const mc_view *view, int s, int m, const char *estimand)
+{
+    g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
+    g_autoptr(mc_rows) first = mc_rows_new();
+    bool has_means = mc_view_shows_performance(view, s);
+    if (!has_means)
+        mc_view_read(view, (mc_work_item){s, 1}, first);
+    const mc_rows *summaries = view->scenario[s].summaries;
+    int count = 0;
+    const mc_performance_row *row =
+        mc_rows_of(summaries, MC_PERFORMANCE, mc_view_method(view, m), &count);
+    mc_plot_series(plot, MC_DASHES, MC_GREY, NULL);
+    for (int i = 0; i < count; i++) {
+        if (isnan(row[i].index) || strcmp(row[i].estimand, estimand) != 0)
+            continue;
+        mc_performance own = {&row[i], view->scenario[s].method[m], summaries};
+        mc_interval range = mc_performance_interval(own, "mean", 1);
+        mc_plot_estimate point = {row[i].index, range.low, range.high,
+                                  mc_performance_figure(own, "mean").mean};
+        const mc_estimate_row *one = mc_rows_estimate(first, row->method, estimand, point.x);
+        if (one)
+            point =
+                (mc_plot_estimate){point.x, one->value.low, one->value.high, one->value.estimate};
+        if (one || has_means)
+            g_array_append_val(curve, point);
+        mc_plot_point(plot, row[i].index, row[i].truth);
+    }
+    mc_plot_explain(plot, "The dashed line is the truth.");
+    if (curve->len > 0)
+        mc_plot_estimates(plot, curve, MC_JOINED_POINTS, m, row->method,
+                          has_means ? MC_ERROR_BARS : "The bars are the methods' own intervals.");
+}
+
+static bool add_curves(const mc_view *view, GPtrArray *plots, int s, const char *estimand)
+{
+    mc_plot *plot =
+        mc_plot_add(plots, "curve", "The curve of %s: %s", estimand, view->scenario[s].label);
+    plot->caption =
+        g_strdup(mc_view_shows_performance(view, s)
+                     ? "Each point is the mean estimate at one index."
+                     : "Each point is the estimate at one index, in the first replication.");
+    plot->x_label = "index";
+    plot->y_label = "estimate";
+    for (int m = 0; m < mc_names_count(view->methods); m++)
+        draw_curve(plot, view, s, m, estimand);
+    return mc_plot_keep_last(plots);
+}
+
+void mc_figure_curves(const mc_view *view, GPtrArray *plots)
+{
+    int drawn = 0;
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_PERFORMANCE);
+         drawn < MC_MOST_FIGURES_OF_A_KIND && mc_cursor_next(&at);) {
+        const mc_performance_row *row = at.row, *earlier = mc_rows_at(at.rows, MC_PERFORMANCE, 0);
+        if (isnan(row->index))
+            continue;
+        while (isnan(earlier->index) || strcmp(earlier->estimand, row->estimand) != 0)
+            earlier++;
+        if (earlier == row)
+            drawn += add_curves(view, plots, at.item.index, row->estimand);
     }
 }

@@ -14,7 +14,7 @@ typedef void mc_figure(const mc_view *view, GPtrArray *plots);
 mc_figure mc_figure_performance, mc_figure_power;
 
 /* estimate_figures.c */
-mc_figure mc_figure_distributions, mc_figure_zips, mc_figure_estimates;
+mc_figure mc_figure_distributions, mc_figure_zips, mc_figure_estimates, mc_figure_curves;
 
 /* accuracy_figures.c */
 mc_figure mc_figure_ratios, mc_figure_losses, mc_figure_rejections, mc_figure_cost,

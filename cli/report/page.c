@@ -9,6 +9,7 @@ GPtrArray *mc_page_plots(const mc_view *view)
     static mc_figure *const figures[] = {mc_figure_forecasts,
                                          mc_figure_cumulative_losses,
                                          mc_figure_estimates,
+                                         mc_figure_curves,
                                          mc_figure_performance,
                                          mc_figure_power,
                                          mc_figure_distributions,
@@ -52,7 +53,7 @@ bool mc_page_print(const mc_html *page, const mc_view *view, const GPtrArray *pl
         mc_html_print(page, "<li>%s</li>", (const char *)findings->pdata[i]);
     fputs("</ul>\n", file);
     /* A table is the main result of estimators and of forecasts, and so comes first. */
-    bool leads_with_tables = mc_names_count(view->estimands) > 0 || mc_view_has_races(view);
+    bool leads_with_tables = view->rows[MC_PERFORMANCE] > 0 || mc_view_has_races(view);
     if (leads_with_tables)
         print_tables(page->out, view);
     fputs(plots->len ? "<h2>Figures</h2>\n" : "", file);
@@ -62,6 +63,7 @@ bool mc_page_print(const mc_html *page, const mc_view *view, const GPtrArray *pl
         print_tables(page->out, view);
     fputs("<h2>Provenance</h2>\n", file);
     mc_print_table(view, MC_RUNS, &(mc_output){file, MC_FORMAT_HTML});
+    mc_print_times(view, &(mc_output){file, MC_FORMAT_HTML});
     g_autofree char *text = mc_study_text(view->study);
     mc_html_print(
         page, "<details><summary>The study, with every default</summary><pre>%s</pre></details>",

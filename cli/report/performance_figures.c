@@ -17,7 +17,7 @@ static bool find_performance(const mc_view *view, int s, int m, const void *subj
 {
     const figure *of = subject;
     const mc_measure *measure = of->measure;
-    mc_performance own = mc_performance_find(view, s, m, of->estimand);
+    mc_performance own = mc_performance_find(view, s, m, of->estimand, NAN);
     if (own.row && (mc_view_has_measures(view) || mc_performance_is_usual(own, measure)))
         *found = (mc_plotted){mc_performance_figure(own, measure->name).mean,
                               mc_performance_interval(own, measure->name, 1),
@@ -53,8 +53,11 @@ static void add_power_curve(mc_plot *plot, const mc_view *view, int start, int v
     g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
     const mc_method *first = NULL;
     double least = INFINITY, most = -INFINITY;
-    for (int i = 0, s = start; i < mc_view_values(view, v); i++, s += mc_view_stride(view, v)) {
-        mc_performance own = mc_performance_find(view, s, m, estimand);
+    for (int i = 0; i < mc_view_values(view, v); i++) {
+        int s = mc_view_along(view, start, v, i);
+        if (s < 0)
+            continue;
+        mc_performance own = mc_performance_find(view, s, m, estimand, NAN);
         if (!own.row || isnan(own.row->truth))
             continue;
         first = first ? first : own.method;
@@ -95,6 +98,6 @@ void mc_figure_power(const mc_view *view, GPtrArray *plots)
     for (int e = 0; e < MIN(mc_names_count(view->estimands), MOST_ESTIMANDS); e++)
         for (int v = view->study->varies - 1; v >= 0; v--)
             for (int s = 0; s < view->scenarios && drawn < MC_MOST_FIGURES_OF_A_KIND; s++)
-                if (view->scenario[s].choice[v] == 0)
+                if (mc_view_is_first_along(view, s, v))
                     drawn += add_power(view, plots, s, v, mc_names_list(view->estimands)[e]);
 }

@@ -10,8 +10,9 @@ static GArray *risks_along(const mc_view *view, int first, const char *method)
 {
     GArray *curve = g_array_new(FALSE, FALSE, sizeof(mc_plot_estimate));
     int v = view->study->rows_vary;
-    for (int i = 0, s = first; i < mc_view_values(view, v); i++, s += mc_view_stride(view, v)) {
-        const mc_accuracy_row *row = mc_view_row(view, s, MC_ACCURACY, method);
+    for (int i = 0; i < mc_view_values(view, v); i++) {
+        int s = mc_view_along(view, first, v, i);
+        const mc_accuracy_row *row = s < 0 ? NULL : mc_view_row(view, s, MC_ACCURACY, method);
         if (!row)
             continue;
         mc_location risk = row->risk;

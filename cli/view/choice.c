@@ -15,6 +15,7 @@ static GArray *positions_up_to(int count)
 
 void mc_choice_clear(mc_choice *choice)
 {
+    mc_names_free(choice->owners);
     g_array_unref(choice->methods);
     g_array_unref(choice->sources);
     g_ptr_array_unref(choice->values);
@@ -27,12 +28,15 @@ typedef struct {
     const mc_names *names;
     const mc_study *study;
     const char *(*label_of)(const mc_study *study, int position); /* or NULL */
+    int labelled; /* Only the first so many have a label. */
 } listable;
 
 static bool is_called(listable things, int position, const char *text)
 {
     const char *name = mc_names_list(things.names)[position];
     double number = 0, own = 0;
+    if (things.label_of && position >= things.labelled)
+        return strcmp(text, name) == 0;
     if (things.label_of) /* A name counts before a label. */
         return strcmp(text, mc_names_find(things.names, text) >= 0
                                 ? name
@@ -93,11 +97,11 @@ static bool read_where(mc_choice *choice, const mc_study *study, const char *con
         g_autofree char *advice = mc_text_suggest(name, mc_names_list(names));
         return mc_refuse(error, "unknown name \"%s\" in --where; %s", name, advice);
     }
-    return v < 0
-               ? read_list((listable){"source in --where", study->sources, study, mc_source_label},
-                           equals + 1, choice->sources, error)
-               : read_list((listable){"value in --where", study->vary[v].labels}, equals + 1,
-                           choice->values->pdata[v], error);
+    return v < 0 ? read_list((listable){"source in --where", study->sources, study, mc_source_label,
+                                        mc_names_count(study->sources)},
+                             equals + 1, choice->sources, error)
+                 : read_list((listable){"value in --where", study->vary[v].labels}, equals + 1,
+                             choice->values->pdata[v], error);
 }
 
 static bool read_measures(mc_choice *choice, const mc_summaries *summaries, const char *list,
@@ -124,17 +128,45 @@ static bool read_measures(mc_choice *choice, const mc_summaries *summaries, cons
     return true;
 }
 
+static gint by_text(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static mc_names *list_owners(const mc_summaries *summaries)
+{
+    static const mc_table tables[] = {MC_PERFORMANCE, MC_MEASURE_SUMMARY};
+    const mc_study *study = summaries->results->study;
+    g_autoptr(GPtrArray) variants = g_ptr_array_new();
+    for (int s = 0; s < study->scenarios; s++)
+        for (const mc_table *t = tables; t < tables + G_N_ELEMENTS(tables); t++)
+            for (int i = 0; i < mc_rows_count(summaries->scenario[s].rows, *t); i++) {
+                const char *name = mc_row_owner(*t, mc_rows_at(summaries->scenario[s].rows, *t, i));
+                if (mc_names_find(study->methods, name) < 0 &&
+                    mc_owner_position(study->methods, name) >= 0)
+                    g_ptr_array_add(variants, (gpointer)name);
+            }
+    g_ptr_array_sort(variants, by_text);
+    mc_names *owners = mc_names_of(mc_names_list(study->methods));
+    for (guint i = 0; i < variants->len; i++)
+        mc_names_add(owners, variants->pdata[i]);
+    return owners;
+}
+
 bool mc_choice_read(mc_choice *choice, const mc_summaries *summaries, mc_display display,
                     GError **error)
 {
     const mc_study *study = summaries->results->study;
-    *choice = (mc_choice){positions_up_to(mc_names_count(study->methods)),
+    *choice = (mc_choice){list_owners(summaries),
+                          positions_up_to(mc_names_count(study->methods)),
                           positions_up_to(mc_names_count(study->sources)),
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                          mc_names_new(), .uses_labels = !display.keeps_names};
+                          mc_names_new(),
+                          .uses_labels = !display.keeps_names};
     for (int v = 0; v < study->varies; v++)
         g_ptr_array_add(choice->values, positions_up_to(study->vary[v].count));
-    listable methods = {"method in --methods", study->methods, study, mc_method_label};
+    listable methods = {"method in --methods", choice->owners, study, mc_method_label,
+                        mc_names_count(study->methods)};
     if (display.methods && !read_list(methods, display.methods, choice->methods, error))
         return false;
     for (char **condition = display.where; condition && *condition; condition++)

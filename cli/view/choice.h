@@ -11,7 +11,9 @@ typedef struct {
 
 /* It owns its arrays, which list positions in the study, as int. */
 typedef struct {
-    GArray *methods, *sources;
+    mc_names *owners; /* the study's methods, and then the variants that the results have */
+    GArray *methods;  /* among those */
+    GArray *sources;
     GPtrArray *values;  /* an array for each vary name */
     mc_names *measures; /* None stands for the usual ones. */
     bool uses_labels;   /* It is false for output that programs read. */

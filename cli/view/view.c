@@ -1,6 +1,7 @@
 #include "cli/view/view.h"
 
 #include "common/study/labels.h"
+#include "common/study/points.h"
 #include "coordinator/summaries/pivots.h"
 
 #include <string.h>
@@ -16,17 +17,32 @@ static int *new_positions(int count)
     return memset(g_new(int, count + 1), -1, (count + 1) * sizeof(int));
 }
 
-static void place_methods(mc_view *view)
+/* A variant has its method's label before its own name. */
+static void place_owner(mc_view *view, int owner)
 {
     const mc_study *study = view->study;
-    view->method_position = new_positions(mc_names_count(study->methods));
+    const char *name = mc_names_list(view->choice.owners)[owner];
+    int m = mc_owner_position(study->methods, name);
+    const char *method = mc_names_list(study->methods)[m];
+    g_autofree char *label = g_strconcat(
+        view->choice.uses_labels ? mc_method_label(study, m) : method, name + strlen(method), NULL);
+    const char *shown = g_string_chunk_insert_const(view->labels, label);
+    view->method_position[owner] = place_of(view->methods, shown);
+    if (mc_names_find(study->predictors, name) >= 0)
+        mc_names_add(view->predictors, shown);
+}
+
+/* A method brings all its variants. */
+static void place_methods(mc_view *view)
+{
+    const mc_names *methods = view->study->methods, *owners = view->choice.owners;
+    view->method_position = new_positions(mc_names_count(owners));
     for (guint i = 0; i < view->choice.methods->len; i++) {
-        int m = g_array_index(view->choice.methods, int, i);
-        const char *name = mc_names_list(study->methods)[m];
-        const char *shown = view->choice.uses_labels ? mc_method_label(study, m) : name;
-        view->method_position[m] = place_of(view->methods, shown);
-        if (mc_names_find(study->predictors, name) >= 0)
-            mc_names_add(view->predictors, shown);
+        int chosen = g_array_index(view->choice.methods, int, i);
+        place_owner(view, chosen);
+        for (int variant = mc_names_count(methods); variant < mc_names_count(owners); variant++)
+            if (mc_owner_position(methods, mc_names_list(owners)[variant]) == chosen)
+                place_owner(view, variant);
     }
 }
 
@@ -53,7 +69,9 @@ static bool relabel_column(const mc_view *view, const mc_column *column, void *r
     bool is_method = g_str_equal(column->name, "method") || g_str_equal(column->name, "baseline");
     if (!is_method && !g_str_equal(column->name, "comparison"))
         return true;
-    int was = mc_names_find(is_method ? view->study->methods : view->study->comparisons,
+    if (!*mc_column_get(column, row).text) /* The source's own warnings have no method. */
+        return true;
+    int was = mc_names_find(is_method ? view->choice.owners : view->study->comparisons,
                             mc_column_get(column, row).text);
     int is = was < 0 ? -1 : (is_method ? view->method_position : view->comparison_position)[was];
     const mc_names *labels = is_method ? view->methods : view->comparisons;
@@ -123,39 +141,77 @@ static void take_summaries(mc_view *view, mc_shown_scenario *shown)
         shown->diverged += row->diverged;
         shown->failed_fits += row->failed;
     }
-    for (int i = 0; i < mc_rows_count(rows, MC_PERFORMANCE); i++)
-        shown->failed_estimates +=
-            ((const mc_performance_row *)mc_rows_at(rows, MC_PERFORMANCE, i))->failed;
+    for (int i = 0; i < mc_rows_count(rows, MC_PERFORMANCE); i++) {
+        const mc_performance_row *row = mc_rows_at(rows, MC_PERFORMANCE, i);
+        shown->failed_estimates += row->failed;
+        if (*row->estimand)
+            mc_names_add(view->estimands, row->estimand);
+    }
     view->unsound_fits += shown->collapsed + shown->diverged + shown->failed_fits;
     view->failed_fits += shown->failed_fits;
     view->failed_estimates += shown->failed_estimates;
+}
+
+static int position_in(const GArray *chosen, int value)
+{
+    for (guint i = 0; i < chosen->len; i++)
+        if (g_array_index(chosen, int, i) == value)
+            return (int)i;
+    return -1;
+}
+
+/* Adds a scenario of the study, if its values are among the chosen ones. */
+static void choose_scenario(mc_view *view, int index)
+{
+    const mc_vary_point *point = &view->study->scenario[index].point;
+    g_autofree int *choice = g_new(int, point->count + 1);
+    for (int v = 0; v < point->count; v++)
+        if ((choice[v] = position_in(view->choice.values->pdata[v], point->choice[v])) < 0)
+            return;
+    view->scenario[view->scenarios++] =
+        (mc_shown_scenario){index, .choice = g_steal_pointer(&choice)};
+}
+
+static gint by_chosen_values(gconstpointer a, gconstpointer b, gpointer view)
+{
+    const mc_shown_scenario *left = a, *right = b;
+    int sign = 0;
+    for (int v = 0; sign == 0 && v < ((const mc_view *)view)->study->varies; v++)
+        sign = left->choice[v] - right->choice[v];
+    return sign;
+}
+
+/* Scenarios keep the study's order, unless the user lists values. */
+static void choose_scenarios(mc_view *view, bool lists_values)
+{
+    int points = (int)view->study->points->len;
+    view->scenario = g_new0(mc_shown_scenario, view->study->scenarios + 1);
+    for (guint i = 0; i < view->choice.sources->len; i++) {
+        int first = view->scenarios;
+        for (int p = 0; p < points; p++)
+            choose_scenario(view, g_array_index(view->choice.sources, int, i) * points + p);
+        if (lists_values)
+            g_qsort_with_data(view->scenario + first, view->scenarios - first,
+                              sizeof *view->scenario, by_chosen_values, view);
+    }
 }
 
 static void place_scenario(mc_view *view, int s)
 {
     const mc_study *study = view->study;
     mc_shown_scenario *shown = &view->scenario[s];
-    shown->choice = g_new(int, study->varies + 1);
-    g_autofree const char **values = g_new(const char *, study->varies + 1);
-    for (int v = study->varies - 1; v >= 0; s /= mc_view_values(view, v--)) {
-        const GArray *chosen = view->choice.values->pdata[v];
-        shown->choice[v] = s % mc_view_values(view, v);
-        values[v] =
-            mc_names_list(study->vary[v].labels)[g_array_index(chosen, int, shown->choice[v])];
-    }
-    int source = g_array_index(view->choice.sources, int, s);
-    const char *name = mc_names_list(study->sources)[source];
-    shown->index = mc_study_find_scenario(study, name, values);
+    view->scenario_position[shown->index] = s;
     const mc_scenario *own = shown->in_study = &study->scenario[shown->index];
-    shown->source_label = view->choice.uses_labels ? mc_source_label(study, source) : name;
+    int source = mc_names_find(study->sources, own->source->name);
+    shown->source_label =
+        view->choice.uses_labels ? mc_source_label(study, source) : own->source->name;
     shown->label = mc_vary_point_describe(&own->point, shown->source_label, -1);
     shown->method = g_new0(const mc_method *, mc_names_count(view->methods) + 1);
-    for (int m = 0; m < mc_names_count(study->methods); m++)
-        if (own->method[m] && view->method_position[m] >= 0)
-            shown->method[view->method_position[m]] = own->method[m];
-    for (int m = 0; m < mc_names_count(view->methods); m++)
-        for (int e = 0; shown->method[m] && e < shown->method[m]->estimands; e++)
-            mc_names_add(view->estimands, shown->method[m]->estimand[e].name);
+    for (int owner = 0; owner < mc_names_count(view->choice.owners); owner++) {
+        int m = mc_owner_position(study->methods, mc_names_list(view->choice.owners)[owner]);
+        if (own->method[m] && view->method_position[owner] >= 0)
+            shown->method[view->method_position[owner]] = own->method[m];
+    }
     shown->comparison = g_new0(const mc_comparison *, mc_names_count(view->comparisons) + 1);
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         if (own->comparison[c] && view->comparison_position[c] >= 0)
@@ -172,6 +228,7 @@ mc_view *mc_view_new(const mc_summaries *summaries, mc_display display, GError *
                       .predictors = mc_names_new(),
                       .comparisons = mc_names_new(),
                       .estimands = mc_names_new(),
+                      .labels = g_string_chunk_new(256),
                       .last_replication = summaries->results->last_replication};
     if (!mc_choice_read(&view->choice, summaries, display, error))
         return NULL;
@@ -179,8 +236,12 @@ mc_view *mc_view_new(const mc_summaries *summaries, mc_display display, GError *
         view->rows[table] = summaries->size[table].rows;
     place_methods(view);
     place_comparisons(view);
-    view->scenarios = (int)view->choice.sources->len * mc_view_stride(view, -1);
-    view->scenario = g_new0(mc_shown_scenario, view->scenarios + 1);
+    choose_scenarios(view, display.where);
+    if (display.where && view->scenarios == 0 && view->study->scenarios > 0) {
+        mc_error_set(error, MC_BAD_INPUT, "no scenario has the values of --where together");
+        return NULL;
+    }
+    view->scenario_position = new_positions(view->study->scenarios);
     for (int s = 0; s < view->scenarios; s++)
         place_scenario(view, s);
     return g_steal_pointer(&view);
@@ -199,12 +260,14 @@ void mc_view_free(mc_view *view)
         mc_rows_free(own->summaries);
     }
     g_free(view->scenario);
+    g_free(view->scenario_position);
     g_free(view->method_position);
     g_free(view->comparison_position);
     mc_names_free(view->methods);
     mc_names_free(view->predictors);
     mc_names_free(view->comparisons);
     mc_names_free(view->estimands);
+    g_string_chunk_free(view->labels);
     mc_choice_clear(&view->choice);
     g_free(view);
 }
@@ -277,10 +340,18 @@ mc_location mc_view_measure(const mc_view *view, int scenario, const char *metho
     return mc_summary_location(view->scenario[scenario].summaries, method, measure);
 }
 
-int mc_view_stride(const mc_view *view, int vary)
+int mc_view_along(const mc_view *view, int s, int vary, int i)
 {
-    int stride = 1;
-    for (int v = vary + 1; v < view->study->varies; v++)
-        stride *= mc_view_values(view, v);
-    return stride;
+    const GArray *chosen = view->choice.values->pdata[vary];
+    int index = mc_study_scenario_along(view->study, view->scenario[s].index, vary,
+                                        g_array_index(chosen, int, i));
+    return index < 0 ? -1 : view->scenario_position[index];
+}
+
+bool mc_view_is_first_along(const mc_view *view, int s, int vary)
+{
+    for (int i = 0; i < view->scenario[s].choice[vary]; i++)
+        if (mc_view_along(view, s, vary, i) >= 0)
+            return false;
+    return true;
 }

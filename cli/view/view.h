@@ -20,15 +20,20 @@ typedef struct {
 } mc_shown_scenario;
 
 /* It borrows the summaries. Rows that come through it have labels in place of names, so a method is
- * known there by its entry in `methods`. Methods that never meet may share an entry. */
+ * known there by its entry in `methods`. Methods that never meet may share an entry, and
+ * each variant has its own. */
 typedef struct {
     const mc_study *study;
     const mc_summaries *summaries;
     mc_choice choice;
     mc_names *methods, *predictors, *comparisons, *estimands;
-    int *method_position, *comparison_position; /* for each of the study's, its place here or -1 */
+    GStringChunk *labels;
+    /* For each of the choice's owners, and each of the study's comparisons: its place here, or -1.
+     */
+    int *method_position, *comparison_position;
     int scenarios, last_replication;
-    mc_shown_scenario *scenario; /* by source, and then by each vary name's values */
+    mc_shown_scenario *scenario; /* by source, and then by the vary values */
+    int *scenario_position;      /* for each of the study's, its place here or -1 */
     /* These count what is shown, but for the rows of work items, which are all that are stored. */
     gint64 rows[MC_TABLES];
     gint64 unsound_fits, failed_fits, failed_estimates; /* Failed fits are unsound too. */
@@ -75,8 +80,12 @@ static inline const void *mc_view_row(const mc_view *view, int s, mc_table table
 mc_location mc_view_measure(const mc_view *view, int scenario, const char *method,
                             const char *measure);
 
-/* The distance between scenarios that differ only by one step of a vary name. */
-int mc_view_stride(const mc_view *view, int vary);
+/* Returns the shown scenario that differs from `s` only by having the i-th chosen value of a vary
+ * name, or -1 if there is none. */
+int mc_view_along(const mc_view *view, int s, int vary, int i);
+
+/* Whether no such scenario has an earlier value. */
+bool mc_view_is_first_along(const mc_view *view, int s, int vary);
 
 static inline int mc_view_values(const mc_view *view, int vary)
 {

@@ -31,6 +31,8 @@ enum {
     MC_MAX_ITEMS = 100000000, /* scenarios times replications */
     MC_MAX_THREADS = 1024,
     MC_MAX_MESSAGE_BYTES = 200,
+    MC_MAX_TRACEBACK_BYTES = 2000,
+    MC_MAX_RESULT_ROWS = 10000, /* estimates and measures from one call of the user's code */
     MC_MAX_RECORD_BYTES = 256 << 20,
 };
 

@@ -75,6 +75,22 @@ bool mc_json_number(const json_t *value, double *number)
     return json_is_number(value) || json_is_null(value);
 }
 
+const json_t *mc_json_unboxed(const json_t *value)
+{
+    while (json_array_size(value) == 1)
+        value = json_array_get(value, 0);
+    return value;
+}
+
+mc_short_text mc_json_describe(const json_t *value)
+{
+    g_autofree char *json = json_dumps(value, JSON_ENCODE_ANY);
+    g_autofree char *start = mc_text_clip(json, sizeof(mc_short_text) - 1);
+    mc_short_text described;
+    g_strlcpy(described.text, start, sizeof described.text);
+    return described;
+}
+
 json_t *mc_json_from_number(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();

@@ -53,7 +53,13 @@ static inline size_t mc_task_bytes(const mc_task *task)
     return sizeof *task + task->left_out * sizeof(int) + task->stored_bytes;
 }
 
-/* A task's result starts with this report. Its records follow. */
+/* The processor time that a task has measured of one method. Pieces count as no replication. */
+typedef struct {
+    int scenario, method;
+    double seconds, replications;
+} mc_method_time;
+
+/* A task's result starts with this report. Its records follow, and then its times. */
 typedef struct {
     guint64 id;
     double seconds;       /* of processor time */
@@ -62,6 +68,7 @@ typedef struct {
     gint64 bytes;         /* of its records */
     int done;             /* Its first so many items or pieces are finished. */
     int has_failure;      /* of a fit or an estimate */
+    gint64 times;         /* how many mc_method_time it has */
 } mc_task_report;
 
 /* Each rank sends this to rank 0 before anything else. */

@@ -7,6 +7,7 @@
 #include "common/settings/grid.h"
 #include "common/settings/numerics.h"
 #include "common/study/labels.h"
+#include "common/study/points.h"
 #include "common/study/precision.h"
 #include "common/study/revisions.h"
 #include "common/study/scenarios.h"
@@ -66,23 +67,6 @@ static mc_node *section(const mc_study *study, const char *key)
 {
     mc_node *node = mc_node_get(study->root, key);
     return node && !mc_node_is(node, "") ? node : NULL;
-}
-
-static bool read_vary(mc_study *study, GError **error)
-{
-    enum { MOST_NAMES = 50 };
-    const mc_node *vary = section(study, "vary");
-    if (!vary)
-        return true;
-    if (!mc_node_check_map(vary, "`vary`", NULL, error))
-        return false;
-    if (vary->count > MOST_NAMES)
-        return mc_node_refuse(vary, error, "`vary` has at most %d names", MOST_NAMES);
-    study->vary = mc_document_alloc(study->document, (size_t)vary->count, sizeof(mc_vary));
-    for (int v = 0; v < vary->count; v++)
-        if (!mc_vary_read(&study->vary[study->varies++], vary->key[v], vary->item[v], error))
-            return false;
-    return true;
 }
 
 /* The methods have not been checked yet, and their mistakes are found later. */
@@ -187,10 +171,10 @@ static bool read_experiment(mc_study *study, GError **error)
         return mc_node_refuse(study->root, error,
                               "`%s` is missing; a study has `data` and `methods`, or a `search`",
                               data ? "methods" : "data");
-    return read_vary(study, error) && complete_sources(study, data, error) &&
-           complete_methods(study, methods, error) && complete_comparisons(study, error) &&
-           complete_confidence_set(study, error) && mc_study_make_scenarios(study, error) &&
-           mc_study_check_labels(study, error);
+    return mc_study_read_vary(study, section(study, "vary"), error) &&
+           complete_sources(study, data, error) && complete_methods(study, methods, error) &&
+           complete_comparisons(study, error) && complete_confidence_set(study, error) &&
+           mc_study_make_scenarios(study, error) && mc_study_check_labels(study, error);
 }
 
 static bool read_searches(mc_study *study, GError **error)

@@ -71,3 +71,29 @@ const mc_estimand *mc_method_estimand(const mc_method *method, const char *name)
             return &method->estimand[e];
     return NULL;
 }
+
+bool mc_method_owns(const mc_method *method, const char *name)
+{
+    if (!method->has_own_results)
+        return strcmp(name, method->name) == 0;
+    return mc_owner_position(method->study_methods, name) ==
+           mc_names_find(method->study_methods, method->name);
+}
+
+bool mc_method_outcome(const mc_method *method, const mc_rows *rows, const char **failure)
+{
+    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
+    *failure = fit && fit->status == MC_FIT_FAILED ? fit->message : NULL;
+    bool has_rows = fit;
+    for (int i = 0; i < mc_rows_count(rows, MC_ESTIMATES) && (!has_rows || *failure); i++) {
+        const mc_estimate_row *row = mc_rows_at(rows, MC_ESTIMATES, i);
+        if (!mc_method_owns(method, row->method))
+            continue;
+        has_rows = true;
+        *failure = row->status == MC_FIT_FAILED ? row->message : NULL;
+    }
+    for (int i = 0; i < mc_rows_count(rows, MC_MEASURES) && !has_rows; i++)
+        has_rows =
+            mc_method_owns(method, mc_row_owner(MC_MEASURES, mc_rows_at(rows, MC_MEASURES, i)));
+    return has_rows;
+}

@@ -16,6 +16,9 @@ typedef struct {
     const mc_node *truth;  /* its formula, or NULL if it is unknown */
 } mc_estimand;
 
+/* The name of the estimand of a method that has no other. */
+#define MC_UNNAMED_ESTIMAND "value"
+
 /* One method in one scenario. All that it points to belongs to the study's document. */
 struct mc_method {
     const mc_method_type *type;
@@ -39,7 +42,12 @@ struct mc_method {
     double hypothesis;      /* that it tests. NaN stands for the truth. */
     int estimands;
     mc_estimand *estimand;
-    const char **measures; /* that it must have beyond those of every fit, up to a NULL */
+    /* The user's code decides its estimands, indices, variants and measures, call by call. Its
+     * `estimand` are then those of its `estimate`, or else those of the source, if any. */
+    bool has_own_results;
+    bool lists_estimands;          /* under `estimate`, so that one which is absent fails */
+    const mc_names *study_methods; /* No variant may have one of their names. */
+    const char **measures;         /* that it must have beyond those of every fit, up to a NULL */
 
     int pieces;      /* about how many it has in a replication, once it is bound */
     int definitions; /* its variants and estimands, towards the study's limit */
@@ -130,6 +138,14 @@ void mc_method_note_learner(mc_method *method, const mc_catalogue *catalogue,
 /* Returns NULL if the method has no such estimand. */
 const mc_estimand *mc_method_estimand(const mc_method *method, const char *name);
 
+/* Whether rows under this name are the method's, or those of a variant of it. */
+bool mc_method_owns(const mc_method *method, const char *name);
+
+/* Whether some rows have the method's fit, its estimates or its own measures. If they have,
+ * `failure` is set to the message of a failed fit, or of estimates that have all failed, and else
+ * to NULL. */
+bool mc_method_outcome(const mc_method *method, const mc_rows *rows, const char **failure);
+
 /* These take NULL for a method that does not run, and are then false. */
 static inline bool mc_method_predicts(const mc_method *method)
 {
@@ -138,5 +154,5 @@ static inline bool mc_method_predicts(const mc_method *method)
 
 static inline bool mc_method_estimates(const mc_method *method)
 {
-    return method && method->estimands > 0;
+    return method && (method->estimands > 0 || method->has_own_results);
 }

@@ -46,7 +46,8 @@ void mc_regressors_write(mc_study *study)
     size_t bytes = 0;
     for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
         for (int m = 0; m < mc_names_count(study->methods) && bytes < MOST_BYTES; m++)
-            if (mc_method_estimates(s->method[m]) && *s->method[m]->estimand->column->text)
+            if (mc_method_estimates(s->method[m]) && !s->method[m]->has_own_results &&
+                *s->method[m]->estimand->column->text)
                 bytes += add(study->root, s, s->method[m]);
 }
 

@@ -16,15 +16,12 @@ static mc_node *resolve(const mc_scenario *scenario, mc_node *definition, GError
 
 static void place_scenario(const mc_study *study, mc_scenario *scenario, int index, int *source)
 {
-    int *choice = mc_document_alloc(study->document, (size_t)study->varies, sizeof *choice);
-    for (int v = study->varies - 1; v >= 0; v--) {
-        choice[v] = index % study->vary[v].count;
-        index /= study->vary[v].count;
-    }
-    *source = index;
-    scenario->point = (mc_vary_point){study->varies, study->vary, choice};
+    int points = (int)study->points->len;
+    *source = index / points;
+    scenario->point =
+        (mc_vary_point){study->varies, study->vary, study->points->pdata[index % points]};
     g_autofree char *label =
-        mc_vary_point_describe(&scenario->point, mc_names_list(study->sources)[index], -1);
+        mc_vary_point_describe(&scenario->point, mc_names_list(study->sources)[*source], -1);
     scenario->label = mc_document_keep(study->document, label);
 }
 
@@ -114,6 +111,7 @@ static bool resolve_methods(mc_study *study, mc_scenario *scenario, int source, 
         const mc_method_type *type =
             mc_method_type_of(study->catalogue, methods->item[m], scenario->source);
         mc_method *method = scenario->method[m] = mc_method_new(type, methods->key[m]->text, node);
+        method->study_methods = study->methods;
         if (!type->read(method, setup, error))
             return false;
         *definitions += method->definitions;
@@ -173,9 +171,7 @@ static void write_out_folds(const mc_study *study)
 
 bool mc_study_make_scenarios(mc_study *study, GError **error)
 {
-    gint64 count = mc_names_count(study->sources);
-    for (int v = 0; v < study->varies && count <= MC_MAX_SCENARIOS; v++)
-        count *= study->vary[v].count;
+    gint64 count = (gint64)mc_names_count(study->sources) * study->points->len;
     if (count > MC_MAX_SCENARIOS)
         return mc_node_refuse(mc_node_get(study->root, study->varies ? "vary" : "data"), error,
                               "the sources and vary values make more than %d scenarios",

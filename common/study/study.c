@@ -12,6 +12,8 @@ mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path)
     *study = (mc_study){.document = mc_document_new(path),
                         .catalogue = catalogue,
                         .rows_vary = -1,
+                        .points = g_ptr_array_new(),
+                        .point_keys = mc_names_new(),
                         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                        (GDestroyNotify)g_bytes_unref),
                         .sources = mc_names_new(),
@@ -29,6 +31,8 @@ void mc_study_free(mc_study *study)
         return;
     for (int v = 0; v < study->varies; v++)
         mc_vary_clear(&study->vary[v]);
+    g_ptr_array_unref(study->points);
+    mc_names_free(study->point_keys);
     g_hash_table_unref(study->files);
     mc_names_free(study->sources);
     mc_names_free(study->methods);
@@ -42,16 +46,6 @@ void mc_study_free(mc_study *study)
 char *mc_study_text(const mc_study *study)
 {
     return mc_yaml_write(study->root);
-}
-
-int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels)
-{
-    int index = mc_names_find(study->sources, source);
-    for (int v = 0; v < study->varies && index >= 0; v++) {
-        int choice = mc_names_find(study->vary[v].labels, labels[v]);
-        index = choice < 0 ? -1 : index * study->vary[v].count + choice;
-    }
-    return index;
 }
 
 const mc_method *mc_scenario_method(const mc_study *study, const mc_scenario *scenario,

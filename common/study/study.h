@@ -28,6 +28,8 @@ struct mc_study {
     int predictions; /* the replications up to this one keep theirs */
     int varies;
     mc_vary *vary;
+    GPtrArray *points; /* Each has the position of its value of every vary name; see points.h. */
+    mc_names *point_keys;
     int rows_vary; /* the first vary name that sets a source's `train`, or -1 */
     mc_names *sources, *methods, *comparisons;
     mc_names *predictors; /* the methods that predict */
@@ -52,7 +54,8 @@ static inline bool mc_study_has_procedures(const mc_study *study)
     return mc_names_count(study->predictors) < mc_names_count(study->methods);
 }
 
-/* Finds a scenario by its source and the label of each vary value; -1 if there is none. */
+/* Finds a scenario by its source and the label of each vary value; -1 if there is none. A
+ * label of NULL matches any value, and the first such scenario is found. */
 int mc_study_find_scenario(const mc_study *study, const char *source, const char *const *labels);
 
 /* Returns NULL unless a method of this name runs in the scenario. */

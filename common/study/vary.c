@@ -6,36 +6,49 @@
 #include <math.h>
 #include <string.h>
 
-bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **error)
+static bool add_values(mc_vary *vary, mc_node *values, GError **error)
 {
-    int count = mc_node_length(values);
+    if (mc_node_length(values) == 0)
+        return mc_node_refuse(values, error, "%s needs at least one value", vary->name);
+    g_autoptr(mc_names) listed = mc_names_new();
+    for (int i = 0; i < mc_node_length(values); i++) {
+        mc_node *value = mc_node_element(values, i);
+        const char *label = mc_node_label(value);
+        if (!mc_node_check_label(mc_node_scalar(value, label), error))
+            return false;
+        if (!mc_names_add(listed, label))
+            return mc_node_refuse(value, error, "%s has the value %s twice; keep one", vary->name,
+                                  label);
+        if (!mc_names_add(vary->labels, label))
+            continue;
+        if (!mc_node_number(value, &vary->number[vary->count])) {
+            vary->number[vary->count] = NAN;
+            vary->numeric = false;
+        }
+        vary->value[vary->count++] = value;
+    }
+    return true;
+}
+
+bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *grids, GError **error)
+{
+    size_t most = 0;
+    for (int g = 0; g < mc_node_length(grids); g++)
+        most += (size_t)mc_node_length(mc_node_get(mc_node_element(grids, g), key->text));
     *vary = (mc_vary){.name = key->text,
                       .key = key,
                       .numeric = true,
-                      .count = count,
-                      .value = mc_document_alloc(key->document, (size_t)count, sizeof(mc_node *)),
-                      .number = mc_document_alloc(key->document, (size_t)count, sizeof(double)),
+                      .value = mc_document_alloc(key->document, most, sizeof(mc_node *)),
+                      .number = mc_document_alloc(key->document, most, sizeof(double)),
                       .labels = mc_names_new()};
     if (mc_node_is(key, "data"))
         return mc_node_refuse(
             key, error, "`data` stands for the source, beside the vary names; choose another name");
     if (!mc_name_check_variable(key, error))
         return false;
-    if (count == 0)
-        return mc_node_refuse(values, error, "%s needs at least one value", key->text);
-    for (int i = 0; i < count; i++) {
-        mc_node *value = vary->value[i] = mc_node_element(values, i);
-        if (!mc_node_number(value, &vary->number[i])) {
-            vary->number[i] = NAN;
-            vary->numeric = false;
-        }
-        const char *label = mc_node_label(value);
-        if (!mc_node_check_label(mc_node_scalar(value, label), error))
+    for (int g = 0; g < mc_node_length(grids); g++)
+        if (!add_values(vary, mc_node_get(mc_node_element(grids, g), key->text), error))
             return false;
-        if (!mc_names_add(vary->labels, label))
-            return mc_node_refuse(value, error, "%s has the value %s twice; keep one", key->text,
-                                  label);
-    }
     return true;
 }
 

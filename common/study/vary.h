@@ -20,8 +20,9 @@ typedef struct {
     const int *choice;
 } mc_vary_point;
 
-/* Reads one name's values. Release with mc_vary_clear, even after a failure. */
-bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *values, GError **error);
+/* Gathers one name's values from a list of grids, or from one grid, in the order in which they
+ * first come. Every grid must have the name. Release with mc_vary_clear, even after a failure. */
+bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *grids, GError **error);
 void mc_vary_clear(mc_vary *vary);
 
 /* The position of a vary name, or -1. */

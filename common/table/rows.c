@@ -149,7 +149,7 @@ void mc_rows_locate_reals(const guint8 *bytes, size_t length, GArray *places)
         for (const mc_column *column = schema->column; column < mc_schema_end(schema); column++) {
             if (column->is_measure)
                 continue;
-            if (column->type == MC_REAL)
+            if (column->type == MC_REAL && !column->key)
                 g_array_append_val(places, at);
             at += size_of_value(column->type, (mc_value){.text = (const char *)bytes + at});
         }
@@ -176,14 +176,24 @@ static int compare_by_list(const char *const *list, const char *a, const char *b
     return !*list ? 0 : strcmp(*list, a) == 0 ? -1 : 1;
 }
 
+int mc_owner_position(const mc_names *owners, const char *owner)
+{
+    int position = mc_names_find(owners, owner);
+    const char *slash = position < 0 ? strrchr(owner, '/') : NULL;
+    g_autofree char *method = slash ? g_strndup(owner, (size_t)(slash - owner)) : NULL;
+    return method ? mc_names_find(owners, method) : position;
+}
+
 /* `owners` ranks the column's text, unless it is NULL. */
 static int compare_values(const mc_column *column, mc_value a, mc_value b, const mc_names *owners)
 {
     if (column->type == MC_INTEGER)
         return (a.integer > b.integer) - (a.integer < b.integer);
+    if (column->type == MC_REAL)
+        return mc_index_compare(a.real, b.real);
     int by_text = strcmp(a.text, b.text), by_rank = 0;
     if (by_text != 0 && owners)
-        by_rank = mc_names_find(owners, a.text) - mc_names_find(owners, b.text);
+        by_rank = mc_owner_position(owners, a.text) - mc_owner_position(owners, b.text);
     else if (by_text != 0 && column->leading)
         by_rank = compare_by_list(column->leading, a.text, b.text);
     return by_rank ? by_rank : by_text;
@@ -287,39 +297,27 @@ const void *mc_rows_of(const mc_rows *rows, mc_table table, const char *name, in
     return first < total ? mc_rows_at(rows, table, first) : NULL;
 }
 
-/* Returns the row of a method whose second key has this text. */
-static const void *find_named(const mc_rows *rows, mc_table table, const char *method,
-                              const char *name)
-{
-    const mc_column *key = &mc_schemas[table].column[1];
-    for (int i = 0; i < mc_rows_count(rows, table); i++)
-        if (strcmp(mc_column_get(key, mc_rows_at(rows, table, i)).text, name) == 0 &&
-            belongs_to(rows, table, i, method))
-            return mc_rows_at(rows, table, i);
-    return NULL;
-}
-
 const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
-                                        const char *estimand)
+                                        const char *estimand, double index)
 {
-    return find_named(rows, MC_ESTIMATES, method, estimand);
-}
-
-bool mc_rows_outcome(const mc_rows *rows, const char *method, const char **failure)
-{
-    int estimates = 0;
-    const mc_fit_row *fit = mc_rows_of(rows, MC_FITS, method, NULL);
-    const mc_estimate_row *estimate = mc_rows_of(rows, MC_ESTIMATES, method, &estimates);
-    *failure = fit && fit->status == MC_FIT_FAILED ? fit->message : NULL;
-    for (int i = 0; i < estimates && (i == 0 || *failure); i++)
-        *failure = estimate[i].status == MC_FIT_FAILED ? estimate[i].message : NULL;
-    return fit || estimate;
+    for (int i = 0; i < mc_rows_count(rows, MC_ESTIMATES); i++) {
+        const mc_estimate_row *row = mc_rows_at(rows, MC_ESTIMATES, i);
+        if (mc_index_compare(row->index, index) == 0 && strcmp(row->estimand, estimand) == 0 &&
+            strcmp(row->method, method) == 0)
+            return row;
+    }
+    return NULL;
 }
 
 const mc_measure_row *mc_rows_find_measure(const mc_rows *rows, const char *method,
                                            const char *measure)
 {
-    return find_named(rows, MC_MEASURES, method, measure);
+    for (int i = 0; i < mc_rows_count(rows, MC_MEASURES); i++) {
+        const mc_measure_row *row = mc_rows_at(rows, MC_MEASURES, i);
+        if (strcmp(row->measure, measure) == 0 && strcmp(row->method, method) == 0)
+            return row;
+    }
+    return NULL;
 }
 
 double mc_rows_measure(const mc_rows *rows, const char *method, const char *measure)

@@ -53,7 +53,8 @@ void mc_rows_add(mc_rows *rows, mc_table table, const void *row);
 /* Adds the rows in `bytes`, and borrows their text. False if they are not whole computed rows. */
 bool mc_rows_decode(mc_rows *rows, const guint8 *bytes, size_t length);
 
-/* Appends the place of each real number in some rows' bytes to an array of guint32. */
+/* Appends the place of each real number in some rows' bytes to an array of guint32. It passes over
+ * keys, so rows that differ only in those places have one order. */
 void mc_rows_locate_reals(const guint8 *bytes, size_t length, GArray *places);
 
 /* Appends the bytes of all rows. */
@@ -86,17 +87,23 @@ static inline const char *mc_row_owner(mc_table table, const void *row)
     return mc_column_get(mc_schemas[table].column, row).text;
 }
 
+/* Returns the position of an owner among `owners`, or -1. A variant, NAME/VARIANT, has that of its
+ * method. */
+int mc_owner_position(const mc_names *owners, const char *owner);
+
+/* Orders two indices of a curve. NaN, which is no index, comes first. */
+static inline int mc_index_compare(double a, double b)
+{
+    return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
+}
+
 /* Returns the first of the ordered rows that belong to a method or a comparison, or NULL if it has
  * none. `count`, if given, is set to their number. */
 const void *mc_rows_of(const mc_rows *rows, mc_table table, const char *name, int *count);
 
 /* Returns NULL if the rows lack this estimate. */
 const mc_estimate_row *mc_rows_estimate(const mc_rows *rows, const char *method,
-                                        const char *estimand);
-
-/* Whether the rows have a method's fit or estimates. If they have, `failure` is set to the message
- * of those that failed, and to NULL if any did not. */
-bool mc_rows_outcome(const mc_rows *rows, const char *method, const char **failure);
+                                        const char *estimand, double index);
 
 /* Returns NULL if the rows lack this measure. */
 const mc_measure_row *mc_rows_find_measure(const mc_rows *rows, const char *method,

@@ -135,6 +135,7 @@ static const mc_column confidence_summary[] = {
 static const mc_column estimates[] = {
     KEY(method),
     KEY(estimand),
+    ADDED(index, 3, .key = true, .fallback.real = NAN),
     CHOICE(status, mc_status_names),
     COLUMN(message),
     NAMED("truth", value.truth),
@@ -145,6 +146,12 @@ static const mc_column estimates[] = {
     NAMED("statistic", value.statistic),
     NAMED("p_value", value.p_value),
 };
+#undef ROW
+
+#define ROW mc_remark_row
+static const mc_column replication_warnings[] = {KEY(method),
+                                                 {"message", FIELD(text), .key = true}};
+static const mc_column tracebacks[] = {KEY(method), {"traceback", FIELD(text), .key = true}};
 #undef ROW
 
 #define ROW mc_nuisance_row
@@ -178,6 +185,10 @@ static const mc_column runs[] = {
 #define ROW mc_scenario_row
 static const mc_column scenarios[] = {COLUMN(input_count), COLUMN(train_rows), COLUMN(test_rows),
                                       CHOICE(sampled_as, sampling_names)};
+#undef ROW
+
+#define ROW mc_time_row
+static const mc_column times[] = {COLUMN(method), COLUMN(seconds), COLUMN(timed)};
 #undef ROW
 
 #define ROW mc_summary_row
@@ -262,11 +273,14 @@ static const mc_column rates[] = {COLUMN(method), COLUMN(slope),           COLUM
 
 #define ROW mc_performance_row
 static const mc_column performance[] = {
-    COLUMN(method),           COLUMN(estimand),       COLUMN(replications),
-    COLUMN(failed),           COLUMN(truth),          FIGURE(0, "mean"),
-    FIGURE(1, "median_bias"), FIGURE(2, "bias"),      FIGURE(3, "empirical_se"),
-    FIGURE(4, "model_se"),    FIGURE(5, "rmse"),      FIGURE(6, "coverage"),
-    FIGURE(7, "length"),      FIGURE(8, "rejection"),
+    COLUMN(method),         COLUMN(estimand),
+    ADDED_REAL(index, 3),   COLUMN(replications),
+    COLUMN(failed),         COLUMN(truth),
+    FIGURE(0, "mean"),      FIGURE(1, "median_bias"),
+    FIGURE(2, "bias"),      FIGURE(3, "empirical_se"),
+    FIGURE(4, "model_se"),  FIGURE(5, "rmse"),
+    FIGURE(6, "coverage"),  FIGURE(7, "length"),
+    FIGURE(8, "rejection"),
 };
 #undef ROW
 
@@ -276,7 +290,13 @@ static const mc_column precision[] = {COLUMN(measure), COLUMN(target), COLUMN(mc
 #undef ROW
 
 #define ROW mc_failure_row
-static const mc_column failures[] = {COLUMN(method), COLUMN(first_replication), COLUMN(message)};
+static const mc_column failures[] = {COLUMN(method), COLUMN(first_replication), COLUMN(message),
+                                     ADDED(traceback, 3, .fallback.text = "")};
+#undef ROW
+
+#define ROW mc_warning_row
+static const mc_column warnings[] = {COLUMN(method), COLUMN(message), COLUMN(count),
+                                     COLUMN(first_replication)};
 #undef ROW
 
 G_STATIC_ASSERT(G_N_ELEMENTS(comparisons) <= MC_MOST_COLUMNS); /* It is the widest. */
@@ -302,6 +322,11 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_CONFIDENCE_SETS] = {"confidence_sets", MC_PER_REPLICATION,
                             ROWS(mc_confidence_set_row, confidence_sets), .since = 2,
                             .optional = true},
+    [MC_REPLICATION_WARNINGS] = {"replication_warnings", MC_PER_REPLICATION,
+                                 ROWS(mc_remark_row, replication_warnings), .since = 3,
+                                 .optional = true},
+    [MC_TRACEBACKS] = {"tracebacks", MC_PER_REPLICATION, ROWS(mc_remark_row, tracebacks),
+                       .since = 3, .optional = true},
     [MC_PIECES] = {"pieces", MC_PER_ITEM, ROWS(mc_piece_row, pieces), .since = 3, .optional = true},
     [MC_SEARCH_PARTS] = {"search_parts", MC_PER_SEARCH, ROWS(mc_architecture_row, architectures),
                          .optional = true},
@@ -315,6 +340,8 @@ const mc_schema mc_schemas[MC_TABLES] = {
                            ROWS(mc_prediction_row, predictions), .optional = true},
     [MC_RUNS] = {"provenance/runs", MC_PER_RUN, ROWS(mc_run_row, runs)},
     [MC_SCENARIOS] = {"scenarios", MC_PER_SCENARIO, ROWS(mc_scenario_row, scenarios)},
+    [MC_TIMES] = {"provenance/times", MC_PER_SCENARIO, ROWS(mc_time_row, times), .since = 3,
+                  .optional = true},
     [MC_SUMMARIES] = {"summaries", MC_PER_SCENARIO, ROWS(mc_summary_row, summaries), .since = 3},
     [MC_ACCURACY] = {"summary", MC_PER_SCENARIO, ROWS(mc_accuracy_row, accuracy)},
     [MC_MEASURE_SUMMARY] = {"measure_summary", MC_PER_SCENARIO,
@@ -330,6 +357,8 @@ const mc_schema mc_schemas[MC_TABLES] = {
     [MC_CONFIDENCE_SUMMARY] = {"confidence_summary", MC_PER_SCENARIO,
                                ROWS(mc_confidence_summary_row, confidence_summary), .since = 2,
                                .optional = true},
+    [MC_WARNINGS] = {"warnings", MC_PER_SCENARIO, ROWS(mc_warning_row, warnings), .since = 3,
+                     .optional = true},
 };
 
 void mc_schema_set_defaults(const mc_schema *schema, void *row)

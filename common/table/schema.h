@@ -25,6 +25,8 @@ typedef enum {
     MC_NUISANCES,
     MC_ORIGINS,
     MC_CONFIDENCE_SETS,
+    MC_REPLICATION_WARNINGS,
+    MC_TRACEBACKS,
     MC_PIECES,
     /* Formats 1 and 2 have these in place of /pieces, and the store converts them as it reads: */
     MC_SEARCH_PARTS,
@@ -35,6 +37,7 @@ typedef enum {
     /* The coordinator writes these, and reads them back: */
     MC_RUNS,
     MC_SCENARIOS,
+    MC_TIMES,
     /* These are made afresh from the others: */
     MC_SUMMARIES,
     MC_ACCURACY, /* Its name in files is /summary. */
@@ -45,6 +48,7 @@ typedef enum {
     MC_PRECISION,
     MC_FAILURES,
     MC_CONFIDENCE_SUMMARY,
+    MC_WARNINGS,
     MC_TABLES,
     MC_COMPUTED_TABLES = MC_SEARCH_PARTS,
     MC_ITEM_TABLES = MC_RUNS,
@@ -235,10 +239,16 @@ typedef struct {
 
 typedef struct {
     const char *method, *estimand;
+    double index; /* of a point on a curve, and otherwise NaN */
     mc_status status;
     const char *message;
     mc_estimate value;
 } mc_estimate_row;
+
+/* A warning or a traceback from the user's code. Its method is "" if it came from the source. */
+typedef struct {
+    const char *method, *text;
+} mc_remark_row;
 
 /* One chunk of the bytes of a finished piece; see pieces.h. */
 typedef struct {
@@ -266,6 +276,12 @@ typedef struct {
     mc_sampling sampled_as;
 } mc_scenario_row;
 
+typedef struct {
+    const char *method;
+    double seconds; /* of processor time, as a mean */
+    double timed;   /* the replications that it is over */
+} mc_time_row;
+
 /* One figure over the replications of a scenario. */
 typedef struct {
     const char *method;
@@ -280,7 +296,9 @@ typedef struct {
 enum { MC_PERFORMANCE_FIGURES = 9 };
 
 typedef struct {
-    const char *method, *estimand;
+    const char *method;
+    const char *estimand; /* "" for a method that has only measures */
+    double index;
     int replications, failed; /* The failed ones are among the replications. */
     double truth;             /* its mean, where it differs between replications */
     mc_mean figure[MC_PERFORMANCE_FIGURES];
@@ -339,5 +357,11 @@ typedef struct {
 typedef struct {
     const char *method;
     int first_replication;
-    const char *message;
+    const char *message, *traceback;
 } mc_failure_row;
+
+typedef struct {
+    const char *method, *message;
+    int count; /* of the replications that gave it */
+    int first_replication;
+} mc_warning_row;

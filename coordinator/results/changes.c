@@ -101,7 +101,10 @@ static int locate(const mc_scenario *stored, const mc_study *now, GError **error
             return -1;
         }
     }
-    return mc_study_find_scenario(now, stored->source->name, labels);
+    int found = mc_study_find_scenario(now, stored->source->name, labels);
+    if (found < 0)
+        mc_error_set(error, MC_BAD_INPUT, "vary no longer has the scenario %s", stored->label);
+    return found;
 }
 
 int mc_changes_find_scenario(mc_changes changes, int scenario, GError **error)
@@ -158,6 +161,10 @@ bool mc_changes_check_method(mc_changes changes, const mc_method *stored, const 
     for (int e = 0; e < stored->estimands; e++)
         if (!check_estimand(&stored->estimand[e], now, source, error))
             return false;
+    if (now->has_own_results && !now->lists_estimands && now->estimands > stored->estimands)
+        return mc_refuse(error,
+                         "data.%s.estimands has new names, by which the results of %s are read",
+                         source, path);
     const mc_node *words = stored->command_words;
     for (int i = 0; words && i < words->count; i++)
         if (*mc_study_checksum(changes.stored, words->item[i]) &&

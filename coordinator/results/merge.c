@@ -186,6 +186,24 @@ static void keep_run(mc_rows *runs, const mc_run_row *run)
     mc_rows_add(runs, MC_RUNS, run);
 }
 
+/* A method that has changed starts afresh. */
+static void keep_times(mc_results *target, const merged *layer, int to)
+{
+    const mc_study *now = target->study, *stored = layer->input->study;
+    const mc_scenario *scenario = &now->scenario[to];
+    int from = layer->scenario[to].from;
+    for (int m = 0; from >= 0 && m < mc_names_count(stored->methods); m++) {
+        const mc_method *was = stored->scenario[from].method[m];
+        mc_method_time time = *mc_results_time(layer->input, from, m);
+        if (was && time.replications > 0 &&
+            mc_changes_check_method(layer->changes, was,
+                                    mc_scenario_method(now, scenario, was->name),
+                                    scenario->source->name, NULL))
+            mc_results_add_time(target, (mc_method_time){to, mc_names_find(now->methods, was->name),
+                                                         time.seconds, time.replications});
+    }
+}
+
 bool mc_results_merge(mc_results *target, mc_results *input, mc_merge_options how, GError **error)
 {
     static const mc_layer_type type = {weigh, load, (GDestroyNotify)free_merged};
@@ -210,6 +228,8 @@ bool mc_results_merge(mc_results *target, mc_results *input, mc_merge_options ho
         return mc_refuse(error, "%s", mc_stale_rows_first_cause(forbidden));
     for (int i = 0; i < mc_rows_count(input->runs, MC_RUNS); i++)
         keep_run(target->runs, mc_rows_at(input->runs, MC_RUNS, i));
+    for (int s = 0; s < study->scenarios; s++)
+        keep_times(target, layer, s);
     if (layer->has_dropped_tests && mc_names_count(study->predictors) > 0)
         mc_note("the default comparisons are now those of %s, the first method, and replace the "
                 "earlier ones; list them under `compare` to have both",

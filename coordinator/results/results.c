@@ -29,11 +29,17 @@ static void forget_excerpts(mc_results *results)
     g_clear_pointer(&results->reader->replications, mc_excerpt_free);
 }
 
+static size_t bytes_of_times(const mc_study *study)
+{
+    return sizeof(mc_method_time) * study->scenarios * mc_names_count(study->methods);
+}
+
 mc_results *mc_results_new(mc_study *study)
 {
     mc_results *results = g_atomic_rc_box_new(mc_results);
     *results = (mc_results){.study = study,
                             .runs = mc_rows_new(),
+                            .times = g_malloc0(bytes_of_times(study)),
                             .give_up_at = INFINITY,
                             .layers = g_array_new(FALSE, FALSE, sizeof(layer)),
                             .reader = g_new0(mc_results_reader, 1)};
@@ -56,6 +62,7 @@ static void clear_results(gpointer data)
     g_free(results->reader);
     g_array_unref(results->layers);
     mc_rows_free(results->runs);
+    g_free(results->times);
     if (results->original)
         g_atomic_rc_box_release_full(results->original, clear_results);
     else
@@ -74,6 +81,7 @@ mc_results *mc_results_freeze(mc_results *results)
     copy->original = mc_results_ref(results);
     copy->layers = g_array_ref(results->layers);
     copy->reader = g_new0(mc_results_reader, 1);
+    copy->times = g_memdup2(results->times, bytes_of_times(results->study));
     copy->runs = mc_rows_new();
     for (int i = 0; i < mc_rows_count(results->runs, MC_RUNS); i++)
         mc_rows_add(copy->runs, MC_RUNS, mc_rows_at(results->runs, MC_RUNS, i));
@@ -102,6 +110,16 @@ void mc_results_add(mc_results *results, const mc_record *record)
     mc_excerpt *own = mc_excerpt_new(results->study, mc_span_of(record->block));
     mc_excerpt_add(record, own);
     mc_results_add_layer(results, &in_memory, own, own->span.last);
+}
+
+void mc_results_add_time(mc_results *results, mc_method_time time)
+{
+    if (time.scenario < 0 || time.scenario >= results->study->scenarios || time.method < 0 ||
+        time.method >= mc_names_count(results->study->methods))
+        return;
+    mc_method_time *total = mc_results_time(results, time.scenario, time.method);
+    total->seconds += time.seconds;
+    total->replications += time.replications;
 }
 
 void mc_results_clear(mc_results *results)

@@ -4,6 +4,7 @@
  * has read rows calls mc_results_check before relying on them. */
 #pragma once
 
+#include "common/message/protocol.h"
 #include "coordinator/results/excerpt.h"
 
 /* An excerpt that the results size themselves has about this much, or else one replication. */
@@ -25,6 +26,7 @@ typedef struct mc_results {
     mc_study *study;
     char generation[37];           /* a UUID that ties a journal to its results file */
     mc_rows *runs;                 /* provenance: rows of MC_RUNS */
+    mc_method_time *times;         /* provenance: totals, as [scenario][method] */
     int last_replication;          /* None after it has rows. */
     gint64 version;                /* It grows with the bytes that a run journals. */
     _Atomic double give_up_at;     /* by mc_clock_wall; after that, loading fails with MC_STOPPED */
@@ -51,6 +53,14 @@ void mc_results_add_layer(mc_results *results, const mc_layer_type *type, void *
 
 /* Adds a copy of one sound record, which stays in memory. */
 void mc_results_add(mc_results *results, const mc_record *record);
+
+/* Adds to a method's total. It passes over a scenario or a method that the study lacks. */
+void mc_results_add_time(mc_results *results, mc_method_time time);
+
+static inline mc_method_time *mc_results_time(const mc_results *results, int scenario, int m)
+{
+    return &results->times[(size_t)scenario * mc_names_count(results->study->methods) + m];
+}
 
 /* Removes all rows. No frozen copy may exist meanwhile. */
 void mc_results_clear(mc_results *results);

@@ -7,9 +7,11 @@ typedef struct {
     const mc_method *stored, *now;
     GError *change; /* that makes its rows stale, or NULL */
     mc_candidate_match candidates;
+    bool has_new_question; /* The user's estimator must now give other estimands. */
     /* These are about the item at hand. A superseded fit will be made again, with all that rests on
      * it, though nothing that it has is wrong. */
-    bool had_stale_rows, is_superseded;
+    bool had_stale_rows, is_superseded, is_retried;
+    const char *retried_failure; /* if all its estimates have failed, and are to be tried again */
 } standing;
 
 struct mc_sieve {
@@ -38,6 +40,9 @@ static void judge_method(const mc_sieve *sieve, standing *own)
     if (mc_changes_check_method(sieve->changes, own->stored, own->now, sieve->now->source->name,
                                 &own->change))
         mc_candidate_match_make(&own->candidates, own->stored, own->now, &own->change);
+    own->has_new_question = !own->change && own->now->has_own_results &&
+                            (own->now->estimands != own->stored->estimands ||
+                             own->now->lists_estimands != own->stored->lists_estimands);
 }
 
 /* Whether the method can have made a row. Only a file that was edited has any other. */
@@ -48,8 +53,10 @@ static bool can_have_made(const mc_method *method, mc_table table, const void *r
     if (table == MC_TRIALS)
         return method->learner && trial->round >= 1 && trial->candidate >= 1 &&
                trial->candidate <= method->learner->candidates;
+    if (!mc_method_owns(method, mc_row_owner(table, row)))
+        return false;
     if (table == MC_ESTIMATES)
-        return mc_method_estimand(method, estimate->estimand);
+        return method->has_own_results || mc_method_estimand(method, estimate->estimand);
     return method->type->predicts || (table != MC_FITS && table != MC_PREDICTIONS);
 }
 
@@ -57,7 +64,7 @@ static bool can_have_made(const mc_method *method, mc_table table, const void *r
 static standing *owner_of(const mc_sieve *sieve, mc_table table, const void *row, GError **error)
 {
     const char *name = mc_row_owner(table, row);
-    int m = mc_names_find(sieve->changes.stored->methods, name);
+    int m = mc_owner_position(sieve->changes.stored->methods, name);
     if (m >= 0 && sieve->method[m].stored && can_have_made(sieve->method[m].stored, table, row))
         return &sieve->method[m];
     refuse_unknown_rows(name, error);
@@ -136,8 +143,9 @@ static bool keep_rows_of_methods(mc_sieve *sieve, mc_table table, GError **error
         standing *method = owner_of(sieve, table, row, error);
         if (!method)
             return false;
-        if (is_to_retry(sieve, table, row)) {
+        if (method->retried_failure || is_to_retry(sieve, table, row)) {
             method->is_superseded |= table == MC_FITS;
+            method->is_retried = true;
             continue;
         }
         g_autofree char *unwanted = method->change ? NULL : why_unwanted(sieve, method, table, row);
@@ -149,6 +157,39 @@ static bool keep_rows_of_methods(mc_sieve *sieve, mc_table table, GError **error
             mc_row_encode(sieve->kept, table, row);
     }
     return true;
+}
+
+/* All the rows of the user's estimator come from one call, which is made again if any of them is to
+ * be tried again. */
+static void find_retried_estimates(mc_sieve *sieve)
+{
+    for (int i = 0; i < mc_rows_count(sieve->rows, MC_ESTIMATES); i++) {
+        const void *row = mc_rows_at(sieve->rows, MC_ESTIMATES, i);
+        standing *method = owner_of(sieve, MC_ESTIMATES, row, NULL);
+        if (!method || !is_to_retry(sieve, MC_ESTIMATES, row))
+            continue;
+        method->is_retried = true;
+        method->is_superseded |= method->stored->has_own_results;
+        mc_method_outcome(method->stored, sieve->rows, &method->retried_failure);
+    }
+}
+
+static bool is_of_remarks(mc_table table)
+{
+    return table == MC_REPLICATION_WARNINGS || table == MC_TRACEBACKS;
+}
+
+/* Warnings and tracebacks last as long as the rows of their method or source, and forbid no change.
+ */
+static void keep_remarks(mc_sieve *sieve, mc_table table)
+{
+    for (int i = 0; i < mc_rows_count(sieve->rows, table); i++) {
+        const mc_remark_row *row = mc_rows_at(sieve->rows, table, i);
+        const standing *method = owner_of(sieve, table, row, NULL);
+        if (method ? !method->change && !method->is_superseded && !method->is_retried
+                   : !*row->method && sieve->kept->len > 0)
+            mc_row_encode(sieve->kept, table, row);
+    }
 }
 
 static bool keep_tests(mc_sieve *sieve, GError **error)
@@ -250,18 +291,23 @@ const GByteArray *mc_sieve_sift(mc_sieve *sieve, mc_block block, const mc_rows *
     sieve->rows = rows;
     g_byte_array_set_size(sieve->kept, 0);
     for (int m = 0; m < mc_names_count(sieve->changes.stored->methods); m++) {
-        sieve->method[m].had_stale_rows = false;
-        sieve->method[m].is_superseded = sieve->method[m].candidates.has_changed;
+        standing *own = &sieve->method[m];
+        own->had_stale_rows = own->is_retried = false;
+        own->retried_failure = NULL;
+        own->is_superseded = own->candidates.has_changed || own->has_new_question;
     }
+    find_retried_estimates(sieve);
     if (!keep_trials(sieve, error))
         return NULL;
     for (mc_table t = 0; t < MC_COMPUTED_TABLES; t++) /* /fits comes before all that rests on it. */
-        if (t != MC_TRIALS && t != MC_CONFIDENCE_SETS &&
+        if (t != MC_TRIALS && t != MC_CONFIDENCE_SETS && !is_of_remarks(t) &&
             g_str_equal(mc_schemas[t].column->name, "method") &&
             !keep_rows_of_methods(sieve, t, error))
             return NULL;
     if (!keep_tests(sieve, error) || !keep_confidence_set(sieve, error))
         return NULL;
+    keep_remarks(sieve, MC_REPLICATION_WARNINGS);
+    keep_remarks(sieve, MC_TRACEBACKS);
     if (sieve->kept->len > 0 && mc_rows_count(rows, MC_SAMPLES) > 0)
         mc_row_encode(sieve->kept, MC_SAMPLES, mc_rows_at(rows, MC_SAMPLES, 0));
     return sieve->kept;

@@ -14,6 +14,7 @@ static const double least_seconds_between_syncs = 0.005;
 typedef struct {
     GArray *reports;
     GByteArray *records; /* of one report after the other */
+    GArray *times;       /* of mc_method_time */
 } delivery;
 
 struct mc_sink {
@@ -30,6 +31,7 @@ static void delivery_free(delivery *done)
 {
     g_array_unref(done->reports);
     g_byte_array_unref(done->records);
+    g_array_unref(done->times);
     g_free(done);
 }
 
@@ -43,18 +45,23 @@ static bool are_sound(mc_frames frames, const mc_study *study, mc_rows *rows)
     return frames.left == 0;
 }
 
-/* A message is a row of results, each a report and its records. It is taken whole or not at all. */
+/* A message is a row of results, each a report, its records and its times. It is taken whole or not
+ * at all. */
 static bool unpack(const mc_sink *sink, const guint8 *message, size_t length, mc_rows *rows,
                    delivery *into)
 {
-    guint reports = into->reports->len, bytes = into->records->len;
+    guint reports = into->reports->len, bytes = into->records->len, times = into->times->len;
     size_t at = 0;
-    for (mc_task_report report; length - at >= sizeof report;
-         at += sizeof report + (size_t)report.bytes) {
+    for (mc_task_report report; length - at >= sizeof report;) {
         memcpy(&report, message + at, sizeof report);
         mc_frames frames = {message + at + sizeof report, (size_t)report.bytes};
         if (frames.left > length - at - sizeof report || !are_sound(frames, sink->study, rows))
             break;
+        size_t end = at + sizeof report + frames.left;
+        if ((size_t)report.times > (length - end) / sizeof(mc_method_time))
+            break;
+        at = end + (size_t)report.times * sizeof(mc_method_time);
+        g_array_append_vals(into->times, message + end, (guint)report.times);
         g_array_append_val(into->reports, report);
         g_byte_array_append(into->records, frames.next, (guint)frames.left);
     }
@@ -62,13 +69,15 @@ static bool unpack(const mc_sink *sink, const guint8 *message, size_t length, mc
         return true;
     g_array_set_size(into->reports, reports);
     g_byte_array_set_size(into->records, bytes);
+    g_array_set_size(into->times, times);
     return false;
 }
 
 static delivery *gather(const mc_sink *sink, mc_rows *rows)
 {
     delivery *gathered = g_new(delivery, 1);
-    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_task_report)), g_byte_array_new()};
+    *gathered = (delivery){g_array_new(FALSE, FALSE, sizeof(mc_task_report)), g_byte_array_new(),
+                           g_array_new(FALSE, FALSE, sizeof(mc_method_time))};
     size_t length = 0;
     const guint8 *message = NULL;
     while (gathered->records->len < MOST_BYTES_A_SYNC &&
@@ -148,6 +157,8 @@ bool mc_sink_drain(mc_sink *sink, mc_results *results, mc_scheduler *scheduler)
             mc_scheduler_accept(scheduler, report, records);
             at += records.left;
         }
+        for (guint i = 0; i < done->times->len; i++)
+            mc_results_add_time(results, g_array_index(done->times, mc_method_time, i));
     }
     return waiting > 0;
 }

@@ -23,11 +23,12 @@ static void take_success(mc_failure_watch *watch, standing *own)
     own->is_sound = true;
 }
 
-static void take_stored(mc_failure_watch *watch, const mc_rows *rows)
+static void take_stored(mc_failure_watch *watch, const mc_scenario *scenario, const mc_rows *rows)
 {
     for (int m = 0; m < mc_names_count(watch->study->methods); m++) {
         const char *failure = NULL;
-        if (mc_rows_outcome(rows, mc_names_list(watch->study->methods)[m], &failure) && !failure)
+        if (scenario->method[m] && mc_method_outcome(scenario->method[m], rows, &failure) &&
+            !failure)
             take_success(watch, &watch->method[m]);
     }
 }
@@ -47,7 +48,7 @@ mc_failure_watch *mc_failure_watch_new(const mc_results *results)
     for (int s = 0; s < study->scenarios; s++)
         for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(s, 1));
              watch->unproven > 0 && mc_walk_next_block(&at);)
-            take_stored(watch, at.rows);
+            take_stored(watch, &study->scenario[s], at.rows);
     return watch;
 }
 
@@ -81,15 +82,14 @@ static void take_record(mc_failure_watch *watch, const mc_record *record, GArray
 {
     mc_rows_clear(watch->rows);
     mc_rows_decode(watch->rows, record->rows, record->length);
-    for (int m = 0; m < mc_names_count(watch->study->methods); m++) {
+    const mc_scenario *scenario = mc_item_scenario(watch->study, record->block.first);
+    for (int m = 0; scenario && m < mc_names_count(watch->study->methods); m++) {
         const char *name = mc_names_list(watch->study->methods)[m], *failure = NULL;
-        if (!mc_rows_outcome(watch->rows, name, &failure))
+        if (!scenario->method[m] || !mc_method_outcome(scenario->method[m], watch->rows, &failure))
             continue;
         if (!failure)
             take_success(watch, &watch->method[m]);
-        else if (take_failure(&watch->method[m], name,
-                              mc_item_scenario(watch->study, record->block.first), record->block,
-                              failure))
+        else if (take_failure(&watch->method[m], name, scenario, record->block, failure))
             g_array_append_val(given_up, m);
     }
 }

@@ -89,6 +89,21 @@ static bool read_shapes(mc_handle file, int version, mc_results *results)
     return true;
 }
 
+static bool read_times(mc_handle file, int version, mc_results *results)
+{
+    g_autoptr(mc_summaries) stored = mc_summaries_new_empty(results);
+    if (!read_by_scenario(file, version, MC_TIMES, stored))
+        return false;
+    for (int s = 0; s < results->study->scenarios; s++)
+        for (int i = 0; i < mc_rows_count(stored->scenario[s].rows, MC_TIMES); i++) {
+            const mc_time_row *row = mc_rows_at(stored->scenario[s].rows, MC_TIMES, i);
+            int m = mc_names_find(results->study->methods, row->method);
+            mc_results_add_time(results,
+                                (mc_method_time){s, m, row->seconds * row->timed, row->timed});
+        }
+    return true;
+}
+
 static mc_results *read_results(mc_handle file, const char *path, const mc_catalogue *catalogue,
                                 GError **error)
 {
@@ -103,6 +118,8 @@ static mc_results *read_results(mc_handle file, const char *path, const mc_catal
         mc_file_refuse_damage(path, mc_schemas[MC_RUNS].name, error);
     else if (!read_shapes(file, version, results))
         mc_file_refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
+    else if (!read_times(file, version, results))
+        mc_file_refuse_damage(path, mc_schemas[MC_TIMES].name, error);
     else
         return g_steal_pointer(&results);
     return NULL;
@@ -132,10 +149,11 @@ static bool is_finished_by_this_release(mc_handle file)
            mc_hdf5_get_integer(file, "complete", &complete) && complete;
 }
 
-/* Those who print the summaries count on a row for each method and comparison, in their order. */
+/* Those who print the summaries count on a row for each predictor and comparison, in their order,
+ * and on a method for each row of /performance. */
 static bool has_its_rows(const mc_study *study, int scenario, const mc_rows *stored)
 {
-    static const mc_table tables[] = {MC_ACCURACY, MC_COMPARISONS, MC_PERFORMANCE};
+    static const mc_table tables[] = {MC_ACCURACY, MC_COMPARISONS};
     g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(study, scenario);
     g_autoptr(mc_rows) blank = mc_rows_new();
     mc_scenario_totals_finish(totals, blank);
@@ -145,6 +163,12 @@ static bool has_its_rows(const mc_study *study, int scenario, const mc_rows *sto
         for (int i = 0; has_them && i < mc_rows_count(blank, *t); i++)
             has_them = strcmp(mc_row_owner(*t, mc_rows_at(stored, *t, i)),
                               mc_row_owner(*t, mc_rows_at(blank, *t, i))) == 0;
+    }
+    for (int i = 0; has_them && i < mc_rows_count(stored, MC_PERFORMANCE); i++) {
+        const char *name = mc_row_owner(MC_PERFORMANCE, mc_rows_at(stored, MC_PERFORMANCE, i));
+        int m = mc_owner_position(study->methods, name);
+        const mc_method *method = m < 0 ? NULL : study->scenario[scenario].method[m];
+        has_them = mc_method_estimates(method) && mc_method_owns(method, name);
     }
     return has_them;
 }

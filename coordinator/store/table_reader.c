@@ -129,12 +129,12 @@ static int find_scenario(mc_table_reader *reader, int naming_columns)
         return reader->item.index;
     reader->scenario = memcpy(g_realloc(reader->scenario, size), reader->row, size);
     g_autofree char *source = copy_label(reader, 0);
-    g_auto(GStrv) labels = g_new0(char *, study->varies + 1);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     for (int v = 0, c = 1; v < study->varies; v++)
-        labels[v] = mc_table_columns_show_vary(reader->columns, v)
-                        ? copy_label(reader, c++)
-                        : g_strdup(mc_names_list(study->vary[v].labels)[0]);
-    return mc_study_find_scenario(study, source, (const char *const *)labels);
+        g_ptr_array_add(labels, mc_table_columns_show_vary(reader->columns, v)
+                                    ? copy_label(reader, c++)
+                                    : NULL);
+    return mc_study_find_scenario(study, source, (const char *const *)labels->pdata);
 }
 
 static int find_search(const mc_table_reader *reader)

@@ -1,5 +1,6 @@
 #include "coordinator/summaries/method_totals.h"
 
+#include "coordinator/summaries/estimate_totals.h"
 #include "worker/measures/registry.h"
 
 /* A value in the rows at hand, and the array that gathers it. */
@@ -11,15 +12,17 @@ typedef struct {
 struct mc_method_totals {
     const mc_method *method;
     const mc_scenario *scenario;
-    mc_accuracy_row fits; /* It has the sum of their flops until it is finished. */
-    GHashTable *widths;   /* how many fits have each */
-    GArray **estimates;   /* for each estimand, its sound mc_estimate values */
-    int *failed;          /* for each estimand */
-    mc_names *measures;   /* in the order in which they first came */
-    GPtrArray *values;    /* for each measure, an array of doubles */
+    const char *name;                 /* the method's, or that of one of its variants */
+    GTree *variants;                  /* their totals, by name */
+    int failed_calls, measured_calls; /* of the user's estimator */
+    mc_accuracy_row fits;             /* It has the sum of their flops until it is finished. */
+    GHashTable *widths;               /* how many fits have each */
+    mc_estimate_totals *estimates;
+    mc_names *measures; /* in the order in which they first came */
+    GPtrArray *values;  /* for each measure, an array of doubles */
     GArray *set_p_values;
     int times_in_set;
-    GStringChunk *text; /* of the widths and the measures */
+    GStringChunk *text; /* of the widths, the measures and the variants */
     /* These point into the rows at hand. */
     const mc_fit_row *fit;
     const mc_confidence_set_row *set;
@@ -36,32 +39,41 @@ static double *doubles(const GArray *array)
     return (double *)(void *)array->data;
 }
 
-mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario)
+static gint compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+{
+    return strcmp(a, b);
+}
+
+static mc_method_totals *new_totals(const mc_method *method, const mc_scenario *scenario,
+                                    const char *name, int expected)
 {
     mc_method_totals *totals = g_new(mc_method_totals, 1);
     *totals =
         (mc_method_totals){.method = method,
                            .scenario = scenario,
+                           .name = name,
+                           .variants = g_tree_new_full(compare_names, NULL, NULL,
+                                                       (GDestroyNotify)mc_method_totals_free),
                            .fits = {method->name, .commonest_widths = ""},
                            .widths = g_hash_table_new(g_str_hash, g_str_equal),
-                           .estimates = g_new(GArray *, method->estimands),
-                           .failed = g_new0(int, method->estimands),
+                           .estimates = mc_estimate_totals_new(method, name, expected),
                            .measures = mc_names_new(),
                            .values = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            .set_p_values = new_doubles(),
                            .text = g_string_chunk_new(256),
                            .feeds = g_array_new(FALSE, FALSE, sizeof(feed))};
-    for (int e = 0; e < method->estimands; e++)
-        totals->estimates[e] = g_array_new(FALSE, FALSE, sizeof(mc_estimate));
     return totals;
+}
+
+mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario)
+{
+    return new_totals(method, scenario, method->name, 0);
 }
 
 void mc_method_totals_free(mc_method_totals *totals)
 {
-    for (int e = 0; e < totals->method->estimands; e++)
-        g_array_unref(totals->estimates[e]);
-    g_free(totals->estimates);
-    g_free(totals->failed);
+    g_tree_unref(totals->variants);
+    mc_estimate_totals_free(totals->estimates);
     g_hash_table_unref(totals->widths);
     mc_names_free(totals->measures);
     g_ptr_array_unref(totals->values);
@@ -99,29 +111,52 @@ static GArray *values_of(mc_method_totals *totals, const char *measure)
     return totals->values->pdata[totals->values->len - 1];
 }
 
-void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int replications)
+static void find_own(mc_method_totals *totals, const mc_rows *rows, int replications,
+                     bool has_failed)
 {
-    const mc_method *method = totals->method;
     GArray *feeds = g_array_set_size(totals->feeds, 0);
-    totals->set = mc_rows_of(rows, MC_CONFIDENCE_SETS, method->name, NULL);
-    totals->fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
+    totals->set = mc_rows_of(rows, MC_CONFIDENCE_SETS, totals->name, NULL);
+    totals->fit = mc_rows_of(rows, MC_FITS, totals->name, NULL);
     if (totals->fit)
         count_fits(totals, totals->fit, replications);
-    for (int e = 0; e < method->estimands; e++) {
-        const mc_estimate_row *row = mc_rows_estimate(rows, method->name, method->estimand[e].name);
-        if (row && row->status == MC_OK)
-            g_array_append_vals(feeds, &(feed){&row->value, totals->estimates[e]}, 1);
-        else if (row)
-            totals->failed[e] += replications;
-    }
+    mc_estimate_totals_find(totals->estimates, rows, replications, has_failed);
     int count = 0;
-    const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, method->name, &count);
+    const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, totals->name, &count);
     for (int i = 0; i < count; i++)
         g_array_append_vals(feeds, &(feed){&row[i].value, values_of(totals, row[i].measure)}, 1);
+    totals->measured_calls += count > 0 && !has_failed ? replications : 0;
 }
 
-void mc_method_totals_add(mc_method_totals *totals)
+static void find_variants(mc_method_totals *totals, const mc_rows *rows, mc_table table)
 {
+    for (int i = 0; i < mc_rows_count(rows, table); i++) {
+        const char *name = mc_row_owner(table, mc_rows_at(rows, table, i));
+        if (g_tree_lookup(totals->variants, name) || strcmp(name, totals->name) == 0 ||
+            !mc_method_owns(totals->method, name))
+            continue;
+        char *kept = g_string_chunk_insert(totals->text, name);
+        g_tree_insert(totals->variants, kept,
+                      new_totals(totals->method, totals->scenario, kept, 0));
+    }
+}
+
+void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int replications)
+{
+    const char *failure = NULL;
+    if (totals->method->has_own_results) {
+        mc_method_outcome(totals->method, rows, &failure);
+        find_variants(totals, rows, MC_ESTIMATES);
+        find_variants(totals, rows, MC_MEASURES);
+    }
+    totals->failed_calls += failure ? replications : 0;
+    find_own(totals, rows, replications, failure);
+    for (GTreeNode *at = g_tree_node_first(totals->variants); at; at = g_tree_node_next(at))
+        find_own(g_tree_node_value(at), rows, replications, failure);
+}
+
+static void add_own(mc_method_totals *totals)
+{
+    mc_estimate_totals_add(totals->estimates);
     for (guint i = 0; i < totals->feeds->len; i++) {
         feed own = g_array_index(totals->feeds, feed, i);
         g_array_append_vals(own.array, own.value, 1);
@@ -134,37 +169,20 @@ void mc_method_totals_add(mc_method_totals *totals)
     }
 }
 
+void mc_method_totals_add(mc_method_totals *totals)
+{
+    add_own(totals);
+    if (totals->method->has_own_results)
+        for (GTreeNode *at = g_tree_node_first(totals->variants); at; at = g_tree_node_next(at))
+            add_own(g_tree_node_value(at));
+}
+
 static void add_summary(mc_rows *rows, mc_summary_row row, mc_statistic *statistic, GArray *values)
 {
     row.index = NAN;
     row.replications = (int)values->len;
     row.figure = (statistic ? statistic : mc_statistic_mean)(doubles(values), row.replications);
     mc_rows_add(rows, MC_SUMMARIES, &row);
-}
-
-static void summarise_estimand(const mc_method_totals *totals, int e, mc_rows *rows)
-{
-    const mc_method *method = totals->method;
-    const mc_estimate *estimate = (const mc_estimate *)(void *)totals->estimates[e]->data;
-    int sound = (int)totals->estimates[e]->len;
-    mc_performance_row counts = {method->name, method->estimand[e].name, sound + totals->failed[e],
-                                 totals->failed[e], NAN};
-    g_autoptr(GArray) values = g_array_set_size(new_doubles(), (guint)sound);
-    for (int i = 0; i < sound; i++) /* A constant truth stays exact. */
-        doubles(values)[i] = estimate[i].truth - estimate->truth;
-    if (sound > 0)
-        counts.truth = estimate->truth + mc_estimate_mean(doubles(values), sound).mean;
-    mc_rows_add(rows, MC_PERFORMANCE, &counts);
-    for (const mc_measure *const *measure = mc_estimate_measures; *measure; measure++) {
-        guint count = 0;
-        g_array_set_size(values, (guint)sound);
-        for (int i = 0; i < sound; i++)
-            count += !isnan(doubles(values)[count] = (*measure)->of_estimate(&estimate[i], method));
-        if (count > 0 || sound == 0)
-            add_summary(rows,
-                        (mc_summary_row){method->name, counts.estimand, .name = (*measure)->name},
-                        (*measure)->statistic, g_array_set_size(values, count));
-    }
 }
 
 /* A method's own measure may have a name that one of ours has for other methods. */
@@ -189,10 +207,10 @@ static void summarise_measure(const mc_method_totals *totals, const char *name, 
     g_autoptr(GString) median = g_string_prepend(g_string_new(name), "median_");
     while (mc_names_find(totals->measures, median->str) >= 0)
         g_string_append_c(median, '_');
-    add_summary(rows, (mc_summary_row){totals->method->name, "", .name = name},
+    add_summary(rows, (mc_summary_row){totals->name, "", .name = name},
                 measure ? measure->statistic : NULL, values);
-    add_summary(rows, (mc_summary_row){totals->method->name, "", .name = median->str},
-                mc_statistic_median, ranked);
+    add_summary(rows, (mc_summary_row){totals->name, "", .name = median->str}, mc_statistic_median,
+                ranked);
 }
 
 static void summarise_fits(mc_method_totals *totals, mc_rows *rows)
@@ -214,13 +232,29 @@ static void summarise_fits(mc_method_totals *totals, mc_rows *rows)
                         mc_estimate_median(doubles(totals->set_p_values), count)});
 }
 
-void mc_method_totals_finish(mc_method_totals *totals, mc_rows *rows)
+static void finish_own(mc_method_totals *totals, int failed_calls, mc_rows *rows)
 {
-    for (int e = 0; e < totals->method->estimands; e++)
-        summarise_estimand(totals, e, rows);
+    if (totals->method->has_own_results && totals->measured_calls > 0 &&
+        mc_estimate_totals_are_empty(totals->estimates))
+        mc_rows_add(rows, MC_PERFORMANCE,
+                    &(mc_performance_row){totals->name, "", NAN,
+                                          totals->measured_calls + failed_calls, failed_calls,
+                                          NAN});
+    mc_estimate_totals_finish(totals->estimates, failed_calls, rows);
     if (totals->method->type->predicts)
         summarise_fits(totals, rows);
     for (int i = 0; i < mc_names_count(totals->measures); i++)
         summarise_measure(totals, mc_names_list(totals->measures)[i], totals->values->pdata[i],
                           rows);
+}
+
+void mc_method_totals_finish(mc_method_totals *totals, mc_rows *rows)
+{
+    bool has_named_nothing = mc_estimate_totals_are_empty(totals->estimates) &&
+                             totals->measured_calls == 0 && g_tree_nnodes(totals->variants) == 0;
+    if (!totals->method->has_own_results || has_named_nothing)
+        mc_estimate_totals_name_estimands(totals->estimates);
+    finish_own(totals, totals->failed_calls, rows);
+    for (GTreeNode *at = g_tree_node_first(totals->variants); at; at = g_tree_node_next(at))
+        finish_own(g_tree_node_value(at), totals->failed_calls, rows);
 }

@@ -1,4 +1,5 @@
-/* The replications of one method in one scenario, and what they add up to. */
+/* The replications of one method in one scenario, and what they add up to. The variants of a
+ * method follow it, by name. */
 #pragma once
 
 #include "common/study/study.h"

@@ -1,6 +1,7 @@
 #include "coordinator/summaries/rates.h"
 
 #include "common/statistics/monte_carlo.h"
+#include "common/study/points.h"
 #include "coordinator/results/walk.h"
 
 #include <gsl/gsl_fit.h>
@@ -89,12 +90,19 @@ void mc_rates_add(const mc_results *results, const int *wanted, int scenario, mc
 {
     const mc_study *study = results->study;
     const mc_scenario *first = &study->scenario[scenario];
-    int v = study->rows_vary, stride = 1;
-    if (v < 0 || !first->rows_vary || first->point.choice[v] != 0)
+    int v = study->rows_vary;
+    if (v < 0 || !first->rows_vary)
         return;
-    for (int later = v + 1; later < study->varies; later++)
-        stride *= study->vary[later].count;
     int sizes = study->vary[v].count, replications = results->last_replication;
+    g_autoptr(GArray) along = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; i < sizes; i++) {
+        int s = mc_study_scenario_along(study, scenario, v, i);
+        if (s >= 0 && s < scenario) /* A rate is stored with the first of its scenarios. */
+            return;
+        if (s >= 0)
+            g_array_append_val(along, s);
+    }
+    sizes = (int)along->len;
     for (int m = 0; m < mc_names_count(study->methods); m++) {
         g_autofree double *log_rows = g_new0(double, sizes);
         g_autofree double *sum = g_new0(double, sizes);
@@ -103,11 +111,13 @@ void mc_rates_add(const mc_results *results, const int *wanted, int scenario, mc
         curve c = {0, replications, log_rows, sum, count, risk};
         const char *method = mc_names_list(study->methods)[m];
         int runs_at = 0;
-        for (int s = scenario; s < scenario + sizes * stride; s += stride)
+        for (int i = 0; i < sizes; i++) {
+            int s = g_array_index(along, int, i);
             if (mc_method_predicts(study->scenario[s].method[m])) {
                 add_size(&c, results, s, wanted[s], method);
                 runs_at++;
             }
+        }
         mc_rate_row row = rate_of(first, method, &c);
         if (runs_at >= 2)
             mc_rows_add(rows, MC_RATES, &row);

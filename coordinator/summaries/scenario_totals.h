@@ -14,6 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scenario_totals, mc_scenario_totals_free)
 /* Walks through the block at hand. Add the blocks in order, because that decides the rounding. */
 void mc_scenario_totals_add(mc_scenario_totals *totals, mc_walk *at);
 
-/* Adds the rows of every such table but /rates and /precision. Afterwards the totals are only fit
- * to be freed. */
+/* Adds the rows of every such table but /rates, /precision and the times. Afterwards the totals are
+ * only fit to be freed. */
 void mc_scenario_totals_finish(mc_scenario_totals *totals, mc_rows *rows);

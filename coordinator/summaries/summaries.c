@@ -24,6 +24,18 @@ static int count_block(mc_table_size size[MC_TABLES], const mc_walk *at)
     return at->state.is_complete ? at->block.count : 0;
 }
 
+static void add_times(const mc_results *results, int s, mc_rows *rows)
+{
+    const mc_names *methods = results->study->methods;
+    for (int m = 0; m < mc_names_count(methods); m++) {
+        const mc_method_time *total = mc_results_time(results, s, m);
+        if (total->replications > 0)
+            mc_rows_add(rows, MC_TIMES,
+                        &(mc_time_row){mc_names_list(methods)[m],
+                                       total->seconds / total->replications, total->replications});
+    }
+}
+
 static void summarise_scenario(mc_summaries *summaries, int s)
 {
     const mc_results *results = summaries->results;
@@ -38,6 +50,7 @@ static void summarise_scenario(mc_summaries *summaries, int s)
          mc_walk_next_block(&at);)
         count_block(summaries->surplus_size, &at);
     mc_scenario_totals_finish(totals, own->rows);
+    add_times(results, s, own->rows);
     if (own->wanted > 0)
         mc_precision_add(results->study, own->done, own->done == own->wanted, own->rows);
 }
@@ -47,14 +60,17 @@ static bool has_only_failed(const mc_summaries *summaries, const char *method)
     gint64 all = 0, failed = 0;
     for (int s = 0; s < summaries->results->study->scenarios; s++) {
         const mc_rows *rows = summaries->scenario[s].rows;
-        int estimands = 0;
+        const mc_study *study = summaries->results->study;
+        const mc_method *own = mc_scenario_method(study, &study->scenario[s], method);
         const mc_accuracy_row *fits = mc_rows_of(rows, MC_ACCURACY, method, NULL);
-        const mc_performance_row *estimates = mc_rows_of(rows, MC_PERFORMANCE, method, &estimands);
         all += fits ? fits->replications : 0;
         failed += fits ? fits->failed : 0;
-        for (int e = 0; e < estimands; e++) {
-            all += estimates[e].replications;
-            failed += estimates[e].failed;
+        for (int i = 0; own && i < mc_rows_count(rows, MC_PERFORMANCE); i++) {
+            const mc_performance_row *row = mc_rows_at(rows, MC_PERFORMANCE, i);
+            if (!mc_method_owns(own, row->method))
+                continue;
+            all += row->replications;
+            failed += row->failed;
         }
     }
     return all > 0 && failed == all;

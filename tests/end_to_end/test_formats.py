@@ -106,12 +106,13 @@ def test_a_killed_run_resumes(folder, journal_alone, later):
 
 @each_folder(lambda folder: (folder / "answered").exists())
 def test_the_pieces_of_a_stopped_run_are_not_computed_again(folder):
-    """`answered` has the seeds of the fits that the script made before the stop. All but one are
-    `dml`'s or of a series, which have later revisions."""
+    """`answered` has the seeds of the fits that the script made before the stop. Since format 2,
+    all but one have new revisions, as they are `dml`'s or of a series."""
     shutil.copytree(folder, ".", dirs_exist_ok=True)
     run(Path("study.yaml").read_text(), "killed.h5", "--update")
     before, after = (Path(name).read_text().split() for name in ("answered", "asked"))
-    assert len(set(before + after)) == 20 and len(set(before) - set(after)) == 1
+    spared = 1 if folder.name == "results-2-stopped" else len(before)
+    assert len(set(before + after)) == 20 and len(set(before) - set(after)) == spared
     launches = table("killed.h5", "provenance/runs")
     assert launches.tasks.iloc[-1] < table("finished.h5", "provenance/runs").tasks[0] - 20
 

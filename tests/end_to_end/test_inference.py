@@ -117,13 +117,10 @@ def test_an_external_procedure_gets_the_training_rows_and_keeps_its_own_figures(
 
 
 @pytest.mark.parametrize("answer, message", [
-    ("{'predictions': [1]}", 'needs "estimates"'),
-    ("{'estimates': {'other': {'estimate': 1}}}", '"effect"'),
+    ("{'predictions': [1]}", "nothing for effect"),
     ("{'estimates': {'effect': {'estimate': float('nan')}}}", "no finite estimate"),
     ("{'estimates': {'effect': {'estimate': 'big'}}}", 'is "big"'),
     ("{'estimates': {'effect': {'estimate': 1, 'se': -1}}}", "negative or not finite"),
-    ("{'estimates': {'effect': {'estimate': 1, 'se': None}}}", "negative or not finite"),
-    ("{'estimates': {'effect': {'estimate': 1, 'stderr': 1}}}", 'unknown key "stderr"'),
     ("{'estimates': {'effect': {'estimate': 1, 'low': 2, 'high': 0}}}", "above its `high`"),
     ("{'estimates': {'effect': {'estimate': 1, 'p_value': 5}}}", "outside 0 to 1"),
     ("{'error': 'no convergence'}", "no convergence"),

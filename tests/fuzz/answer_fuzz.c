@@ -3,6 +3,20 @@
 #include "common/yaml/yaml.h"
 #include "tests/fuzz/fuzz.h"
 #include "worker/external/answer.h"
+#include "worker/external/result.h"
+
+static void read_result(json_t *answer)
+{
+    g_auto(mc_programs) programs = {0};
+    mc_answer_note(answer, &(mc_context){.programs = &programs});
+    g_autoptr(mc_names) methods = mc_names_of((const char *[]){"m", NULL});
+    mc_method method = {
+        .name = "m", .level = 0.95, .has_own_results = true, .study_methods = methods};
+    g_autoptr(json_t) result = mc_answer_result(answer);
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    mc_result_read(result, (mc_question){&method, 1, &(mc_estimand){"d"}, &(double){1}}, rows,
+                   NULL);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
@@ -19,7 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     mc_answer_check_error(answer, NULL);
     mc_answer_predictions(answer, ROWS, classes[length % G_N_ELEMENTS(classes)],
                           (double[ROWS * MOST_CLASSES]){0}, NULL);
-    mc_answer_estimate(answer, "d", &(mc_estimate){0}, NULL);
+    mc_answer_interval(answer, ROWS, (double[ROWS]){0}, (double[ROWS]){0}, &(bool){false}, NULL);
+    read_result(answer);
     mc_answer_measures(answer, measures, NULL);
     return 0;
 }

@@ -13,8 +13,8 @@ GBytes *run_task(mc_results *results, const mc_task *task, const guint8 *extra,
     gsize size = 0;
     const guint8 *bytes = g_bytes_get_data(message, &size);
     memcpy(report, bytes, sizeof *report);
-    mc_frames frames = *records = (mc_frames){bytes + sizeof *report, size - sizeof *report};
-    ck_assert_int_eq(report->bytes, frames.left);
+    mc_frames frames = *records = (mc_frames){bytes + sizeof *report, (size_t)report->bytes};
+    ck_assert_uint_eq(size, sizeof *report + frames.left + report->times * sizeof(mc_method_time));
     for (mc_record record; mc_frames_next(&frames, &record);)
         mc_results_add(results, &record);
     ck_assert_uint_eq(frames.left, 0);

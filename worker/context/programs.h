@@ -13,6 +13,9 @@ typedef struct {
     void (*end_run)(const char *reason, void *data);
     void *end_run_data;
     atomic_llong waited_microseconds; /* for their answers */
+    atomic_llong used_nanoseconds;    /* of processor time, as far as their answers tell */
+    /* The texts that their answers have brought, until a task takes them. Either may be NULL. */
+    GPtrArray *warnings, *tracebacks;
     /* The conversation with each command. A thread takes one out while it waits for an answer. */
     GData *conversations;
 } mc_programs;
@@ -21,6 +24,8 @@ typedef struct {
 static inline void mc_programs_clear(mc_programs *programs)
 {
     g_datalist_clear(&programs->conversations);
+    g_clear_pointer(&programs->warnings, g_ptr_array_unref);
+    g_clear_pointer(&programs->tracebacks, g_ptr_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_programs, mc_programs_clear)

@@ -3,6 +3,8 @@
 
 #include "worker/task/workspace.h"
 
-/* Emits an array of mc_named_value, which may be NULL. A name gets "_" after it if the method has
- * one of netcarlo's measures by that name. */
+/* The name gets "_" after it if the method has one of netcarlo's measures by that name. */
+void mc_own_measure_emit(const mc_work *work, mc_measure_row row);
+
+/* Does that for an array of mc_named_value, which may be NULL. */
 void mc_own_measures_emit(const mc_work *work, const GArray *measures);

@@ -80,8 +80,9 @@ static bool is_used(const mc_study *study, int v)
             mentions(mc_node_get(study->root, sections[i]), name))
             return true;
     for (int other = 0; other < study->varies; other++) /* Its values may be formulas. */
-        if (other != v && mentions(mc_node_get(study->root, "vary")->item[other], name))
-            return true;
+        for (int i = 0; other != v && i < study->vary[other].count; i++)
+            if (mentions(study->vary[other].value[i], name))
+                return true;
     return false;
 }
 

@@ -1,9 +1,8 @@
 /* The user's own estimator, as a program. docs/external.md has the protocol. */
+#include "common/base/limits.h"
 #include "common/base/text.h"
 #include "worker/external/rows_file.h"
 #include "worker/procedures/procedure.h"
-
-#include <math.h>
 
 static bool check(const mc_estimation *job, bool before_run, GError **error)
 {
@@ -26,20 +25,9 @@ static void describe_estimands(const mc_estimation *job, mc_pairs *members)
     mc_pairs_add(members, "hypothesis", "%s", tested);
 }
 
-/* What the program leaves out follows from its standard error, by the normal distribution. */
-static void fill_in(mc_estimate *value, double hypothesis, double level)
-{
-    mc_estimate usual = *value;
-    mc_estimate_infer(&usual, hypothesis, level, INFINITY);
-    value->low = isnan(value->low) ? usual.low : value->low;
-    value->high = isnan(value->high) ? usual.high : value->high;
-    value->statistic = isnan(value->statistic) ? usual.statistic : value->statistic;
-    value->p_value = isnan(value->p_value) ? usual.p_value : value->p_value;
-}
-
 static bool estimate(const mc_estimation *job, mc_estimates *result, GError **error)
 {
-    const mc_method *method = job->method;
+    enum { BYTES_A_ROW = 300 };
     g_autoptr(FILE) train = mc_rows_file_new(job->rows, error);
     if (!train)
         return false;
@@ -48,17 +36,11 @@ static bool estimate(const mc_estimation *job, mc_estimates *result, GError **er
     mc_request_add_objective(job->rows.objective, members);
     describe_estimands(job, members);
     mc_request request = {members, mc_estimation_key(job),
-                          .most_bytes = 1000 * (size_t)method->estimands,
+                          .most_bytes = (size_t)BYTES_A_ROW * MC_MAX_RESULT_ROWS,
                           .example = "{\"id\": 7, \"estimates\": {\"NAME\": {\"estimate\": 0.5}}}"};
     g_autoptr(json_t) answer = mc_program_ask(job->settings, request, job->context, error);
-    if (!answer)
-        return false;
-    for (int e = 0; e < method->estimands; e++) {
-        if (!mc_answer_estimate(answer, method->estimand[e].name, &result->estimate[e], error))
-            return false;
-        fill_in(&result->estimate[e], job->hypothesis[e], job->method->level);
-    }
-    return mc_answer_measures(answer, result->measures, error);
+    result->own = answer ? mc_answer_result(answer) : NULL;
+    return answer;
 }
 
 const mc_procedure_type mc_procedure_external = {
@@ -66,6 +48,7 @@ const mc_procedure_type mc_procedure_external = {
     .revision = 1,
     .settings = mc_program_settings,
     .settings_size = sizeof(mc_program),
+    .has_own_results = true,
     .estimate = estimate,
     .check = check,
 };

@@ -9,6 +9,7 @@ typedef struct {
     GString *note;         /* what the user should know of sound estimates */
     GArray *measures;      /* of mc_named_value: any that it takes of itself */
     GByteArray *details;   /* for rows of the kind's `details`, or NULL if they are not wanted */
+    struct json_t *own;    /* A kind with `has_own_results` hands the user's result over here. */
 } mc_estimates;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     const mc_setting *settings; /* beyond those that all procedures share */
     size_t settings_size;
     bool estimates_columns; /* whether `estimate` names a column for each estimand */
+    bool has_own_results;   /* whether it runs the user's code, and so sets only `own` */
     /* A failure is that of this sample, and its message becomes that of the estimates. */
     bool (*estimate)(const mc_estimation *job, mc_estimates *result, GError **error);
 

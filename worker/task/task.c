@@ -12,6 +12,26 @@ static const double least_seconds_to_keep = 0.5;
 /* A block that takes longer than was expected ends early, so that a crash loses little. */
 static const double most_block_seconds = 1;
 
+/* Reading the processor's clock takes a tenth of the quickest replications, so those are timed only
+ * this often. */
+static const double seconds_between_timings = 0.001;
+
+static double start_timing(mc_workspace *workspace, bool is_wanted)
+{
+    workspace->is_timing = is_wanted && workspace->times->len > 0;
+    return workspace->is_timing ? mc_workspace_method_clock(workspace) : 0;
+}
+
+static void end_timing(mc_workspace *workspace, int m, double start, int replications)
+{
+    if (workspace->is_timing && !mc_is_cancelled(&workspace->context)) {
+        mc_method_time *time = &g_array_index(workspace->times, mc_method_time, m);
+        time->seconds += mc_workspace_method_clock(workspace) - start;
+        time->replications += replications;
+    }
+    workspace->is_timing = false;
+}
+
 /* Rows of one replication must all rest on one sample. If they would not, this ends the run. */
 static bool sample_is_unchanged(mc_workspace *workspace, mc_work_item item)
 {
@@ -53,6 +73,7 @@ static int make_in_order(mc_work *work, const GArray *missing, G_GNUC_UNUSED voi
         GArray *rows = work->rows->table[mc_piece_table(piece)];
         guint before = rows->len;
         goes_on = work->method->type->run_piece(work, piece);
+        mc_workspace_emit_remarks(work->workspace, work->method->name);
         if (mc_is_cancelled(work->context)) { /* A cancelled fit may have given anything. */
             g_array_set_size(rows, before);
             break;
@@ -93,6 +114,7 @@ static mc_outcome finish_method(mc_work *work, mc_piece_maker *make, void *data,
     work->outcome = (mc_outcome){0};
     if (!mc_is_cancelled(work->context))
         work->method->type->finish(work);
+    mc_workspace_emit_remarks(workspace, work->method->name);
     report->has_failure |= work->outcome.status == MC_FIT_FAILED;
     if (held && mc_is_cancelled(work->context) && !work->outcome.is_known &&
         mc_item_can_store_pieces(workspace->study, work->item))
@@ -127,7 +149,12 @@ bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_mak
     bool is_whole = true;
     for (int m = 0; m < methods && is_whole; m++)
         if (mc_workspace_needs_method(workspace, item, m)) {
-            outcomes[m] = finish_method(mc_workspace_work(workspace, item, m), make, data, report);
+            mc_work *work = mc_workspace_work(workspace, item, m);
+            /* The pieces that other tasks have made were all timed. */
+            double start =
+                start_timing(workspace, workspace->times_all || work->method->pieces > 0);
+            outcomes[m] = finish_method(work, make, data, report);
+            end_timing(workspace, m, start, 1);
             is_whole = !mc_is_cancelled(&workspace->context);
         }
     if (item.replication != MC_SEARCH_ITEM)
@@ -171,6 +198,9 @@ static void close_items(running *run, mc_frames stored)
         g_byte_array_set_size(workspace->output, 0);
         mc_frames_read(&stored, workspace->study, item, workspace->rows);
         int prior = run->task->stored_bytes ? mc_rows_total(workspace->rows) : 0;
+        workspace->times_all = run->report.done == 0 || now >= workspace->next_timing;
+        if (workspace->times_all)
+            workspace->next_timing = now + seconds_between_timings;
         is_whole = mc_task_close_item(workspace, item, make_in_order, NULL, &run->report);
         emit_sample(workspace, item);
         double began = now;
@@ -190,7 +220,10 @@ static void make_task_pieces(running *run)
     mc_piece piece = run->task->piece;
     do {
         mc_rows_clear(work->rows);
+        double start = start_timing(workspace, true);
         bool needs_the_rest = work->method->type->run_piece(work, piece);
+        end_timing(workspace, run->task->method, start, 0);
+        mc_workspace_emit_remarks(workspace, work->method->name);
         if (mc_is_cancelled(work->context)) /* A cancelled fit may have given anything. */
             break;
         mc_rows_encode(work->rows, output);
@@ -202,6 +235,16 @@ static void make_task_pieces(running *run)
     mc_record_builder_add(run->builder, item, 0, output);
 }
 
+/* A search is not timed. */
+static void clear_times(mc_workspace *workspace, mc_work_item item)
+{
+    int methods =
+        item.replication == MC_SEARCH_ITEM ? 0 : mc_item_method_count(workspace->study, item);
+    g_array_set_size(workspace->times, (guint)methods);
+    for (int m = 0; m < methods; m++)
+        g_array_index(workspace->times, mc_method_time, m) = (mc_method_time){item.index, m};
+}
+
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *extra)
 {
     double start = mc_context_clock(&workspace->context);
@@ -210,6 +253,7 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
     g_autoptr(mc_record_builder) builder = mc_record_builder_new(add_record, message);
     running run = {workspace, task, {task->id}, builder, message, mc_clock_wall()};
     g_array_append_vals(g_array_set_size(workspace->left_out, 0), extra, task->left_out);
+    clear_times(workspace, task->block.first);
     if (mc_task_is_closing(task))
         close_items(&run, (mc_frames){extra + task->left_out * sizeof(int), task->stored_bytes});
     else
@@ -223,6 +267,9 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
         report->piece_seconds = report->seconds;
     if (report->done == 0 && report->bytes == 0)
         return NULL;
+    report->times = workspace->times->len;
+    g_byte_array_append(message, (const guint8 *)workspace->times->data,
+                        workspace->times->len * sizeof(mc_method_time));
     memcpy(message->data, report, sizeof *report);
     return g_byte_array_free_to_bytes(g_steal_pointer(&message));
 }

@@ -4,9 +4,9 @@
 #include "common/message/protocol.h"
 #include "worker/task/workspace.h"
 
-/* Returns the report and the records as one message, for the caller to release. A task that is
- * cancelled, or grows too long, gives what it has finished; if that is nothing, it gives NULL.
- * `extra` has what follows the task in its assignment. */
+/* Returns the report, the records and the times as one message, for the caller to release. A task
+ * that is cancelled, or grows too long, gives what it has finished; if that is nothing, it gives
+ * NULL. `extra` has what follows the task in its assignment. */
 GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *extra);
 
 /* Makes some missing pieces, an array of mc_piece, and adds their rows to the work's. It may stop

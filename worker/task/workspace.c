@@ -1,5 +1,6 @@
 #include "worker/task/workspace.h"
 
+#include "common/message/protocol.h"
 #include "common/table/pieces.h"
 
 static void add_progress(double share, void *data)
@@ -22,6 +23,30 @@ double mc_workspace_step_seconds(const mc_workspace *workspace)
     return step.share_done > 0 ? (mc_clock_wall() - step.started) * step.fits / step.share_done : 0;
 }
 
+double mc_workspace_method_clock(const mc_workspace *workspace)
+{
+    return mc_clock_thread() + 1e-9 * (double)workspace->programs.used_nanoseconds -
+           workspace->drawing_seconds;
+}
+
+static void emit_texts(mc_workspace *workspace, mc_table table, const char *method,
+                       GPtrArray *texts)
+{
+    for (guint i = 0; i < texts->len; i++)
+        mc_row_encode(workspace->output, table, &(mc_remark_row){method, texts->pdata[i]});
+    g_ptr_array_unref(texts);
+}
+
+void mc_workspace_emit_remarks(mc_workspace *workspace, const char *method)
+{
+    mc_programs *programs = &workspace->programs;
+    if (programs->warnings)
+        emit_texts(workspace, MC_REPLICATION_WARNINGS, method,
+                   g_steal_pointer(&programs->warnings));
+    if (programs->tracebacks)
+        emit_texts(workspace, MC_TRACEBACKS, method, g_steal_pointer(&programs->tracebacks));
+}
+
 /* A search has one method, whether or not the study has any. */
 static int method_places(const mc_study *study)
 {
@@ -42,8 +67,10 @@ mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                     .progress_data = workspace},
         .programs = {study->folder, mc_node_get(study->root, "checksums")},
         .rows = mc_rows_new(),
+        .result = mc_rows_new(),
         .output = g_byte_array_new(),
         .left_out = g_array_new(FALSE, FALSE, sizeof(int)),
+        .times = g_array_new(FALSE, FALSE, sizeof(mc_method_time)),
         .lasting = g_new0(mc_lasting, method_places(study)),
     };
     return workspace;
@@ -76,8 +103,10 @@ void mc_workspace_free(mc_workspace *workspace)
     mc_programs_clear(&workspace->programs);
     mc_cache_free(workspace->context.cache);
     mc_rows_free(workspace->rows);
+    mc_rows_free(workspace->result);
     g_byte_array_unref(workspace->output);
     g_array_unref(workspace->left_out);
+    g_array_unref(workspace->times);
     g_free(workspace);
 }
 
@@ -137,8 +166,12 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
         end_work(&workspace->work);
     workspace->sampled = item;
     mc_sample_request request = mc_workspace_request(workspace, item);
+    double start = workspace->is_timing ? mc_workspace_method_clock(workspace) : 0;
     mc_sample *sample = workspace->sample =
         mc_source_draw(request, &workspace->context, workspace->sample);
+    if (workspace->is_timing)
+        workspace->drawing_seconds += mc_workspace_method_clock(workspace) - start;
+    mc_workspace_emit_remarks(workspace, "");
     const mc_stated_objective *stated = &request.scenario->source->stated;
     if (stated->objective.kind == MC_LOGISTIC && !sample->class_names && !sample->problem) {
         mc_sample_number_classes(sample);

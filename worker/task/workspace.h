@@ -50,11 +50,17 @@ struct mc_workspace {
     mc_context context;
     mc_programs programs;
     mc_rows *rows;      /* that the item of the task in hand has */
+    mc_rows *result;    /* room for those of one call of the user's code */
     GByteArray *output; /* the rows that the task has made for it */
     GArray *left_out;   /* of int: the methods that the run has given up on */
     mc_timed_step step;
     _Atomic double step_share; /* that is done, for another thread to read */
-    mc_work_item sampled;      /* the item that `sample` belongs to */
+    GArray *times;      /* of mc_method_time: those of the task, for each of the study's methods */
+    double next_timing; /* by mc_clock_wall: when a quick replication is timed again */
+    bool times_all;     /* whether the replication in hand is one of those */
+    bool is_timing;     /* whether the method at work is being timed */
+    double drawing_seconds; /* that samples have taken meanwhile */
+    mc_work_item sampled;   /* the item that `sample` belongs to */
     mc_sample *sample;
     mc_work work;
     mc_lasting *lasting; /* for each place among an item's methods */
@@ -70,6 +76,14 @@ void mc_workspace_start_step(mc_workspace *workspace, int fits);
 
 /* Estimates how long the whole of the last step would take. It is 0 if its learner gave no sign. */
 double mc_workspace_step_seconds(const mc_workspace *workspace);
+
+/* The processor seconds of the thread and of its programs, less those that went into samples while
+ * it was timing. */
+double mc_workspace_method_clock(const mc_workspace *workspace);
+
+/* Emits the warnings and tracebacks that programs have given since the last call, as those of a
+ * method, or of the source if that is "". */
+void mc_workspace_emit_remarks(mc_workspace *workspace, const char *method);
 
 mc_sample_request mc_workspace_request(const mc_workspace *workspace, mc_work_item item);
 

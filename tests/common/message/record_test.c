@@ -58,8 +58,9 @@ static GByteArray *rows_of(int replication)
     GByteArray *bytes = g_byte_array_new();
     mc_estimate value = {1, replication / 3.0, replication > 3 ? -0.0 : 0.0, NAN, NAN, NAN, NAN};
     if (replication != 15)
-        mc_row_encode(bytes, MC_ESTIMATES,
-                      &(mc_estimate_row){"m", "e", MC_OK, replication == 9 ? "a" : "b", value});
+        mc_row_encode(
+            bytes, MC_ESTIMATES,
+            &(mc_estimate_row){"m", "e", NAN, MC_OK, replication == 9 ? "a" : "b", value});
     return bytes;
 }
 

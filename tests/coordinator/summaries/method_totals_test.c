@@ -27,7 +27,7 @@ static mc_rows *summarise(const mc_estimate *estimates, int count, double level)
     mc_method_totals *totals = mc_method_totals_new(&method, NULL);
     mc_rows *rows = mc_rows_new();
     for (int i = 0; i < count; i++) {
-        mc_rows_add(rows, MC_ESTIMATES, &(mc_estimate_row){"m", "e", MC_OK, "", estimates[i]});
+        mc_rows_add(rows, MC_ESTIMATES, &(mc_estimate_row){"m", "e", NAN, MC_OK, "", estimates[i]});
         mc_method_totals_find(totals, rows, 1);
         mc_method_totals_add(totals);
         mc_rows_clear(rows);
@@ -39,7 +39,7 @@ static mc_rows *summarise(const mc_estimate *estimates, int count, double level)
 
 static mc_mean figure(const mc_rows *rows, const char *name)
 {
-    return mc_summary_figure(rows, "m", "e", name);
+    return mc_summary_figure(rows, "m", "e", NAN, name);
 }
 
 START_TEST(it_gives_rsimsums_summary)
@@ -70,13 +70,14 @@ START_TEST(without_a_truth_it_still_has_the_spread_and_the_rejections)
 {
     const mc_estimate estimates[] = {{NAN, 1, 1, 0, 2, 1, 0.1}, {NAN, 3, 1, 1, 5, 3, 0.5}};
     g_autoptr(mc_rows) rows = summarise(estimates, 2, 0.9);
-    ck_assert(!mc_summary_find(rows, "m", "e", "bias") &&
-              !mc_summary_find(rows, "m", "e", "coverage"));
+    ck_assert(!mc_summary_find(rows, "m", "e", NAN, "bias") &&
+              !mc_summary_find(rows, "m", "e", NAN, "coverage"));
     ck_assert_double_eq_tol(figure(rows, "empirical_se").mean, G_SQRT2, 1e-15);
     ck_assert_double_eq(figure(rows, "length").mean, 3);
     ck_assert_double_eq(figure(rows, "rejection").mean, 0.5);
     g_autoptr(mc_rows) of_none = summarise(estimates, 0, 0.9);
-    ck_assert(mc_summary_find(of_none, "m", "e", "rmse") && isnan(figure(of_none, "rmse").mean));
+    ck_assert(mc_summary_find(of_none, "m", "e", NAN, "rmse") &&
+              isnan(figure(of_none, "rmse").mean));
 }
 
 void add_tests(TCase *tests)

@@ -4,6 +4,7 @@
 #include "worker/methods/estimation/estimation_data.h"
 #include "worker/methods/estimation/setup.h"
 #include "worker/methods/own_measures.h"
+#include "worker/methods/own_results.h"
 
 #include <string.h>
 
@@ -34,7 +35,8 @@ static mc_estimation *prepare(mc_work *work, bool before_run, GError **error)
 static bool check_sample(mc_work *work, GError **error)
 {
     const mc_scenario *scenario = work->scenario;
-    if (scenario->shape.sampling == MC_FRESH_SAMPLES && !scenario->source->estimands)
+    if (scenario->shape.sampling == MC_FRESH_SAMPLES && !scenario->source->estimands &&
+        work->method->lists_estimands)
         mc_warn(&work->context->log,
                 "%s has no `estimands`, so the bias and the coverage are unknown",
                 scenario->source->name);
@@ -43,9 +45,11 @@ static bool check_sample(mc_work *work, GError **error)
 
 static bool lacks_rows(const mc_method *method, const mc_rows *rows, bool keeps_predictions)
 {
+    if (method->has_own_results)
+        return mc_own_results_are_lacking(method, rows, keeps_predictions);
     const mc_estimate_row *row = NULL;
     for (int e = 0; e < method->estimands; e++)
-        if (!(row = mc_rows_estimate(rows, method->name, method->estimand[e].name)))
+        if (!(row = mc_rows_estimate(rows, method->name, method->estimand[e].name, NAN)))
             return true;
     return row && row->status == MC_OK && keeps_predictions && details_a_row(method) > 0 &&
            !mc_rows_of(rows, kind_of(method)->details, method->name, NULL);
@@ -88,11 +92,14 @@ static bool emit_estimates(mc_work *work, const mc_estimates *result, const GErr
     const char *message = failure ? failure->message : result->note->str;
     g_autofree char *clipped = *message ? mc_text_clip(message, MC_MAX_MESSAGE_BYTES) : NULL;
     for (int e = 0; e < method->estimands; e++) {
-        mc_estimate_row row = {method->name, method->estimand[e].name,
-                               failure ? MC_FIT_FAILED : MC_OK, clipped ? clipped : "",
+        mc_estimate_row row = {method->name,
+                               method->estimand[e].name,
+                               NAN,
+                               failure ? MC_FIT_FAILED : MC_OK,
+                               clipped ? clipped : "",
                                failure ? unknown : result->estimate[e]};
         row.value.truth = mc_estimation_data_of(work)->truth[e];
-        if (mc_rows_estimate(work->rows, row.method, row.estimand))
+        if (mc_rows_estimate(work->rows, row.method, row.estimand, NAN))
             continue;
         mc_work_emit(work, MC_ESTIMATES, &row);
         any = true;
@@ -116,8 +123,15 @@ static void finish(mc_work *work)
         job->pieces = mc_pieces_of(work->rows, method->name);
     if (job && check_pieces(job->pieces, &failure))
         kind_of(method)->estimate(job, &result, &failure);
+    g_autoptr(json_t) own = result.own;
     if (mc_is_cancelled(work->context))
         return;
+    if (method->has_own_results) {
+        const double *truth = mc_estimation_data_of(work)->truth;
+        mc_own_results_emit(work, (mc_question){method, method->estimands, method->estimand, truth},
+                            own, failure);
+        return;
+    }
     work->outcome.status = failure ? MC_FIT_FAILED : MC_OK;
     if (!emit_estimates(work, &result, failure) && failure)
         mc_warn(&work->context->log, "%s could not repeat its estimate of replication %d: %s",
@@ -145,7 +159,7 @@ static double stored_bytes(const mc_method *method, const mc_scenario *scenario,
     double details = keeps_predictions
                          ? (double)mc_scenario_procedure_rows(scenario) * details_a_row(method)
                          : 0;
-    return method->estimands * (mc_row_bytes(MC_ESTIMATES) + text) +
+    return MAX(method->estimands, 1) * (mc_row_bytes(MC_ESTIMATES) + text) +
            details * (mc_row_bytes(kind_of(method)->details) + text);
 }
 

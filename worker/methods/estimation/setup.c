@@ -107,6 +107,24 @@ static bool read_estimands(mc_method *method, bool has_columns, GError **error)
     return true;
 }
 
+/* `estimate: []` leaves the estimands to the source and to the user's code. */
+static bool settle_estimands(mc_method *method, const mc_procedure_type *kind,
+                             const mc_source *source, GError **error)
+{
+    const mc_node *given = mc_node_get(method->node, "estimate"), *known = source->estimands;
+    method->has_own_results = kind->has_own_results;
+    method->lists_estimands = !kind->has_own_results || given->kind != MC_LIST || given->count > 0;
+    if (method->lists_estimands)
+        return read_estimands(method, kind->estimates_columns, error);
+    method->estimands = known ? known->count : 0;
+    method->estimand =
+        mc_document_alloc(given->document, (size_t)method->estimands, sizeof(mc_estimand));
+    for (int e = 0; e < method->estimands; e++)
+        method->estimand[e] = (mc_estimand){known->key[e]->text, mc_node_scalar(given, "")};
+    method->definitions += method->estimands;
+    return true;
+}
+
 static bool find_truths(mc_method *method, mc_columns *truths, mc_scenario *scenario,
                         GError **error)
 {
@@ -116,7 +134,8 @@ static bool find_truths(mc_method *method, mc_columns *truths, mc_scenario *scen
                mc_node_refuse(mc_node_get(method->node, "hypothesis"), error,
                               "`hypothesis: truth` needs the true value of %s; give it under the "
                               "`estimands` of %s",
-                              method->estimand->name, scenario->source->name);
+                              method->estimands ? method->estimand->name : "an estimand",
+                              scenario->source->name);
     *truths = (mc_columns){mc_node_at(known, MC_LIST), MC_FOR_TRUTH};
     for (mc_estimand *own = method->estimand; own < method->estimand + method->estimands; own++) {
         mc_node *truth = mc_node_get(known, own->name);
@@ -163,7 +182,7 @@ bool mc_procedure_read(mc_method *method, mc_method_setup setup, GError **error)
     mc_revisions_add(method->revisions, "procedure", kind->name, kind->revision);
     if (!mc_settings_read(shared, method->node, NULL, method, method->fingerprint, error) ||
         !mc_objective_read(method->node, &own->stated, error) ||
-        !read_estimands(method, kind->estimates_columns, error) ||
+        !settle_estimands(method, kind, setup.scenario->source, error) ||
         !read_inputs(method, kind, setup.scenario, error) ||
         !mc_method_settings_read(kind->settings, method, setup, own->settings, error) ||
         (kind->settle && !kind->settle(method, own->settings, setup.scenario, error)))

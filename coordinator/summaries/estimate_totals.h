@@ -1,0 +1,27 @@
+/* The estimates of one method or variant in one scenario, by estimand and index. */
+#pragma once
+
+#include "common/study/method.h"
+
+typedef struct mc_estimate_totals mc_estimate_totals;
+
+/* It borrows the name. Each estimand starts with room for the expected replications. */
+mc_estimate_totals *mc_estimate_totals_new(const mc_method *method, const char *name, int expected);
+void mc_estimate_totals_free(mc_estimate_totals *totals);
+
+/* Finds the estimates among the ordered rows of so many alike replications. The failures of a call
+ * that `has_failed` as a whole are left for the caller to count. */
+void mc_estimate_totals_find(mc_estimate_totals *totals, const mc_rows *rows, int replications,
+                             bool has_failed);
+
+/* Takes the numbers that those rows have now. Call it for each of the replications. */
+void mc_estimate_totals_add(mc_estimate_totals *totals);
+
+bool mc_estimate_totals_are_empty(const mc_estimate_totals *totals);
+
+/* Gives the estimands that the study names a row, even if they have no estimate. */
+void mc_estimate_totals_name_estimands(mc_estimate_totals *totals);
+
+/* Adds the rows of /summaries, and those of /performance without their figures. The study's
+ * estimands come first, and then the others by name. Each counts the failed calls as its own. */
+void mc_estimate_totals_finish(mc_estimate_totals *totals, int failed_calls, mc_rows *rows);
