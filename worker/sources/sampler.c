@@ -69,7 +69,7 @@ size_t mc_sampler_bytes(const mc_sampler *sampler)
 bool mc_sampler_gains_from_width(const mc_sampler *sampler)
 {
     enum { MOST_BYTES = 4 << 20 };
-    static const double least_share = 0.125;
+    static const double least_share = 0.25;
     return mc_evaluator_recursive_share(sampler->evaluator) >= least_share &&
            mc_sampler_bytes(sampler) + sample_bytes(sampler->source) <=
                MOST_BYTES / MC_DOUBLE_LANES;
