@@ -60,7 +60,6 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   set_property(SOURCE ${vector_sources} ${regression_sources} worker/linear/basis.c
                       worker/model/model.c worker/sources/sample.c
                APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
-  set_property(SOURCE worker/formula/evaluator.c APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 endif()
 add_library(kernels OBJECT ${kernel_sources})
 target_link_libraries(kernels PRIVATE PkgConfig::glib)

@@ -148,13 +148,20 @@ void mc_sample_keep(mc_sample *sample, int column)
     sample->test = kept - train;
 }
 
+/* A group's rows are mostly together, and then only the first needs looking up. */
+static bool starts_run(const mc_sample *sample, int row)
+{
+    return row == 0 || sample->group[row] != sample->group[row - 1];
+}
+
 int mc_sample_find_known_group(const mc_sample *sample)
 {
     if (!sample->group || sample->test == 0)
         return -1;
     g_autoptr(GHashTable) known = g_hash_table_new(g_double_hash, g_double_equal);
     for (int row = 0; row < sample->train; row++)
-        g_hash_table_add(known, &sample->group[row]);
+        if (starts_run(sample, row))
+            g_hash_table_add(known, &sample->group[row]);
     for (int row = sample->train; row < sample->train + sample->test; row++)
         if (g_hash_table_contains(known, &sample->group[row]))
             return row;
@@ -163,17 +170,24 @@ int mc_sample_find_known_group(const mc_sample *sample)
 
 int mc_sample_gather_groups(mc_sample *sample)
 {
-    int rows = sample->train;
+    int rows = sample->train, runs = 0;
     g_auto(mc_labels) groups = {0, g_new(int, rows)};
     g_autoptr(GHashTable) labels = g_hash_table_new(g_double_hash, g_double_equal);
     for (int row = 0; row < rows; row++) {
+        if (!starts_run(sample, row)) {
+            groups.of_row[row] = groups.of_row[row - 1];
+            continue;
+        }
+        runs++;
         const int *label = g_hash_table_lookup(labels, &sample->group[row]);
         groups.of_row[row] = label ? *label : groups.count++;
         if (!label)
             g_hash_table_insert(labels, &sample->group[row], &groups.of_row[row]);
     }
-    g_auto(mc_units) units = mc_units_of(groups, rows);
-    reorder_rows(sample, rows, units.row, rows);
+    if (runs > groups.count) {
+        g_auto(mc_units) units = mc_units_of(groups, rows);
+        reorder_rows(sample, rows, units.row, rows);
+    }
     return groups.count;
 }
 
