@@ -57,7 +57,8 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   set_property(SOURCE ${kernel_sources} APPEND PROPERTY COMPILE_OPTIONS -O2)
   sources_in(vector_sources worker/vector)
   sources_in(regression_sources worker/procedures/regression)
-  set_property(SOURCE ${vector_sources} ${regression_sources} worker/linear/basis.c
+  set_property(SOURCE ${vector_sources} ${regression_sources}
+                      common/statistics/loss.c worker/methods/estimation/estimation_data.c
                       worker/model/model.c worker/sources/sample.c
                APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
 endif()

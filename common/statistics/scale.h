@@ -15,7 +15,7 @@ static const mc_scale mc_unit_scale = {0, 1, false};
 /* Whether values between these two differ only by rounding, as 0.3 and 0.1 + 0.2 do. */
 static inline bool mc_range_is_rounding(double least, double most)
 {
-    return most - least <= 64 * DBL_EPSILON * fmax(fabs(least), fabs(most));
+    return most - least <= 64 * DBL_EPSILON * (most > -least ? most : -least);
 }
 
 /* The mean and the standard deviation, with divisor `count`, of every `stride`-th value. Values

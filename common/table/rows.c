@@ -12,30 +12,30 @@ static size_t size_of_value(mc_type type, mc_value value)
 /* The columns are gathered first, because growing the array costs more than a column does. */
 void mc_row_encode(GByteArray *bytes, mc_table table, const void *row)
 {
-    guint8 gathered[256], *next = gathered;
-    const guint8 *last = gathered + sizeof gathered - sizeof(mc_value);
-    const mc_column *end = mc_schema_end(&mc_schemas[table]);
+    enum { ROOM_FOR_TEXT = 256 };
+    const mc_schema *schema = &mc_schemas[table];
+    guint8 *gathered = g_alloca(ROOM_FOR_TEXT + schema->columns * sizeof(mc_value));
+    guint8 *next = gathered;
     *next++ = (guint8)table;
-    for (const mc_column *column = mc_schemas[table].column; column < end; column++) {
+    for (const mc_column *column = schema->column, *end = mc_schema_end(schema); column < end;
+         column++) {
         if (column->is_measure)
             continue;
         mc_value value = mc_column_get(column, row);
-        const char *rest = NULL; /* of a text that does not fit */
-        if (column->type == MC_TEXT) {
-            for (rest = value.text; rest && next <= last;) {
-                *next++ = (guint8)*rest;
-                rest = *rest ? rest + 1 : NULL;
-            }
-        } else {
+        if (column->type != MC_TEXT) {
             memcpy(next, &value, sizeof value);
             next += size_of_value(column->type, value);
+            continue;
         }
-        if (next > last) {
+        const guint8 *text = (const guint8 *)value.text;
+        while (*text && next < gathered + ROOM_FOR_TEXT)
+            *next++ = *text++;
+        if (*text) {
             g_byte_array_append(bytes, gathered, (guint)(next - gathered));
+            g_byte_array_append(bytes, text, (guint)strlen((const char *)text));
             next = gathered;
         }
-        if (rest)
-            g_byte_array_append(bytes, (const guint8 *)rest, (guint)strlen(rest) + 1);
+        *next++ = '\0';
     }
     g_byte_array_append(bytes, gathered, (guint)(next - gathered));
 }

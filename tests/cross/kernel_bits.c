@@ -129,6 +129,9 @@ static uint64_t use_vectors(const mc_vector_kernel *vectors, int variation, uint
             gram[j * STRIDE + i] = gram[i * STRIDE + j];
     vectors->sweep(gram, columns, STRIDE, 0);
     vectors->weigh_rows(x, LINES, columns, ranges[2], gram, sums);
+    vectors->dot_columns(x, (size_t)columns, 9, sums, ranges[0]);
+    vectors->add_columns(-1, x, (size_t)columns, 1 + variation % 9, ranges[0], sums);
+    vectors->scale(0.3, sums, (size_t)columns);
     sums[0] += vectors->dot(x, z, COUNT - variation);
     return hash_of(hash_of(hash, gram, sizeof gram), sums, sizeof sums);
 }

@@ -90,7 +90,7 @@ def test_fit_has_its_pinned_errors_with_an_interval(kind, tolerance):
 
 
 @pytest.mark.parametrize("arguments, pinned", [([], "bf190438a5a35afa"),
-                                               (["vectors"], "f25d04e10db608b5")])
+                                               (["vectors"], "61c8a5deadac17ea")])
 def test_every_kernel_has_the_pinned_hash(arguments, pinned):
     program = Path(NETCARLO).parent / "tests" / "kernel_bits"
     lines = subprocess.check_output([program, *arguments], text=True)

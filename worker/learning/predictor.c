@@ -177,8 +177,9 @@ bool mc_predictor_predict(const mc_predictor *predictor, mc_data rows, mc_contex
         return mc_fail(error, "%s", predictor->message);
     if (rows.has_missing && !predictor->fill)
         return mc_fail(error, "these rows may have missing inputs, and the training rows had none");
-    g_auto(mc_data_copy) whole = mc_data_impute(rows, predictor->fill);
-    rows = whole.data;
+    g_autofree double *imputed = rows.has_missing ? mc_data_impute(rows, predictor->fill).x : NULL;
+    rows.x = imputed ? imputed : rows.x;
+    rows.has_missing = false;
     rows.y = NULL; /* The targets must not be seen. */
     rows.objective = predictor->objective;
     return predictor->type->predict(predictor->state, rows, context, predicted, error) &&

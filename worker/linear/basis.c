@@ -19,7 +19,8 @@ static double remove_columns(const mc_design *q, double *values, double *along, 
         taken += along[j] * along[j];
     if (taken <= most_ratio * left)
         return left;
-    g_autofree double *trace = g_new(double, q->columns);
+    g_auto(mc_scratch) scratch;
+    double *trace = mc_scratch_open(&scratch, (size_t)q->columns);
     mc_design_products(q, values, trace);
     q->vectors->add_columns(-1, q->x, rows, q->columns, trace, values);
     for (int j = 0; j < q->columns; j++)
@@ -43,9 +44,7 @@ int mc_basis_make(mc_basis *basis, mc_design design, const double *norm)
         r[j] = sqrt(remove_columns(&earlier, column, r, 1));
         if (!(r[j] > least_share_left * norm[j]))
             return j;
-        double inverse = 1 / r[j];
-        for (int row = 0; row < design.rows; row++)
-            column[row] *= inverse;
+        design.vectors->scale(1 / r[j], column, (size_t)design.rows);
     }
     return -1;
 }
@@ -81,7 +80,7 @@ void mc_basis_weights(const mc_basis *basis, int column, double *weights)
     for (int j = 0; j < basis->q.columns; j++) {
         const double *r = column_of_r(basis, j);
         double sum = j == column;
-        for (int i = column; i < j; i++)
+        for (int i = 0; i < j; i++)
             sum -= r[i] * inverse[i];
         inverse[j] = j < column ? 0 : sum / r[j];
     }

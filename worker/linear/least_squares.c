@@ -39,18 +39,19 @@ static void find_centers(mc_data data, const mc_vector_kernel *vectors, centerin
 static void cross_products(mc_data data, const mc_vector_kernel *vectors, centering by,
                            size_t stride, double *gram)
 {
-    size_t values = stride * MIN(data.rows, ROWS_A_PANEL);
+    size_t y = (size_t)data.inputs, columns = y + 1;
+    size_t values = columns * MIN(data.rows, ROWS_A_PANEL);
     g_auto(mc_scratch) scratch;
-    double *panel = memset(mc_scratch_open(&scratch, values), 0, values * sizeof *panel);
+    double *panel = mc_scratch_open(&scratch, values + MC_DOUBLE_LANES);
+    memset(panel + values, 0, MC_DOUBLE_LANES * sizeof *panel);
     memset(gram, 0, stride * stride * sizeof *gram);
-    int y = data.inputs;
-    for (int first = 0; first < data.rows; first += ROWS_A_PANEL) {
-        mc_data slice = mc_data_slice(data, first, MIN(ROWS_A_PANEL, data.rows - first));
-        vectors->shift_and_scale(slice.x, slice.rows, slice.inputs, by.center, by.factor, panel,
-                                 stride);
-        for (int row = 0; row < slice.rows; row++)
-            panel[row * stride + y] = (slice.y[row] - by.center[y]) * by.factor[y];
-        vectors->add_gram(panel, slice.rows, y + 1, stride, gram);
+    for (size_t first = 0; first < (size_t)data.rows; first += ROWS_A_PANEL) {
+        int rows = MIN(ROWS_A_PANEL, data.rows - (int)first);
+        vectors->shift_and_scale(data.x + first * y, rows, data.inputs, by.center, by.factor, panel,
+                                 columns);
+        vectors->shift_and_scale(data.y + first, rows, 1, by.center + y, by.factor + y, panel + y,
+                                 columns);
+        vectors->add_gram(panel, rows, (int)columns, stride, gram);
     }
 }
 

@@ -8,6 +8,6 @@
 
 #define VECTOR_FUNCTIONS                                                                           \
     .column_ranges = column_ranges, .shift_and_scale = shift_and_scale, .weigh_rows = weigh_rows,  \
-    .add_gram = add_gram, .sweep = sweep, .dot_columns = dot_columns, .add_columns = add_columns,  \
-    .dot = dot, .add_multiple = add_multiple, .operate = operate, .interleave = interleave,        \
-    .are_within = are_within, .draw_standard = draw_standard
+    .add_gram = add_gram, .sweep = sweep, .scale = scale, .dot_columns = dot_columns,              \
+    .add_columns = add_columns, .dot = dot, .add_multiple = add_multiple, .operate = operate,      \
+    .interleave = interleave, .are_within = are_within, .draw_standard = draw_standard

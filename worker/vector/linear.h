@@ -72,19 +72,27 @@ static void shift_and_scale(const double *restrict x, int rows, int columns,
             vec_store(to + row * stride + c,
                       (vec_load(x + row * width + c) - vec_load(center + c)) *
                           vec_load(factor + c));
-    for (; c < width; c++)
+    for (; c + 2 <= width; c += 2) {
+#pragma GCC unroll 4
         for (size_t row = 0; row < (size_t)rows; row++)
-            to[row * stride + c] = (x[row * width + c] - center[c]) * factor[c];
+            for (size_t i = c; i < c + 2; i++)
+                to[row * stride + i] = (x[row * width + i] - center[i]) * factor[i];
+    }
+    if (c == width)
+        return;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < (size_t)rows; row++)
+        to[row * stride + c] = (x[row * width + c] - center[c]) * factor[c];
 }
 
 enum { GRAM_TILE = 4, VECTORS_A_TILE = MC_DOUBLE_LANES / LANES };
 
 /* Each entry is one chain of fused multiply-adds, in the order of the rows. */
-static inline void add_gram_tile(const double *x, int rows, size_t stride, size_t i, size_t j,
-                                 double *gram)
+static inline void add_gram_tile(const double *x, int rows, size_t columns, size_t i, size_t j,
+                                 double *gram, size_t stride)
 {
     vec sum[GRAM_TILE][VECTORS_A_TILE] = {0};
-    for (const double *row = x; row < x + rows * stride; row += stride) {
+    for (const double *row = x; row < x + rows * columns; row += columns) {
         UNROLLED
         for (size_t t = 0; t < GRAM_TILE; t++) {
             UNROLLED
@@ -107,7 +115,7 @@ static void add_gram(const double *x, int rows, int columns, size_t stride, doub
 {
     for (size_t i = 0; i < (size_t)columns; i += GRAM_TILE)
         for (size_t j = 0; j <= i; j += MC_DOUBLE_LANES)
-            add_gram_tile(x, rows, stride, i, j, gram);
+            add_gram_tile(x, rows, (size_t)columns, i, j, gram, stride);
 }
 
 static void add_multiple(double factor, const double *x, double *y, size_t count)
@@ -119,11 +127,19 @@ static void add_multiple(double factor, const double *x, double *y, size_t count
         y[i] = fma(factor, x[i], y[i]);
 }
 
+static void scale(double factor, double *x, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        vec_store(x + i, factor * vec_load(x + i));
+    for (size_t left = count % LANES; left > 0; left--, i++)
+        x[i] *= factor;
+}
+
 static void sweep(double *matrix, int rows, size_t stride, int pivot)
 {
     double *pivot_row = matrix + pivot * stride, inverse = 1 / pivot_row[pivot];
-    for (size_t c = 0; c < stride; c++)
-        pivot_row[c] *= inverse;
+    scale(inverse, pivot_row, stride);
     for (double *row = matrix; row < matrix + rows * stride; row += stride) {
         if (row == pivot_row)
             continue;

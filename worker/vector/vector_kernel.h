@@ -42,13 +42,14 @@ typedef struct {
     /* Sets each row's sum of (x - center) * weight. */
     void (*weigh_rows)(const double *x, int rows, int columns, const double *center,
                        const double *weight, double *sums);
-    /* Adds x'x to the lower triangle of `gram`, and may change entries above it. The rows of both
-     * have the padded length `stride`. */
+    /* Adds x'x to the lower triangle of `gram`, whose rows have the padded length `stride`, and
+     * may change its other entries. It reads up to MC_DOUBLE_LANES values past the end of x. */
     void (*add_gram)(const double *x, int rows, int columns, size_t stride, double *gram);
     /* Applies the sweep operator (Goodnight 1979) to one pivot of a square matrix with padded rows.
      */
     void (*sweep)(double *matrix, int rows, size_t stride, int pivot);
     double (*dot)(const double *a, const double *b, size_t count);
+    void (*scale)(double factor, double *x, size_t count);
     /* Adds factor * x to y. */
     void (*add_multiple)(double factor, const double *x, double *y, size_t count);
     /* These take a matrix that is stored column by column. One sets x'values, and the other adds

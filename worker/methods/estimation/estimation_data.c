@@ -5,6 +5,7 @@
 
 #include <gsl/gsl_sort_int.h>
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const mc_work *work;
@@ -32,10 +33,11 @@ static void *allocate(copier *from, size_t count, size_t size)
 static const int *order_by_number(copier *from)
 {
     const int *given = from->sample->number;
-    size_t rows = (size_t)from->rows, rising = 1;
-    while (rising < rows && given[rising - 1] < given[rising])
-        rising++;
-    if (rising >= rows)
+    size_t rows = (size_t)from->rows;
+    int falls = 0;
+    for (size_t row = 1; row < rows; row++)
+        falls += given[row - 1] >= given[row];
+    if (falls == 0)
         return given;
     size_t *order = allocate(from, rows, sizeof *order);
     int *number = allocate(from, rows, sizeof *number);
@@ -115,14 +117,17 @@ static mc_labels labels_of(copier *from, const double *values)
     return labels;
 }
 
-/* Summing the differences from the first row keeps a constant exact. */
+/* Summing the differences from the first row keeps a nearly constant truth accurate. Most truths
+ * are constant, and then equal themselves when shifted by a row. */
 static double mean_of(const copier *from, column values)
 {
     double first = value_at(from, values, 0), sum = 0;
-    for (size_t row = 0; row < (size_t)from->rows; row++)
-        if (value_at(from, values, row) != first)
-            sum += value_at(from, values, row) - first;
-    return isfinite(first) ? first + sum / from->rows : NAN;
+    size_t rows = (size_t)from->rows;
+    bool is_constant = values.stride == 1 && rows > 0 && isfinite(first) &&
+                       memcmp(values.first, values.first + 1, (rows - 1) * sizeof first) == 0;
+    for (size_t row = 0; !is_constant && row < rows; row++)
+        sum += value_at(from, values, row) - first;
+    return first + sum / from->rows;
 }
 
 /* Of the truths, only the means are needed. */
@@ -223,9 +228,9 @@ mc_estimation_data *mc_estimation_data_of(mc_work *work)
     if (work->kept)
         return work->kept;
     const mc_sample *sample = mc_work_sample(work);
-    if (!work->lasting->object)
-        *work->lasting = (mc_lasting){work->method, new_data(work), free_data};
-    mc_estimation_data *data = work->kept = work->lasting->object;
+    mc_estimation_data *data = work->lasting->object ? work->lasting->object : new_data(work);
+    work->kept = work->lasting->object = data;
+    work->lasting->release = free_data;
     work->release = end_replication;
     for (int e = 0; e < work->method->estimands; e++)
         data->truth[e] = NAN;

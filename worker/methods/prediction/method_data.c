@@ -116,9 +116,10 @@ const mc_method_data *mc_prediction_data(mc_work *work)
     own->columns = pick_columns(work->scenario, work->method, sample);
     mc_data rows = own->columns.data;
     own->problem = find_problem(work->scenario, work->method, sample, rows);
-    own->data = (mc_method_data){
-        mc_data_slice(rows, 0, sample->train), mc_data_slice(rows, sample->train, sample->test),
-        mc_sample_objective(sample, work->method->scored_by), own->problem};
+    own->data.train = mc_data_slice(rows, 0, sample->train);
+    own->data.test = mc_data_slice(rows, sample->train, sample->test);
+    own->data.scored_by = mc_sample_objective(sample, work->method->scored_by);
+    own->data.problem = own->problem;
     return &own->data;
 }
 

@@ -1,5 +1,5 @@
 /* What a method that predicts has to work with: the sample in its columns, and its candidates.
- * Both are made when they are first asked for, and last as long as the work. */
+ * Both are made when they are first asked for, and last at least as long as the work. */
 #pragma once
 
 #include "worker/selectors/candidate_set.h"

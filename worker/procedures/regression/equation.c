@@ -56,6 +56,7 @@ static void fill_columns(const mc_design *design, const source *from)
         size_t end = MIN(first + ROWS_AT_ONCE, (size_t)design->rows);
         for (int j = 0; j < design->columns; j++) {
             double *restrict column = mc_design_column(design, j);
+#pragma GCC unroll 4
             for (size_t row = first; row < end; row++)
                 column[row] = from[j].first[row * from[j].stride];
         }
@@ -103,6 +104,7 @@ static bool span(const mc_equation *equation, const gathered *g, mc_design desig
                  GError **error)
 {
     int dependent = mc_basis_make(basis, design, g->norm);
+    g_assert(dependent < g->design.columns);
     return dependent < 0 ||
            mc_fail(
                error,

@@ -65,8 +65,8 @@ bool mc_regression_fit(mc_regression *regression, const mc_regression_data *data
     *regression = (mc_regression){.kind = settings.se,
                                   .lags = settings.lags,
                                   .factor = 1,
-                                  .weights = g_new(double, rows),
-                                  .scores = g_new(double, rows)};
+                                  .weights = g_new(double, 2 * (size_t)rows)};
+    regression->scores = regression->weights + rows;
     if (!mc_equation_fit(&regression->equation, data, settings.intercept, vectors, error))
         return false;
     int columns = regression->equation.basis.q.columns;
@@ -92,7 +92,6 @@ void mc_regression_clear(mc_regression *regression)
     g_clear_pointer(&regression->inflation, g_free);
     g_clear_pointer(&regression->adjusted, g_free);
     g_clear_pointer(&regression->weights, g_free);
-    g_clear_pointer(&regression->scores, g_free);
 }
 
 static double sum_of_squares(const mc_regression *regression, const double *values, int count)

@@ -40,7 +40,7 @@ typedef struct {
     double freedom;           /* of Student's t, for the last coefficient */
     double *adjusted;         /* under cr2, that coefficient's weights in its variance, or NULL */
     double *inflation;        /* of each row's residual for its leverage, or NULL */
-    double *weights, *scores; /* room for a value in each row */
+    double *weights, *scores; /* room for a value in each row, in one array */
 } mc_regression;
 
 /* Clear the regression even if this fails. */
