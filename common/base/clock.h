@@ -16,6 +16,13 @@ static inline double mc_clock_wall(void)
     return mc_clock_read(CLOCK_MONOTONIC);
 }
 
+/* The wall clock to within about a hundredth of a second, which is several times as quick to read.
+ */
+static inline double mc_clock_rough(void)
+{
+    return mc_clock_read(CLOCK_MONOTONIC_COARSE);
+}
+
 /* Seconds of processor time that the calling thread has used. */
 static inline double mc_clock_thread(void)
 {

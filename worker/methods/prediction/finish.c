@@ -28,8 +28,10 @@ bool mc_prediction_needs_fit(const mc_work *work)
 static void emit_measures_of_every_fit(const mc_work *work, const mc_measured_fit *fit)
 {
     for (const mc_measure *const *measure = mc_fit_measures; *measure; measure++) {
+        if (!(*measure)->is_of_every_fit)
+            continue;
         bool is_known = work->scenario->source->has_truth || !(*measure)->needs_truth;
-        double value = (*measure)->is_of_every_fit && is_known ? (*measure)->of_fit(fit) : NAN;
+        double value = is_known ? (*measure)->of_fit(fit) : NAN;
         if (!isnan(value))
             mc_work_emit(work, MC_MEASURES,
                          &(mc_measure_row){work->method->name, (*measure)->name, value});

@@ -35,28 +35,29 @@ static materials *materials_of(mc_work *work)
     return work->kept = work->lasting->object;
 }
 
-static mc_data_copy pick_columns(const mc_scenario *scenario, const mc_method *method,
-                                 const mc_sample *sample)
+/* Narrows all the rows' inputs to the method's, or to the values of its formulas. */
+static void pick_columns(mc_data_copy *copy, const mc_method *method, const mc_sample *sample)
 {
-    mc_data all = mc_sample_rows(sample, scenario);
-    all.objective = mc_sample_objective(sample, method->objective);
-    if (!method->learner->formulas)
-        return mc_data_pick_columns(all, method->inputs.position, method->inputs.count,
-                                    method->inputs.name);
-    size_t rows = (size_t)all.rows, inputs = (size_t)method->inputs.count;
-    mc_data_copy copy = {all, g_new(double, rows *inputs)};
+    if (!method->learner->formulas) {
+        if (method->inputs.count != sample->inputs)
+            *copy = mc_data_pick_columns(copy->data, method->inputs.position, method->inputs.count,
+                                         method->inputs.name);
+        return;
+    }
+    size_t rows = (size_t)copy->data.rows, inputs = (size_t)method->inputs.count;
+    copy->data.x = copy->x = g_new(double, rows *inputs);
     for (size_t row = 0; row < rows; row++)
         for (size_t i = 0; i < inputs; i++)
-            copy.x[row * inputs + i] = sample->derived[method->inputs.derived[i] * rows + row];
-    copy.data.x = copy.x;
-    copy.data.inputs = method->inputs.count;
-    copy.data.input_names = method->inputs.name;
-    copy.data.has_missing = false;
-    return copy;
+            copy->x[row * inputs + i] = sample->derived[method->inputs.derived[i] * rows + row];
+    copy->data.inputs = method->inputs.count;
+    copy->data.input_names = method->inputs.name;
+    copy->data.has_missing = false;
 }
 
 bool mc_prediction_check_targets(const mc_method *method, const mc_sample *sample, GError **error)
 {
+    if (!sample->class_names && !mc_objective_has_link(method->scored_by))
+        return true;
     mc_data all = {sample->train + sample->test, .y = sample->y,
                    .objective = mc_sample_objective(sample, method->scored_by)};
     int classes = sample->class_names ? (int)g_strv_length(sample->class_names) : 0;
@@ -90,14 +91,15 @@ static bool check_formulas(const mc_sample *sample, mc_data rows, GError **error
 }
 
 static char *find_problem(const mc_scenario *scenario, const mc_method *method,
-                          const mc_sample *sample, mc_data rows)
+                          const mc_sample *sample, const mc_data *rows)
 {
     g_autoptr(GError) error = NULL;
     bool usable = mc_prediction_check_targets(method, sample, &error);
     if (usable && method->learner->formulas)
-        usable = check_formulas(sample, rows, &error);
-    else if (usable && !scenario->source->forecasting.window) /* Each window has its own check. */
-        usable = mc_data_check_classes(mc_data_slice(rows, 0, sample->train),
+        usable = check_formulas(sample, *rows, &error);
+    else if (usable && rows->objective.kind == MC_LOGISTIC &&
+             !scenario->source->forecasting.window) /* Each window has its own check. */
+        usable = mc_data_check_classes(mc_data_slice(*rows, 0, sample->train),
                                        method->learner->folds, &error);
     return usable ? NULL : g_strdup(error->message);
 }
@@ -113,11 +115,13 @@ const mc_method_data *mc_prediction_data(mc_work *work)
         own->data = (mc_method_data){.problem = sample->problem};
         return &own->data;
     }
-    own->columns = pick_columns(work->scenario, work->method, sample);
-    mc_data rows = own->columns.data;
+    mc_data *rows = &own->columns.data;
+    *rows = mc_sample_rows(sample, work->scenario);
+    rows->objective = mc_sample_objective(sample, work->method->objective);
+    pick_columns(&own->columns, work->method, sample);
     own->problem = find_problem(work->scenario, work->method, sample, rows);
-    own->data.train = mc_data_slice(rows, 0, sample->train);
-    own->data.test = mc_data_slice(rows, sample->train, sample->test);
+    own->data.train = mc_data_slice(*rows, 0, sample->train);
+    own->data.test = mc_data_slice(*rows, sample->train, sample->test);
     own->data.scored_by = mc_sample_objective(sample, work->method->scored_by);
     own->data.problem = own->problem;
     return &own->data;
