@@ -82,7 +82,7 @@ def test_a_lock_is_not_damage():
 def test_a_lack_of_memory_is_not_damage():
     run(changed(LINEAR, {"replications": 400, "predictions": "all", "data.d.test": 2000}))
     statuses = set()
-    for megabytes in range(60, 400, 20):
+    for megabytes in range(30, 130, 4):
         done = subprocess.run(
             [NETCARLO, "summary", "out.h5", "--table", "fits"], capture_output=True, text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2))

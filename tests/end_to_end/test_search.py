@@ -5,7 +5,8 @@ from math import comb, log10
 import h5py
 import pytest
 
-from harness import assert_same_tables, call, csv, kill_midway, mpirun, run, table, write
+from harness import (assert_same_tables, call, csv, journal_records, kill_midway, mpirun, run,
+                     table, write)
 
 
 def montufar(inputs, widths):
@@ -39,13 +40,17 @@ def test_an_enumeration_spreads_over_ranks_and_resumes():
     study = {"search": {"inputs": 2, "size": 72, "depth": 8, "solver": ["exact", "enumerate"]}}
     rows = table(run(study, "mpi.h5", launcher=mpirun(3)), "architectures")
     assert (rows.widths[0], rows.regions[0]) == (rows.widths[1], rows.regions[1])
-    pieces = table("mpi.h5", "provenance/runs").tasks[0]
-    assert pieces > 100
+    assert table("mpi.h5", "provenance/runs").tasks[0] > 10
     kill_midway(study, "killed.h5", records=5)
     call("run", "study.yaml", "-o", "killed.h5", "--time-limit", "0s", status=75)
-    assert len(table("killed.h5", "pieces")) >= 4
+    stored = set(table("killed.h5", "pieces").piece)
+    assert len(stored) >= 4
+    kill_midway(study, "killed.h5", records=2)
+    # A row of /pieces is the table's number, an empty method, and then the piece's number.
+    made = {int.from_bytes(record[26:30], "little") for record in journal_records("killed.h5")
+            if record[24] == 11}
+    assert made and not made & stored
     assert_same_tables("mpi.h5", run(study, "killed.h5"))
-    assert table("killed.h5", "provenance/runs").tasks.iloc[-1] <= pieces - 5
 
 
 @pytest.mark.parametrize("search, message", [

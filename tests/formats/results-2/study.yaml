@@ -23,5 +23,6 @@ data:
 methods:
   net: {kind: network, architecture: random, size: 8, depth: 2, candidates: 2, epochs: 20000}
   ols: {kind: ols, measures: [rmse]}
-  dml: {kind: dml, estimate: {slope: x2}, learner: {kind: ols}, folds: 2, only: {data: drawn}}
+  dml: {kind: dml, estimate: {slope: x2}, learner: {kind: ols}, folds: 2, cluster: firm,
+        only: {data: drawn}}
 confidence_set: {draws: 200}
