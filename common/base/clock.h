@@ -23,6 +23,12 @@ static inline double mc_clock_rough(void)
     return mc_clock_read(CLOCK_MONOTONIC_COARSE);
 }
 
+/* The same to a few milliseconds, at a fraction of the cost. */
+static inline double mc_clock_coarse(void)
+{
+    return mc_clock_read(CLOCK_MONOTONIC_COARSE);
+}
+
 /* Seconds of processor time that the calling thread has used. */
 static inline double mc_clock_thread(void)
 {

@@ -56,18 +56,29 @@ mc_interval mc_interval_for_proportion(mc_proportion rate, int count, int interv
                          (p + pull / 2 + margin) / (1 + pull)};
 }
 
-mc_interval mc_interval_for_median(double *values, int count)
+/* The most values that can be left out at each end: P(Binomial(count, 1/2) <= that) <= 2.5%. Six
+ * standard deviations out, the tail is too small to matter. */
+static int outside_of_interval(int count)
 {
-    if (count < MC_FEWEST_PAIRS)
-        return (mc_interval){NAN, NAN};
-    /* The most values that can be left out at each end: P(Binomial(count, 1/2) <= that) <= 2.5%.
-     * Six standard deviations out, the tail is too small to matter. */
     int next = (int)fmax(0, count / 2.0 - 3 * sqrt(count));
     for (double tail = 0;
          (tail += gsl_ran_binomial_pdf((unsigned)next, 0.5, (unsigned)count)) <= 0.025;)
         next++;
-    double low = gsl_stats_select(values, 1, (size_t)count, (size_t)next - 1);
-    return (mc_interval){low, gsl_stats_select(values, 1, (size_t)count, (size_t)(count - next))};
+    return next - 1;
+}
+
+/* Selecting a value leaves the smaller ones before it, and so the second search is shorter. */
+static mc_interval move_ends_aside(double *values, int count, int outside)
+{
+    double low = gsl_stats_select(values, 1, (size_t)count, (size_t)outside);
+    return (mc_interval){low, gsl_stats_select(values + outside, 1, (size_t)(count - outside),
+                                               (size_t)(count - 2 * outside - 1))};
+}
+
+mc_interval mc_interval_for_median(double *values, int count)
+{
+    return count < MC_FEWEST_PAIRS ? (mc_interval){NAN, NAN}
+                                   : move_ends_aside(values, count, outside_of_interval(count));
 }
 
 mc_interval mc_interval_for_mean(const double *values, int count, double test_over_train)
@@ -118,8 +129,11 @@ mc_mean mc_statistic_rate(double *values, int count)
 
 mc_mean mc_statistic_median(double *values, int count)
 {
-    mc_interval range = mc_interval_for_median(values, count);
-    return (mc_mean){mc_estimate_median(values, count),
+    if (count < MC_FEWEST_PAIRS)
+        return (mc_mean){mc_estimate_median(values, count), NAN};
+    int outside = outside_of_interval(count);
+    mc_interval range = move_ends_aside(values, count, outside);
+    return (mc_mean){mc_estimate_median(values + outside, count - 2 * outside),
                      (range.high - range.low) / (2 * mc_critical_value(1))};
 }
 

@@ -174,7 +174,7 @@ static void close_items(running *run, mc_frames stored)
         is_whole = mc_task_close_item(workspace, item, make_in_order, NULL, &run->report);
         emit_sample(workspace, item);
         double began = now;
-        now = mc_clock_wall();
+        now = mc_clock_coarse();
         if (is_whole || now > began + least_seconds_to_keep)
             mc_record_builder_add(run->builder, item, prior, workspace->output);
         run->report.done += is_whole;
@@ -197,7 +197,7 @@ static void make_task_pieces(running *run)
         piece.number++;
         run->report.pieces++;
         run->report.done = needs_the_rest ? run->report.done + 1 : run->task->pieces;
-    } while (goes_on(run, mc_clock_wall(), output->len));
+    } while (goes_on(run, mc_clock_coarse(), output->len));
     emit_sample(workspace, item);
     mc_record_builder_add(run->builder, item, 0, output);
 }
@@ -208,7 +208,7 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
     g_autoptr(GByteArray) message =
         g_byte_array_set_size(g_byte_array_new(), sizeof(mc_task_report));
     g_autoptr(mc_record_builder) builder = mc_record_builder_new(add_record, message);
-    running run = {workspace, task, {task->id}, builder, message, mc_clock_wall()};
+    running run = {workspace, task, {task->id}, builder, message, mc_clock_coarse()};
     g_array_append_vals(g_array_set_size(workspace->left_out, 0), extra, task->left_out);
     if (mc_task_is_closing(task))
         close_items(&run, (mc_frames){extra + task->left_out * sizeof(int), task->stored_bytes});

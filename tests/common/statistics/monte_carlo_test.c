@@ -2,6 +2,8 @@
 #include "tests/support/suite.h"
 
 #include <glib.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 /* R's qbinom(0.025, count, 0.5). */
@@ -58,8 +60,29 @@ START_TEST(a_rates_interval_is_wilsons)
 }
 END_TEST
 
+/* This rests on how gsl_stats_select leaves the values, and so is checked against a full sort. */
+START_TEST(the_median_and_its_error_are_those_of_the_sorted_values)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int count = 6; count < 300; count++) {
+        double values[300], sorted[300];
+        for (int i = 0; i < count; i++)
+            values[i] = sorted[i] = g_rand_int_range(random, 0, count % 2 ? 9 : 9999);
+        gsl_sort(sorted, 1, (size_t)count);
+        int outside = 0;
+        while (gsl_cdf_binomial_P((unsigned)outside + 1, 0.5, (unsigned)count) <= 0.025)
+            outside++;
+        mc_mean median = mc_statistic_median(values, count);
+        ck_assert_double_eq(median.mean, (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
+        ck_assert_double_eq_tol(median.mcse * 2 * 1.959963985,
+                                sorted[count - 1 - outside] - sorted[outside], 1e-4);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_median_and_its_error_are_those_of_the_sorted_values);
     tcase_add_test(tests, a_rates_interval_is_wilsons);
     tcase_add_loop_test(tests, the_medians_interval_takes_rs_ranks, 0, G_N_ELEMENTS(ranks));
     tcase_add_test(tests, missing_losses_leave_means_and_sink_medians);
