@@ -99,9 +99,12 @@ static bool use_all_columns(chooser *c, const mc_frame_request *request, GError 
     int group = request->group ? mc_names_find(names, request->group) : -1;
     if (request->group && group < 0)
         return mc_refuse(error, "there is no column \"%.60s\" for `group`", request->group);
+    int date = request->date ? mc_names_find(names, request->date) : -1;
+    if (request->date && date < 0)
+        return mc_refuse(error, "there is no column \"%.60s\" for `date`", request->date);
     bool sound = use_column(c, target, is_listed[target], error);
     for (int position = 0; sound && position < mc_names_count(names); position++)
-        sound = position == target || position == group ||
+        sound = position == target || position == group || position == date ||
                 use_column(c, position, is_listed[position], error);
     return sound;
 }
@@ -121,6 +124,21 @@ static bool read_groups(const chooser *c, mc_frame *frame, const char *name, GEr
     return true;
 }
 
+static bool check_dates(const chooser *c, const char *name, GError **error)
+{
+    const mc_array_column *given =
+        &g_array_index(c->table->columns, mc_array_column, mc_names_find(c->table->names, name));
+    if (given->categories)
+        return mc_refuse(error, "the `date` \"%.60s\" is text; give it as numbers", name);
+    for (int row = 1; row < c->maker.rows; row++)
+        if (!(given->values[row * given->stride] > given->values[(row - 1) * given->stride]))
+            return mc_refuse(error,
+                             "row %d of \"%.60s\": each date must be later than the one before; "
+                             "sort the rows",
+                             row + 1, name);
+    return true;
+}
+
 const mc_frame *mc_table_training_rows(const netcarlo_table *table, const mc_frame_request *request,
                                        mc_document *document, GError **error)
 {
@@ -130,6 +148,7 @@ const mc_frame *mc_table_training_rows(const netcarlo_table *table, const mc_fra
     mc_frame *frame = use_all_columns(&c, request, error) ? mc_frame_start(&c.maker, error) : NULL;
     if (!frame || !(frame->rows > 0 || mc_refuse(error, "there is no row to train on")) ||
         (request->group && !read_groups(&c, frame, request->group, error)) ||
+        (request->date && !check_dates(&c, request->date, error)) ||
         !mc_frame_fill(frame, &c.maker, error))
         return NULL;
     return frame;

@@ -13,6 +13,7 @@ static const mc_key_flag column_flags[] = {
     {"exclude", "Columns to leave out", "LIST", true},
     {"categorical", "Columns of codes to treat as text", "LIST", true},
     {"group", "A column, such as a firm, whose rows stay together in folds", "COLUMN"},
+    {"date", "The dates of a series, whose folds then run forward in time", "COLUMN"},
     {0},
 };
 

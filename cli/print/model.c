@@ -157,7 +157,7 @@ static void print_choices(const mc_learner *learner, const mc_assessment *assess
                           mc_output *out)
 {
     const mc_predictor *predictor = assessment->fit.predictor;
-    const char *const *classes = assessment->shuffled.data.class_names;
+    const char *const *classes = assessment->ordered.data.class_names;
     const char *penalty = predictor->chosen ? mc_pairs_get(predictor->chosen, "penalty") : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     for (int k = 0; classes && classes[k]; k++)
@@ -186,6 +186,16 @@ static void print_columns(const mc_encoding *encoding, mc_output *out)
     mc_print_paragraph(out, "%s", text->str);
 }
 
+static const char *const of_folds[] = {
+    [MC_INDEPENDENT_ROWS] = "The folds are random, and the standard error, which is on the low "
+                            "side, takes the rows as independent. For rows that come in groups "
+                            "give --group, and for a time series --date.",
+    [MC_GROUPED_ROWS] = "The folds are random sets of whole groups. The standard error takes the "
+                        "groups as independent, and is on the low side.",
+    [MC_ROWS_IN_TIME_ORDER] = "The folds run forward in time, so each is predicted from the rows "
+                              "before it. The standard error allows for serial correlation.",
+};
+
 void mc_print_fit_summary(const mc_fitting *fitting, mc_output *out)
 {
     const mc_assessment *assessment = &fitting->assessment;
@@ -209,13 +219,7 @@ void mc_print_fit_summary(const mc_fitting *fitting, mc_output *out)
         mc_print_paragraph(out,
                            "These are errors in %d-fold cross-validation. The whole fit, with all "
                            "its choices, was made again without each fold. %s",
-                           assessment->own.folds,
-                           fitting->request.group
-                               ? "The folds are random sets of whole groups. The standard error "
-                                 "takes the groups as independent, and is on the low side."
-                               : "The folds are random, and the standard error, which is on the "
-                                 "low side, takes the rows as independent. For rows that come in "
-                                 "groups give --group, and for a time series write a study.");
+                           assessment->own.folds, of_folds[assessment->ordered.data.dependence]);
     if (out->format != MC_FORMAT_CSV)
         print_coefficients(&fitting->model, out);
 }

@@ -182,6 +182,22 @@ def test_too_few_groups_or_blocks_give_no_interval(source, train, fewest, needs)
     assert list(table(run(study_of(source, methods, train=fewest)), "fits").status) == ["ok"]
 
 
+def test_fit_predicts_a_series_from_its_earlier_rows():
+    """Two unrelated random walks fit well in random folds. The errors are NumPy's."""
+    walks = np.random.default_rng(1).normal(size=(120, 2)).cumsum(axis=0)
+    rows = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=120), "x": walks[:, 0],
+                         "y": walks[:, 1]})
+    rows.to_csv("walks.csv", index=False)
+    fit = ["fit", "walks.csv", "--target", "y", "--kind", "ols", "--date", "day"]
+    errors = [rows.y[end:end + 20] - np.polyval(np.polyfit(rows.x[:end], rows.y[:end], 1),
+                                                rows.x[end:end + 20]) for end in range(20, 120, 20)]
+    rmse = csv(*fit, "--format", "csv").iloc[0, 1]
+    assert rmse == pytest.approx(np.sqrt(np.mean(np.square(errors))))
+    assert "forward in time" in call(*fit).stdout
+    rows[::-1].to_csv("walks.csv", index=False)
+    assert "walks.csv:3" in call(*fit, status=2).stderr
+
+
 def test_fit_refuses_an_interval_that_its_folds_cannot_calibrate():
     csv("sample", write(study_of("groups")))[:200].to_csv("firms.csv", index=False)
     fit = ["fit", "firms.csv", "--target", "y", "--inputs", "a,b", "--kind", "ols", "--group",

@@ -3,6 +3,7 @@
 #include "common/settings/variable.h"
 #include "worker/data/doubts.h"
 #include "worker/data/numeral.h"
+#include "worker/data/series.h"
 
 #include <string.h>
 
@@ -96,6 +97,8 @@ static bool choose_columns(mc_frame_maker *maker, const mc_delimited *file, GErr
     g_autoptr(mc_names) excluded = mc_names_new();
     if (request->group && !request->inputs)
         mc_names_add(excluded, request->group);
+    if (request->date && !request->inputs)
+        mc_names_add(excluded, request->date);
     if (!use_column(maker, file, request->target, error) ||
         !look_up_columns(known, request->exclude, excluded, error) ||
         !look_up_columns(known, request->inputs, inputs, error) ||
@@ -170,13 +173,20 @@ static bool read_groups(mc_frame *frame, const mc_frame_maker *maker, GError **e
                           frame->group, error);
 }
 
+static bool check_dates(const mc_frame_request *request, const mc_delimited *file, GError **error)
+{
+    int column = request->date ? mc_delimited_find(file, request->date, error) : -1;
+    return !request->date || (column >= 0 && mc_dates_check(file, column, true, error));
+}
+
 static const mc_frame *make_frame(const mc_frame_maker *maker, const mc_delimited *file,
                                   GError **error)
 {
     mc_frame *frame = mc_frame_start(maker, error);
     if (!frame || !settle_decimal(frame, maker, file, error) ||
         (maker->request &&
-         !(check_training_rows(frame, file, error) && read_groups(frame, maker, error))) ||
+         !(check_training_rows(frame, file, error) && read_groups(frame, maker, error) &&
+           check_dates(maker->request, file, error))) ||
         !mc_frame_fill(frame, maker, error))
         return NULL;
     return mc_check_rows(frame, maker, error) && mc_check_numbers(frame, maker, error) ? frame

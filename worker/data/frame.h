@@ -10,6 +10,7 @@ typedef struct {
     const char *target;
     mc_node *inputs, *exclude, *categorical; /* lists of names and ranges, or NULL */
     const char *group;          /* the column that gives the frame its `group`, or NULL */
+    const char *date;           /* the column that shows the rows to be in time order, or NULL */
     mc_stated_objective stated; /* Without one, a target of text has classes. */
 } mc_frame_request;
 

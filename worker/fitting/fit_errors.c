@@ -50,10 +50,12 @@ static void add_method(const char *name, const mc_cross_fit_result *crossed, mc_
     if (crossed->folds == 0)
         return;
     size_t rows = (size_t)data.rows;
-    mc_measured_fit fit = {.test = data,
-                           .predicted = {crossed->predicted, rows, data.objective},
-                           .low = has_intervals ? crossed->predicted + rows : NULL,
-                           .high = has_intervals ? crossed->predicted + 2 * rows : NULL};
+    int first = crossed->fold->rows.first; /* The start of a series is never held out. */
+    const double *predicted = crossed->predicted + first;
+    mc_measured_fit fit = {.test = mc_data_slice(data, first, data.rows - first),
+                           .predicted = {predicted, rows, data.objective},
+                           .low = has_intervals ? predicted + rows : NULL,
+                           .high = has_intervals ? predicted + 2 * rows : NULL};
     mc_method_errors *own = &errors->method[errors->methods++];
     own->method = name;
     for (int m = 0; m < errors->measures; m++)
@@ -65,7 +67,7 @@ mc_fit_errors mc_fit_errors_of(const mc_fitting *fitting)
 {
     const mc_assessment *assessment = &fitting->assessment;
     const mc_learner *learner = mc_fitting_learner(fitting);
-    mc_data data = assessment->shuffled.data;
+    mc_data data = assessment->ordered.data;
     bool has_intervals = fitting->interval > 0;
     mc_fit_errors errors = {0};
     list_measures(data.objective, has_intervals, &errors);

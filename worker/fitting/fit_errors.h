@@ -9,8 +9,7 @@ enum { MC_MOST_FIT_MEASURES = 8 };
 typedef struct {
     const char *method;
     double value[MC_MOST_FIT_MEASURES];
-    double standard_error; /* of the first measure, with the rows, or else the groups, taken as
-                              independent */
+    double standard_error; /* of the first measure, under the rows' dependence */
 } mc_method_errors;
 
 typedef struct {

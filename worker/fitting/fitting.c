@@ -44,6 +44,7 @@ static const mc_setting settings[] = {
     {"kind", mc_read_choice, FIELD(kind), "auto", .choice_at = kind_at},
     {"folds", mc_read_integer, FIELD(folds), "5", .most = MC_MAX_ROWS},
     {"group", mc_read_text, FIELD(request.group)},
+    {"date", mc_read_text, FIELD(request.date)},
     {"seed", mc_read_seed, FIELD(seed), .fallback = "1"},
     {"numerics", mc_check_numerics},
     {"threads", mc_read_integer, FIELD(threads), .least = 1, .most = MC_MAX_THREADS},
@@ -86,6 +87,9 @@ bool mc_fitting_start(mc_fitting *fitting, mc_node *keys, mc_log log, GError **e
             return false;
     if (fitting->folds == 1)
         return mc_refuse(error, "`folds` must be at least 2, or 0 to go without");
+    if (fitting->request.group && fitting->request.date)
+        return mc_refuse(error, "give `group` to predict new groups, or `date` to predict the "
+                                "later rows of one series, but not both");
     mc_settings_complete(mc_frame_settings, keys);
     mc_model_note_reading(&fitting->model, keys);
     if (!mc_settings_read(mc_frame_settings, keys, NULL, &fitting->request, NULL, error))
@@ -177,14 +181,31 @@ static bool shuffle_rows(mc_fitting *fitting, const double *group, const char *n
         }
     data.group = group ? number : NULL;
     data.dependence = group ? MC_GROUPED_ROWS : MC_INDEPENDENT_ROWS;
-    fitting->assessment.shuffled = mc_data_pick_rows(data, rows, data.rows);
+    fitting->assessment.ordered = mc_data_pick_rows(data, rows, data.rows);
+    return true;
+}
+
+/* Each fold of a series is predicted from the rows before it. */
+static bool keep_time_order(mc_fitting *fitting, const char *name, GError **error)
+{
+    mc_data data = fitting->data;
+    if (data.rows < 2 * (fitting->folds + 1))
+        return mc_refuse(error,
+                         "%s has %d usable rows, and a series with %d folds needs %d; see `folds`",
+                         name, data.rows, fitting->folds, 2 * (fitting->folds + 1));
+    g_autofree int *rows = g_new(int, data.rows);
+    for (int row = 0; row < data.rows; row++)
+        rows[row] = row;
+    data.dependence = MC_ROWS_IN_TIME_ORDER;
+    data.delay = 1;
+    fitting->assessment.ordered = mc_data_pick_rows(data, rows, data.rows);
     return true;
 }
 
 /* The whole fit calibrates an interval, and so does the fit without each fold. */
 static bool check_interval(const mc_fitting *fitting, GError **error)
 {
-    mc_data data = fitting->assessment.shuffled.data;
+    mc_data data = fitting->assessment.ordered.data;
     if (!mc_conformal_check(data, fitting->interval, error))
         return false;
     for (int f = 0; f < fitting->folds; f++) {
@@ -212,8 +233,9 @@ bool mc_fitting_prepare(mc_fitting *fitting, const mc_frame *frame, const char *
     if (!mc_machine_require(bytes * MIN(fitting->threads, mc_fitting_count(fitting)), "this fit",
                             "use fewer `threads`, or a smaller `size`", error))
         return false;
-    return shuffle_rows(fitting, frame->group, name, error) &&
-           mc_data_check_classes(fitting->assessment.shuffled.data, fitting->folds, error) &&
+    return (fitting->request.date ? keep_time_order(fitting, name, error)
+                                  : shuffle_rows(fitting, frame->group, name, error)) &&
+           mc_data_check_classes(fitting->assessment.ordered.data, fitting->folds, error) &&
            (fitting->interval == 0 || check_interval(fitting, error));
 }
 
@@ -223,7 +245,7 @@ static mc_cross_fit_result cross_validate(const mc_fitting *fitting, const mc_le
     mc_interval_plan interval = {learner, learner, fitting->interval};
     mc_learner wrapped = mc_interval_learner(&interval);
     mc_cross_fit_result crossed =
-        mc_cross_fit(&wrapped, fitting->assessment.shuffled.data, (mc_folds){fitting->folds},
+        mc_cross_fit(&wrapped, fitting->assessment.ordered.data, (mc_folds){fitting->folds},
                      mc_key_from_seed(fitting->seed), fitting->context);
     for (const mc_fold_result *fold = crossed.fold; fold < crossed.fold + crossed.folds; fold++)
         for (int row = fold->rows.first; !mc_status_has_loss(fold->status) && row < fold->rows.end;
@@ -240,7 +262,7 @@ static void compute_piece(int piece, void *data)
     const mc_learner *learner = mc_fitting_learner(fitting);
     mc_interval_plan interval = {learner, learner, fitting->interval};
     mc_learner wrapped = mc_interval_learner(&interval);
-    mc_data rows = fitting->assessment.shuffled.data;
+    mc_data rows = fitting->assessment.ordered.data;
     mc_key key = mc_key_with_number(mc_key_from_seed(fitting->seed), 0);
     if (piece == WHOLE_FIT)
         fitting->assessment.fit = mc_fit_and_predict(&wrapped, rows, mc_data_slice(rows, 0, 0),
@@ -288,7 +310,7 @@ bool mc_fitting_finish(mc_fitting *fitting, GError **error)
     warn_of_folds(&assessment->own, "the fit", &fitting->log);
     warn_of_folds(&assessment->linear, "the linear model", &fitting->log);
     if (!fit->fill) /* New rows may have missing values where these had none. */
-        fit->fill = mc_data_known_means(assessment->shuffled.data);
+        fit->fill = mc_data_known_means(assessment->ordered.data);
     fitting->model.predictor = fit;
     fitting->model.settings = mc_node_json(fitting->keys);
     return true;
@@ -297,7 +319,7 @@ bool mc_fitting_finish(mc_fitting *fitting, GError **error)
 void mc_fitting_clear(mc_fitting *fitting)
 {
     mc_fit_clear(&fitting->assessment.fit);
-    mc_data_copy_clear(&fitting->assessment.shuffled);
+    mc_data_copy_clear(&fitting->assessment.ordered);
     mc_cross_fit_result_clear(&fitting->assessment.own);
     mc_cross_fit_result_clear(&fitting->assessment.linear);
     g_clear_pointer(&fitting->candidates, g_array_unref);

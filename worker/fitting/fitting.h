@@ -10,7 +10,7 @@
  * objective. It owns all that it points to. */
 typedef struct {
     mc_fit fit;
-    mc_data_copy shuffled; /* the rows, in the order of the predictions */
+    mc_data_copy ordered; /* the rows, in the order of the predictions */
     /* Both are empty without folds, and `linear` also if the learner is that linear model. */
     mc_cross_fit_result own, linear;
 } mc_assessment;

@@ -36,6 +36,8 @@ PARAMETERS = """
     categorical : The names of columns that are categories, whatever they look like.
     group : The name of a column of X, such as a firm, whose rows stay together in folds and in
         calibration. It is no input.
+    date : The name of a column of X with rising numbers, if the rows are one series. Folds and
+        calibration then run forward in time. It is no input.
     folds : With 2 or more, the fit is also cross-validated, and `errors_` has the result.
     seed : It decides all that is random, and is 1 by default. `random_state` is another name.
     numerics : If given, checks the version of the random draws, which is 2.
@@ -89,6 +91,7 @@ class Estimator(BaseEstimator):
     missing_values: Sequence[str | float] | None = None
     categorical: Sequence[str] | None = None
     group: str | None = None
+    date: str | None = None
     folds: int = 0
     seed: int | None = None
     random_state: int | np.random.RandomState | None = None

@@ -9,34 +9,39 @@ model_from <- function(handle, ...) {
   model
 }
 
-# Returns the group as a list of one column, under a name that none of the others has.
-group_column <- function(data, group, taken) {
-  if (is.null(group)) return(NULL)
-  if (!is.character(group) || length(group) != 1 || !group %in% names(data)) {
-    fail("group must be the name of a column of the data, as in group = \"firm\"")
+# Returns the group or the date as a list of one column, under a name that none of the others has.
+role_column <- function(data, given, role, taken) {
+  if (is.null(given)) return(NULL)
+  if (!is.character(given) || length(given) != 1 || !given %in% names(data)) {
+    fail(sprintf("%s must be the name of a column of the data, as in %s = \"%s\"", role, role,
+                 c(group = "firm", date = "month")[[role]]))
   }
-  name <- make.unique(c(taken, enc2utf8(group)))[length(taken) + 1]
-  stats::setNames(list(as.double(match(data[[group]], data[[group]], incomparables = NA))), name)
+  cells <- data[[given]]
+  if (role == "group") cells <- match(cells, cells, incomparables = NA)
+  if (is.character(cells) || is.factor(cells)) fail("the date is text; convert it with as.Date")
+  name <- make.unique(c(taken, enc2utf8(given)))[length(taken) + 1]
+  stats::setNames(list(as.double(cells)), name)
 }
 
 fit_network <- function(formula, data, kind = "auto", ..., categorical = NULL, group = NULL,
-                        missing = NULL, verbose = FALSE) {
+                        date = NULL, missing = NULL, verbose = FALSE) {
   data <- plain_frame(data)
   if (is.null(missing)) missing <- if (isTRUE(kind %in% c("ols", "glm"))) "refuse" else "impute"
-  # The group is an input only if the formula names it.
-  unnamed <- setdiff(group, all.vars(stats::as.formula(formula)))
+  # The group and the date are inputs only if the formula names them.
+  unnamed <- setdiff(c(group, date), all.vars(stats::as.formula(formula)))
   terms <- terms_of(formula, data[!names(data) %in% unnamed])
   frame <- stats::model.frame(terms, data, na.action = stats::na.pass)
   if (NCOL(frame[[1]]) > 1) fail("the target must be one column")
   columns <- columns_of(frame)
-  groups <- group_column(data, group, names(columns))
+  groups <- role_column(data, group, "group", names(columns))
+  dates <- role_column(data, date, "date", names(columns))
   # A factor is known to have categories, which text alone is not.
   categorical <- c(categorical, enc2utf8(names(Filter(is.factor, frame))))
   settings <- settings_json(list(target = names(columns)[1], kind = kind, missing = missing,
                                  categorical = if (length(categorical) > 0) categorical,
-                                 group = names(groups), ...))
+                                 group = names(groups), date = names(dates), ...))
   if (verbose) on.exit(message("\rnetcarlo: done"))
-  handle <- value_of(.Call(C_fit, c(columns, groups), settings, verbose))
+  handle <- value_of(.Call(C_fit, c(columns, groups, dates), settings, verbose))
   model_from(handle, call = match.call(), terms = attr(frame, "terms"), training = columns,
              levels = levels(as.factor(if (!is.numeric(frame[[1]])) frame[[1]])))
 }
