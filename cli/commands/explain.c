@@ -19,7 +19,8 @@ static bool write_page(const char *path, const mc_explainer *explainer, const GA
     g_autofree char *prediction = mc_describe_prediction(explainer->saved);
     g_autofree char *title = g_strconcat("What moves ", prediction, NULL);
     g_auto(mc_html) page;
-    mc_html_start(&page, (mc_output){0}, title);
+    if (!mc_html_start(&page, (mc_output){0}, title, error))
+        return false;
     mc_print_effects(explainer, effects, &page.out);
     return mc_html_add_figures(&page, plots, error) && mc_html_write(&page, path, error);
 }

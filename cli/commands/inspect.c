@@ -117,7 +117,7 @@ static bool read_stored(mc_results *results, mc_work_item item, int m, const cha
 {
     if (!mc_disk_holds_something(path))
         return !is_named || mc_refuse(error, "there are no results in %s", path);
-    g_autoptr(mc_results) stored = mc_store_read(path, results->study->catalogue, error);
+    g_autoptr(mc_results) stored = mc_store_read(path, results->study->catalogue, NULL, error);
     if (!stored) {
         mc_error_append(error, ". For `inspect`, it is --results that names that file");
         return false;

@@ -133,7 +133,8 @@ bool mc_command_merge(const mc_command *command, char **arguments, GError **erro
         g_ptr_array_add(all_paths, *path);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)mc_results_unref);
     for (guint i = 0; i < all_paths->len; i++) {
-        mc_results *input = mc_store_read(all_paths->pdata[i], &mc_worker_catalogue, error);
+        mc_study *known = i > 0 ? ((mc_results *)inputs->pdata[i - 1])->study : NULL;
+        mc_results *input = mc_store_read(all_paths->pdata[i], &mc_worker_catalogue, known, error);
         if (!input)
             return false;
         g_ptr_array_add(inputs, input);

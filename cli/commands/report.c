@@ -12,13 +12,15 @@ static bool save_picture(const char *folder, const mc_plot *plot, mc_picture_for
                          GError **error)
 {
     g_autoptr(GBytes) picture = mc_plot_draw(plot, format, error);
-    if (!picture)
+    g_autoptr(FILE) content = picture ? mc_output_start(error) : NULL;
+    if (!content)
         return false;
+    fwrite(g_bytes_get_data(picture, NULL), 1, g_bytes_get_size(picture), content);
     g_autofree char *path =
         g_strdup_printf("%s/%s.%s", folder, plot->name, format == MC_PDF ? "pdf" : "svg");
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return mc_disk_refuse(error, "create", folder);
-    return mc_output_write(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture), error);
+    return mc_output_write(path, content, error);
 }
 
 static char *page_beside(const char *results_path)
@@ -56,7 +58,7 @@ bool mc_command_report(const mc_command *command, char **arguments, GError **err
             !save_picture(folder, plots->pdata[i], MC_PDF, error))
             return false;
     g_auto(mc_html) page;
-    mc_html_start(&page, out, view->study->name);
-    return mc_page_print(&page, view, plots, error) && mc_results_check(stored.results, error) &&
+    return mc_html_start(&page, out, view->study->name, error) &&
+           mc_page_print(&page, view, plots, error) && mc_results_check(stored.results, error) &&
            mc_html_write(&page, path, error);
 }

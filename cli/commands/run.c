@@ -98,7 +98,7 @@ static mc_stored find_finished(const mc_study *study, const mc_run_settings *set
     return stored;
 }
 
-static void print_overview(const mc_summaries *summaries)
+static void print_overview(mc_summaries *summaries)
 {
     g_autoptr(mc_view) view = mc_view_new(summaries, (mc_display){0}, NULL);
     mc_output out = {stdout, MC_FORMAT_TEXT};
@@ -146,7 +146,7 @@ bool mc_command_run(const mc_command *command, char **arguments, GError **error)
     g_auto(mc_stored) finished = study ? find_finished(study, &asked.settings) : (mc_stored){0};
     g_autoptr(mc_summaries) computed = mc_coordinate(world, finished.results ? NULL : results,
                                                      &asked.settings, asked.threads, error);
-    const mc_summaries *summaries = finished.results ? finished.summaries : computed;
+    mc_summaries *summaries = finished.results ? finished.summaries : computed;
     if (mistake)
         g_propagate_error(error, g_steal_pointer(&mistake));
     if (summaries)

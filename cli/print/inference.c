@@ -110,10 +110,16 @@ static void finish_performance(mc_table_writer *writer, needs table, const mc_na
     mc_writer_finish(writer, legend->str);
 }
 
-static void print_performance(const mc_view *view, needs table, mc_output *out)
+typedef struct {
+    const mc_view *view;
+    needs needs;
+    const mc_names *measures;
+} performance_table;
+
+static void put_performance(mc_table_writer *writer, const void *data)
 {
-    g_autoptr(mc_names) measures = measures_to_show(view, false);
-    mc_table_writer *writer = mc_writer_new(out, "Performance of the estimators");
+    const performance_table *table = data;
+    const mc_view *view = table->view;
     for (g_auto(mc_cursor) at = mc_view_rows(view, MC_PERFORMANCE); mc_cursor_next(&at);) {
         const mc_performance_row *row = at.row;
         mc_performance own = {row, mc_view_find_method(view, at.item.index, row->method), at.rows};
@@ -121,11 +127,18 @@ static void print_performance(const mc_view *view, needs table, mc_output *out)
             continue;
         mc_writer_scenario(writer, at.scenario);
         mc_put_text(writer, "method", row->method);
-        put_question(writer, table, own.method, row->estimand, row->truth);
+        put_question(writer, table->needs, own.method, row->estimand, row->truth);
         mc_put_count(writer, "runs", row->replications);
         mc_put_count(writer, "failed", row->failed);
-        put_measures(writer, measures, own, false);
+        put_measures(writer, table->measures, own, false);
     }
+}
+
+static void print_performance(const mc_view *view, needs table, mc_output *out)
+{
+    g_autoptr(mc_names) measures = measures_to_show(view, false);
+    mc_table_writer *writer = mc_writer_new(out, "Performance of the estimators");
+    mc_writer_stream(writer, put_performance, &(performance_table){view, table, measures});
     finish_performance(writer, table, measures);
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
     if (out->format != MC_FORMAT_HTML) /* The report starts with these. */

@@ -2,8 +2,6 @@
 
 #include "cli/report/output.h"
 
-#include <stdlib.h>
-
 static const char style[] =
     "body{font:16px/1.5 system-ui,sans-serif;color:#222;background:#fff}"
     "body{max-width:900px;margin:2em auto;padding:0 1em}"
@@ -23,16 +21,19 @@ static const char style[] =
     "th{position:sticky;top:0;background:#fff;box-shadow:0 1px #555}"
     "pre{font-size:13px;overflow:auto}";
 
-void mc_html_start(mc_html *page, mc_output out, const char *title)
+bool mc_html_start(mc_html *page, mc_output out, const char *title, GError **error)
 {
     *page = (mc_html){out};
     page->out.format = MC_FORMAT_HTML;
-    page->out.file = open_memstream(&page->text, &page->length);
+    page->out.file = mc_output_start(error);
+    if (!page->out.file)
+        return false;
     fprintf(page->out.file,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width\">\n<style>%s</style>\n",
             style);
     mc_html_print(page, "<title>%s</title>\n<h1>%s</h1>", title, title);
+    return true;
 }
 
 void mc_html_print(const mc_html *page, const char *format, ...)
@@ -65,8 +66,7 @@ bool mc_html_add_figures(const mc_html *page, const GPtrArray *plots, GError **e
 bool mc_html_write(mc_html *page, const char *path, GError **error)
 {
     fputs("</html>\n", page->out.file);
-    fflush(page->out.file);
-    if (!mc_output_write(path, page->text, page->length, error))
+    if (!mc_output_write(path, page->out.file, error))
         return false;
     mc_note("wrote %s", path);
     return true;
@@ -75,5 +75,4 @@ bool mc_html_write(mc_html *page, const char *path, GError **error)
 void mc_html_clear(mc_html *page)
 {
     g_clear_pointer(&page->out.file, fclose);
-    free(page->text);
 }

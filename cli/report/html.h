@@ -4,15 +4,13 @@
 #include "cli/print/table_writer.h"
 #include "cli/report/plot.h"
 
-/* It gathers the page in memory, and must not be moved once it is started. */
+/* It gathers the page in a temporary file. */
 typedef struct {
     mc_output out;
-    char *text;
-    size_t length;
 } mc_html;
 
 /* `out` says how many decimals the tables have. */
-void mc_html_start(mc_html *page, mc_output out, const char *title);
+bool mc_html_start(mc_html *page, mc_output out, const char *title, GError **error);
 
 /* Every argument is escaped. */
 void mc_html_print(const mc_html *page, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -23,9 +23,18 @@ bool mc_output_check(const char *path, GError **error)
                      path);
 }
 
-bool mc_output_write(const char *path, const char *bytes, size_t length, GError **error)
+FILE *mc_output_start(GError **error)
 {
-    g_autoptr(GString) marked = g_string_new_len(bytes, (gssize)length);
-    g_string_append_printf(marked, "%s%s", g_str_has_prefix(marked->str, "%PDF") ? "%" : "", mark);
-    return mc_output_check(path, error) && mc_disk_write(path, marked->str, marked->len, error);
+    FILE *content = tmpfile();
+    if (!content)
+        mc_disk_refuse(error, "create", "a temporary file");
+    return content;
+}
+
+bool mc_output_write(const char *path, FILE *content, GError **error)
+{
+    fprintf(content, "%s%s", g_str_has_suffix(path, ".pdf") ? "%" : "", mark);
+    if (ferror(content) || fseek(content, 0, SEEK_SET) != 0)
+        return mc_disk_refuse(error, "write", "a temporary file");
+    return mc_output_check(path, error) && mc_disk_write(path, content, error);
 }

@@ -88,11 +88,10 @@ static void filter(const mc_view *view, mc_rows *rows, mc_table table)
             is_shown = is_shown && (column->type != MC_TEXT || relabel_column(view, column, row));
         kept += is_shown;
     }
-    g_array_set_size(rows->table[table], (guint)kept);
+    mc_rows_truncate(rows, table, kept);
     if (table != MC_FAILURES) /* Those stay in the order in which they happened. */
-        g_array_sort_with_data(
-            rows->table[table], by_owner,
-            &(ordering){table, is_of_methods ? view->methods : view->comparisons});
+        mc_rows_sort(rows, table, by_owner,
+                     &(ordering){table, is_of_methods ? view->methods : view->comparisons});
 }
 
 /* A rate belongs to all the sample sizes, and is stored with the first. */
@@ -109,11 +108,10 @@ static void take_summaries(mc_view *view, mc_shown_scenario *shown)
     const mc_scenario_summaries *all = &view->summaries->scenario[shown->index];
     shown->wanted = all->wanted;
     shown->done = all->done;
-    mc_rows *rows = shown->summaries = mc_rows_new();
+    mc_rows *rows = shown->summaries = all->rows;
+    if (!has_all_sizes(view))
+        mc_rows_truncate(rows, MC_RATES, 0);
     for (mc_table table = MC_SCENARIOS; table < MC_TABLES; table++) {
-        if (table != MC_RATES || has_all_sizes(view))
-            g_array_append_vals(rows->table[table], all->rows->table[table]->data,
-                                all->rows->table[table]->len);
         filter(view, rows, table);
         view->rows[table] += mc_rows_count(rows, table);
     }
@@ -163,7 +161,7 @@ static void place_scenario(mc_view *view, int s)
     take_summaries(view, shown);
 }
 
-mc_view *mc_view_new(const mc_summaries *summaries, mc_display display, GError **error)
+mc_view *mc_view_new(mc_summaries *summaries, mc_display display, GError **error)
 {
     g_autoptr(mc_view) view = g_new(mc_view, 1);
     *view = (mc_view){summaries->results->study,
@@ -196,7 +194,6 @@ void mc_view_free(mc_view *view)
         g_free(own->choice);
         g_free(own->method);
         g_free(own->comparison);
-        mc_rows_free(own->summaries);
     }
     g_free(view->scenario);
     g_free(view->method_position);

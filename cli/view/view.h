@@ -34,8 +34,9 @@ typedef struct {
     gint64 unsound_fits, failed_fits, failed_estimates; /* Failed fits are unsound too. */
 } mc_view;
 
-/* Returns NULL with an error if the display names what the results do not have. */
-mc_view *mc_view_new(const mc_summaries *summaries, mc_display display, GError **error);
+/* It filters and labels the summaries' rows in place, so afterwards those serve this view alone.
+ * Returns NULL with an error if the display names what the results do not have. */
+mc_view *mc_view_new(mc_summaries *summaries, mc_display display, GError **error);
 void mc_view_free(mc_view *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_view, mc_view_free)
 

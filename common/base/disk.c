@@ -1,5 +1,7 @@
 #include "common/base/disk.h"
 
+#include "common/base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -53,20 +55,25 @@ char *mc_disk_follow_link(const char *path)
     return g_strdup(real ? real : path);
 }
 
-static bool write_all(const char *path, const void *bytes, size_t length)
+static bool write_all(const char *path, FILE *source)
 {
     FILE *file = fopen(path, "we");
-    bool written = file && fwrite(bytes, 1, length, file) == length;
+    char buffer[1 << 16];
+    bool written = file;
+    while (written && !feof(source)) {
+        size_t length = fread(buffer, 1, sizeof buffer, source);
+        written = !ferror(source) && fwrite(buffer, 1, length, file) == length;
+    }
     return file && fclose(file) == 0 && written;
 }
 
-bool mc_disk_write(const char *path, const void *bytes, size_t length, GError **error)
+bool mc_disk_write(const char *path, FILE *source, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return write_all(path, bytes, length) || mc_disk_refuse(error, "write", path);
+        return write_all(path, source) || mc_disk_refuse(error, "write", path);
     g_autofree char *real = mc_disk_follow_link(path);
     g_autofree char *draft = mc_disk_draft_path(real);
-    bool written = (write_all(draft, bytes, length) || mc_disk_refuse(error, "write", path)) &&
+    bool written = (write_all(draft, source) || mc_disk_refuse(error, "write", path)) &&
                    mc_disk_publish(draft, real, error);
     if (!written)
         unlink(draft);
@@ -75,10 +82,6 @@ bool mc_disk_write(const char *path, const void *bytes, size_t length, GError **
 
 bool mc_disk_copy(const char *from, const char *to, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, &cause);
-    if (!file)
-        return mc_fail(error, "%s", cause->message);
-    size_t length = g_mapped_file_get_length(file);
-    return mc_disk_write(to, length ? g_mapped_file_get_contents(file) : "", length, error);
+    g_autoptr(FILE) file = fopen(from, "rbe");
+    return file ? mc_disk_write(to, file, error) : mc_disk_refuse(error, "read", from);
 }

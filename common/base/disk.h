@@ -3,6 +3,8 @@
 
 #include "common/base/error.h"
 
+#include <stdio.h>
+
 /* An empty file, as from mktemp, holds nothing to lose. */
 bool mc_disk_holds_something(const char *path);
 
@@ -19,8 +21,9 @@ bool mc_disk_publish(const char *draft, const char *path, GError **error);
 /* Returns the file that a symbolic link leads to, or else the path itself. The caller frees it. */
 char *mc_disk_follow_link(const char *path);
 
-/* Writes a whole file, or leaves the old one as it was. A device or a pipe is simply written to. */
-bool mc_disk_write(const char *path, const void *bytes, size_t length, GError **error);
+/* Writes the rest of a stream as a whole file, or leaves the old one as it was. A device or a pipe
+ * is simply written to. */
+bool mc_disk_write(const char *path, FILE *source, GError **error);
 
 /* Replaces `to` in one step too. */
 bool mc_disk_copy(const char *from, const char *to, GError **error);

@@ -8,7 +8,7 @@
 
 mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path)
 {
-    mc_study *study = g_new(mc_study, 1);
+    mc_study *study = g_atomic_rc_box_new(mc_study);
     *study = (mc_study){.document = mc_document_new(path),
                         .catalogue = catalogue,
                         .rows_vary = -1,
@@ -23,10 +23,14 @@ mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path)
     return study;
 }
 
-void mc_study_free(mc_study *study)
+mc_study *mc_study_share(mc_study *study)
 {
-    if (!study)
-        return;
+    return g_atomic_rc_box_acquire(study);
+}
+
+static void clear_study(gpointer data)
+{
+    mc_study *study = data;
     for (int v = 0; v < study->varies; v++)
         mc_vary_clear(&study->vary[v]);
     g_hash_table_unref(study->files);
@@ -36,7 +40,12 @@ void mc_study_free(mc_study *study)
     mc_names_free(study->comparisons);
     mc_names_free(study->search_labels);
     mc_document_free(study->document);
-    g_free(study);
+}
+
+void mc_study_free(mc_study *study)
+{
+    if (study)
+        g_atomic_rc_box_release_full(study, clear_study);
 }
 
 char *mc_study_text(const mc_study *study)

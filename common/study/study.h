@@ -41,6 +41,9 @@ struct mc_study {
 
 /* Returns a study that has nothing yet. */
 mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path);
+
+/* Adds an owner, and returns the study. It lasts until every owner has freed it. */
+mc_study *mc_study_share(mc_study *study);
 void mc_study_free(mc_study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_study, mc_study_free)
 

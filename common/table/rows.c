@@ -62,9 +62,13 @@ double mc_row_bytes(mc_table table)
 
 mc_rows *mc_rows_new(void)
 {
-    mc_rows *rows = g_new0(mc_rows, 1);
-    for (int t = 0; t < MC_TABLES; t++)
-        rows->table[t] = g_array_new(FALSE, FALSE, (guint)mc_schemas[t].row_size);
+    return g_new0(mc_rows, 1);
+}
+
+mc_rows *mc_rows_new_sharing(GStringChunk *text)
+{
+    mc_rows *rows = mc_rows_new();
+    rows->shared_text = text;
     return rows;
 }
 
@@ -74,33 +78,46 @@ void mc_rows_free(mc_rows *rows)
         return;
     mc_rows_clear(rows);
     for (int t = 0; t < MC_TABLES; t++)
-        g_array_unref(rows->table[t]);
+        g_free(rows->table[t].rows);
     g_free(rows);
 }
 
 void mc_rows_clear(mc_rows *rows)
 {
     for (int t = 0; t < MC_TABLES; t++)
-        rows->table[t]->len = 0;
+        mc_rows_truncate(rows, t, 0);
     g_clear_pointer(&rows->text, g_string_chunk_free);
 }
 
+/* The room grows in small steps, because the summaries of thousands of scenarios are kept. */
 void *mc_rows_grow(mc_rows *rows, mc_table table)
 {
-    g_array_set_size(rows->table[table], rows->table[table]->len + 1);
-    return mc_rows_at(rows, table, mc_rows_count(rows, table) - 1);
+    int count = rows->table[table].count++;
+    if (count == rows->table[table].room) {
+        int room = rows->table[table].room = count + count / 8 + 2;
+        rows->table[table].rows =
+            g_realloc_n(rows->table[table].rows, (size_t)room, mc_schemas[table].row_size);
+    }
+    return mc_rows_at(rows, table, count);
+}
+
+static const char *keep_text(mc_rows *rows, const char *text)
+{
+    if (rows->shared_text)
+        return g_string_chunk_insert_const(rows->shared_text, text);
+    if (!rows->text)
+        rows->text = g_string_chunk_new(256);
+    return g_string_chunk_insert(rows->text, text);
 }
 
 void mc_rows_add(mc_rows *rows, mc_table table, const void *row)
 {
     const mc_schema *schema = &mc_schemas[table];
     void *copy = memcpy(mc_rows_grow(rows, table), row, schema->row_size);
-    if (!rows->text)
-        rows->text = g_string_chunk_new(256);
     for (int c = 0; c < schema->columns; c++) {
         const mc_column *column = &schema->column[c];
         if (column->type == MC_TEXT && !column->choices) {
-            char *text = g_string_chunk_insert(rows->text, mc_column_get(column, row).text);
+            const char *text = keep_text(rows, mc_column_get(column, row).text);
             mc_column_set(column, copy, (mc_value){.text = text});
         }
     }
@@ -211,6 +228,13 @@ bool mc_rows_are_equal(mc_table table, const void *a, const void *b)
     return left->len == right->len && memcmp(left->data, right->data, left->len) == 0;
 }
 
+void mc_rows_sort(mc_rows *rows, mc_table table, GCompareDataFunc compare, void *context)
+{
+    if (mc_rows_count(rows, table) > 1)
+        g_qsort_with_data(mc_rows_at(rows, table, 0), mc_rows_count(rows, table),
+                          mc_schemas[table].row_size, compare, context);
+}
+
 static bool put_table_in_order(mc_rows *rows, mc_table table, ordering *order)
 {
     int count = mc_rows_count(rows, table), kept = 1;
@@ -219,7 +243,7 @@ static bool put_table_in_order(mc_rows *rows, mc_table table, ordering *order)
         kept++;
     if (kept >= count)
         return true;
-    g_array_sort_with_data(rows->table[table], compare_keys, order);
+    mc_rows_sort(rows, table, compare_keys, order);
     bool agreed = true;
     kept = 1;
     for (int i = 1; i < count; i++) {
@@ -229,7 +253,7 @@ static bool put_table_in_order(mc_rows *rows, mc_table table, ordering *order)
         else
             memmove(mc_rows_at(rows, table, kept++), row, order->schema->row_size);
     }
-    g_array_set_size(rows->table[table], (guint)kept);
+    mc_rows_truncate(rows, table, kept);
     return agreed;
 }
 

@@ -34,15 +34,28 @@ bool mc_rows_are_equal(mc_table table, const void *a, const void *b);
 
 /* A few rows of any tables: usually those of one replication of one scenario. */
 typedef struct {
-    GArray *table[MC_TABLES];
-    GStringChunk *text;
+    struct {
+        char *rows;
+        int count, room;
+    } table[MC_TABLES];
+    GStringChunk *text, *shared_text;
 } mc_rows;
 
 mc_rows *mc_rows_new(void);
+
+/* These rows keep their text in a chunk that they borrow, which has one copy of equal texts. */
+mc_rows *mc_rows_new_sharing(GStringChunk *text);
+
 void mc_rows_free(mc_rows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_rows, mc_rows_free)
 
 void mc_rows_clear(mc_rows *rows);
+
+/* Keeps only the first so many rows of a table. */
+static inline void mc_rows_truncate(mc_rows *rows, mc_table table, int count)
+{
+    rows->table[table].count = count;
+}
 
 /* Adds a row that is yet to be filled in, and returns it. */
 void *mc_rows_grow(mc_rows *rows, mc_table table);
@@ -59,6 +72,9 @@ void mc_rows_locate_reals(const guint8 *bytes, size_t length, GArray *places);
 /* Appends the bytes of all rows. */
 void mc_rows_encode(const mc_rows *rows, GByteArray *bytes);
 
+/* Rows that compare as equal stay in their order. */
+void mc_rows_sort(mc_rows *rows, mc_table table, GCompareDataFunc compare, void *context);
+
 /* Sorts the computed tables into the study's order, and drops repeats. Returns the name of a table
  * in which two rows with one key differed, or NULL. */
 const char *mc_rows_put_in_order(mc_rows *rows, const mc_names *methods,
@@ -72,12 +88,12 @@ int mc_rows_total(const mc_rows *rows);
 
 static inline int mc_rows_count(const mc_rows *rows, mc_table table)
 {
-    return (int)rows->table[table]->len;
+    return rows->table[table].count;
 }
 
 static inline void *mc_rows_at(const mc_rows *rows, mc_table table, int index)
 {
-    return rows->table[table]->data + (size_t)index * mc_schemas[table].row_size;
+    return rows->table[table].rows + (size_t)index * mc_schemas[table].row_size;
 }
 
 /* The name of the method or the comparison that a row belongs to. Not every table has one. */

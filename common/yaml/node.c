@@ -9,7 +9,16 @@ struct mc_document {
     const char *file;
     GStringChunk *strings;
     GArray *owned;
+    GPtrArray *blocks; /* Small objects are cut from the end of the last. */
+    size_t unused;     /* of that block's bytes */
 };
+
+/* The address sanitizer sees an overrun only of an object that is allocated alone. */
+#ifdef __SANITIZE_ADDRESS__
+static const size_t block_bytes = 0;
+#else
+static const size_t block_bytes = 8192;
+#endif
 
 typedef struct {
     void *object;
@@ -18,9 +27,10 @@ typedef struct {
 
 mc_document *mc_document_new(const char *file)
 {
-    mc_document *document = g_new(mc_document, 1);
+    mc_document *document = g_new0(mc_document, 1);
     document->strings = g_string_chunk_new(4096);
     document->owned = g_array_new(FALSE, FALSE, sizeof(owned_object));
+    document->blocks = g_ptr_array_new_with_free_func(g_free);
     document->file = mc_document_keep(document, file);
     return document;
 }
@@ -35,6 +45,7 @@ void mc_document_free(mc_document *document)
         owned->release(owned->object);
     }
     g_array_unref(document->owned);
+    g_ptr_array_unref(document->blocks);
     g_free(document);
 }
 
@@ -58,7 +69,25 @@ void mc_document_release(mc_document *document, const void *object)
 
 void *mc_document_alloc(mc_document *document, size_t count, size_t size)
 {
-    return mc_document_adopt(document, g_malloc0_n(MAX(count, 1), MAX(size, 1)), g_free);
+    count = MAX(count, 1);
+    size = MAX(size, 1);
+    if (count > block_bytes / 8 / size)
+        return mc_document_adopt(document, g_malloc0_n(count, size), g_free);
+    if (count * size > document->unused) {
+        g_ptr_array_add(document->blocks, g_malloc0(block_bytes));
+        document->unused = block_bytes;
+    }
+    size_t alignment =
+        MIN(size & -size, _Alignof(max_align_t)); /* A type's alignment divides its size. */
+    document->unused = (document->unused - count * size) / alignment * alignment;
+    return (char *)document->blocks->pdata[document->blocks->len - 1] + document->unused;
+}
+
+double mc_document_bytes(const mc_document *document)
+{
+    enum { BYTES_AN_OBJECT = 200 };
+    return (double)(document->blocks->len * block_bytes) +
+           (double)document->owned->len * BYTES_AN_OBJECT;
 }
 
 mc_pairs *mc_document_pairs(mc_document *document)

@@ -28,8 +28,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_document, mc_document_free)
 /* Hands an object over to the document, which releases it at its own end. Returns the object. */
 void *mc_document_adopt(mc_document *document, void *object, GDestroyNotify release);
 
-/* Releases one of the document's objects early. */
+/* Releases one of the document's objects early, unless it is small. */
 void mc_document_release(mc_document *document, const void *object);
+
+/* About how much memory it takes, without large arrays such as the rows of a file. */
+double mc_document_bytes(const mc_document *document);
 
 /* These return zeroed memory, an empty list and copies of text, which the document owns. A copy of
  * several texts ends with NULL. */

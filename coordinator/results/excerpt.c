@@ -102,7 +102,7 @@ mc_item_state mc_excerpt_read(const mc_excerpt *excerpt, mc_work_item item, mc_r
     mc_item_state state = mc_excerpt_decode(excerpt, item, rows);
     for (mc_table table = state.is_complete ? MC_PIECES : MC_COMPUTED_TABLES;
          table < MC_ITEM_TABLES; table++)
-        rows->table[table]->len = 0;
+        mc_rows_truncate(rows, table, 0);
     return state;
 }
 

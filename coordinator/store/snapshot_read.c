@@ -19,9 +19,15 @@ bool mc_snapshot_is_ours(const char *path)
     return mc_hdf5_format_version(file, &format) > 0;
 }
 
+static bool is_same_study(const mc_study *known, const char *text, int numerics)
+{
+    g_autofree char *own = known ? mc_study_text(known) : NULL;
+    return own && known->numerics == numerics && strcmp(own, text) == 0;
+}
+
 /* Returns results that have the file's study, and no rows yet. */
 static mc_results *read_attributes(mc_handle file, const char *path, const mc_catalogue *catalogue,
-                                   GError **error)
+                                   mc_study *known, GError **error)
 {
     g_auto(mc_handle) provenance = H5Gopen2(file, "provenance", H5P_DEFAULT);
     g_autofree char *text = mc_hdf5_get_text(file, "study");
@@ -37,7 +43,9 @@ static mc_results *read_attributes(mc_handle file, const char *path, const mc_ca
     }
 
     g_autofree char *name = g_strconcat(path, "/study", NULL);
-    mc_study *study = mc_study_parse_stored(catalogue, name, text, numerics_version, error);
+    mc_study *study = is_same_study(known, text, numerics_version)
+                          ? mc_study_share(known)
+                          : mc_study_parse_stored(catalogue, name, text, numerics_version, error);
     if (!study)
         return NULL;
     mc_results *results = mc_results_new(study);
@@ -90,10 +98,10 @@ static bool read_shapes(mc_handle file, int version, mc_results *results)
 }
 
 static mc_results *read_results(mc_handle file, const char *path, const mc_catalogue *catalogue,
-                                GError **error)
+                                mc_study *known, GError **error)
 {
     g_autoptr(mc_results) results = mc_hdf5_check_format(file, path, &format, error)
-                                        ? read_attributes(file, path, catalogue, error)
+                                        ? read_attributes(file, path, catalogue, known, error)
                                         : NULL;
     int version = mc_hdf5_format_version(file, &format);
     if (!results || !mc_file_rows_add(results, file, version, path, error))
@@ -108,10 +116,11 @@ static mc_results *read_results(mc_handle file, const char *path, const mc_catal
     return NULL;
 }
 
-mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, GError **error)
+mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, mc_study *known,
+                             GError **error)
 {
     g_auto(mc_handle) file = mc_hdf5_open(path);
-    return read_results(file, path, catalogue, error);
+    return read_results(file, path, catalogue, known, error);
 }
 
 bool mc_snapshot_take_rows(const char *path, mc_results *results, GError **error)
@@ -136,7 +145,7 @@ static bool is_finished_by_this_release(mc_handle file)
 static bool has_its_rows(const mc_study *study, int scenario, const mc_rows *stored)
 {
     static const mc_table tables[] = {MC_ACCURACY, MC_COMPARISONS, MC_PERFORMANCE};
-    g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(study, scenario);
+    g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(study, scenario, 0);
     g_autoptr(mc_rows) blank = mc_rows_new();
     mc_scenario_totals_finish(totals, blank);
     bool has_them = mc_rows_count(stored, MC_SCENARIOS) == 1;
@@ -183,7 +192,7 @@ mc_stored mc_snapshot_read_summaries(const char *path, const mc_catalogue *catal
     g_auto(mc_handle) file = mc_hdf5_open(path);
     mc_stored stored = {0};
     if (is_finished_by_this_release(file))
-        stored.results = read_results(file, path, catalogue, NULL);
+        stored.results = read_results(file, path, catalogue, NULL, NULL);
     if (stored.results)
         stored.summaries = mc_summaries_new_empty(stored.results);
     if (stored.results && !read_summaries(file, stored))

@@ -36,15 +36,16 @@ struct mc_store {
 };
 
 /* `*results` stays NULL if nothing is stored and the file is not `required`. */
-static bool read_file_and_journal(const char *path, const mc_catalogue *catalogue, bool required,
-                                  mc_results **results, bool *foreign_journal, GError **error)
+static bool read_file_and_journal(const char *path, const mc_catalogue *catalogue, mc_study *known,
+                                  bool required, mc_results **results, bool *foreign_journal,
+                                  GError **error)
 {
     /* The journal first: a run that ends just now removes it only after its last snapshot. */
     g_autofree char *journal_path = mc_journal_path(path);
     g_autoptr(FILE) journal = fopen(journal_path, "rbe");
     int unopened = errno;
     if ((required || mc_disk_holds_something(path)) &&
-        !(*results = mc_snapshot_read(path, catalogue, error)))
+        !(*results = mc_snapshot_read(path, catalogue, known, error)))
         return false;
     if (!journal)
         return unopened == ENOENT ||
@@ -65,22 +66,24 @@ static bool read_file_and_journal(const char *path, const mc_catalogue *catalogu
     return true;
 }
 
-static bool load(const char *path, const mc_catalogue *catalogue, bool required,
+static bool load(const char *path, const mc_catalogue *catalogue, mc_study *known, bool required,
                  mc_results **results, bool *foreign_journal, GError **error)
 {
-    if (!read_file_and_journal(path, catalogue, required, results, foreign_journal, error))
+    if (!read_file_and_journal(path, catalogue, known, required, results, foreign_journal, error))
         return false;
     if (*results && (*results)->has_retired_rows)
         mc_results_upgrade(*results);
     return true;
 }
 
-mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error)
+mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, mc_study *known,
+                          GError **error)
 {
     g_autofree char *real = mc_disk_follow_link(path);
     g_autoptr(mc_results) results = NULL;
-    return load(real, catalogue, true, &results, &(bool){false}, error) ? g_steal_pointer(&results)
-                                                                        : NULL;
+    return load(real, catalogue, known, true, &results, &(bool){false}, error)
+               ? g_steal_pointer(&results)
+               : NULL;
 }
 
 /* A run replaces its file whole, and under NFS that cuts off a reader on another host. */
@@ -91,7 +94,7 @@ mc_stored mc_store_read_and_summarise(const char *path, const mc_catalogue *cata
     mc_stored stored = mc_store_read_finished(path, catalogue);
     for (int tries = 1; !stored.results; tries++) {
         g_autoptr(GError) failure = NULL;
-        stored.results = mc_store_read(path, catalogue, &failure);
+        stored.results = mc_store_read(path, catalogue, NULL, &failure);
         stored.summaries = stored.results ? mc_summaries_new(stored.results) : NULL;
         if (stored.results && mc_results_check(stored.results, &failure))
             break;
@@ -135,7 +138,7 @@ static bool take_over(mc_store *store, mc_merge_options how, GError **error)
 {
     g_autoptr(mc_results) stored = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!load(store->path, store->results->study->catalogue, false, &stored,
+    if (!load(store->path, store->results->study->catalogue, NULL, false, &stored,
               &store->set_journal_aside, &cause))
         return refuse_unreadable(cause, error);
     if (!stored)
@@ -300,6 +303,7 @@ bool mc_store_tend(mc_store *store, GError **error)
     if (!store->writer && store->results->version > store->version_saved &&
         mc_clock_wall() >= store->ended + pause) {
         store->started = mc_clock_wall();
+        g_clear_pointer(&store->first, mc_summaries_free);
         store->frozen = mc_results_freeze(store->results);
         store->written = false;
         store->writer = g_thread_new("snapshot", write_frozen, store);

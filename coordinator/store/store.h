@@ -9,8 +9,9 @@
 #include "coordinator/store/snapshot.h"
 
 /* Returns all that is stored at `path`, even while a run writes there, or NULL with an error. It
- * changes no file. The caller releases the results. */
-mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error);
+ * changes no file. The caller releases the results. `known` is as for mc_snapshot_read. */
+mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, mc_study *known,
+                          GError **error);
 
 /* Does the same, and has their summaries too. It returns all zeros with an error. */
 mc_stored mc_store_read_and_summarise(const char *path, const mc_catalogue *catalogue,

@@ -4,19 +4,25 @@
 
 /* A value in the rows at hand, and the array that gathers it. */
 typedef struct {
-    const void *value;
+    const double *value;
     GArray *array;
 } feed;
+
+/* These are the bulk of the totals, and a GArray would round their room up to a power of two. */
+typedef struct {
+    mc_estimate *estimate; /* the sound ones */
+    int sound, room, failed;
+    const mc_estimate *at_hand; /* or NULL */
+} estimand_totals;
 
 struct mc_method_totals {
     const mc_method *method;
     const mc_scenario *scenario;
     mc_accuracy_row fits; /* It has the sum of their flops until it is finished. */
     GHashTable *widths;   /* how many fits have each */
-    GArray **estimates;   /* for each estimand, its sound mc_estimate values */
-    int *failed;          /* for each estimand */
-    mc_names *measures;   /* in the order in which they first came */
-    GPtrArray *values;    /* for each measure, an array of doubles */
+    estimand_totals *estimand;
+    mc_names *measures; /* in the order in which they first came */
+    GPtrArray *values;  /* for each measure, an array of doubles */
     GArray *set_p_values;
     int times_in_set;
     GStringChunk *text; /* of the widths and the measures */
@@ -36,7 +42,8 @@ static double *doubles(const GArray *array)
     return (double *)(void *)array->data;
 }
 
-mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario)
+mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario,
+                                       int expected)
 {
     mc_method_totals *totals = g_new(mc_method_totals, 1);
     *totals =
@@ -44,24 +51,22 @@ mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenari
                            .scenario = scenario,
                            .fits = {method->name, .commonest_widths = ""},
                            .widths = g_hash_table_new(g_str_hash, g_str_equal),
-                           .estimates = g_new(GArray *, method->estimands),
-                           .failed = g_new0(int, method->estimands),
+                           .estimand = g_new(estimand_totals, method->estimands),
                            .measures = mc_names_new(),
                            .values = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            .set_p_values = new_doubles(),
                            .text = g_string_chunk_new(256),
                            .feeds = g_array_new(FALSE, FALSE, sizeof(feed))};
     for (int e = 0; e < method->estimands; e++)
-        totals->estimates[e] = g_array_new(FALSE, FALSE, sizeof(mc_estimate));
+        totals->estimand[e] = (estimand_totals){g_new(mc_estimate, expected), .room = expected};
     return totals;
 }
 
 void mc_method_totals_free(mc_method_totals *totals)
 {
     for (int e = 0; e < totals->method->estimands; e++)
-        g_array_unref(totals->estimates[e]);
-    g_free(totals->estimates);
-    g_free(totals->failed);
+        g_free(totals->estimand[e].estimate);
+    g_free(totals->estimand);
     g_hash_table_unref(totals->widths);
     mc_names_free(totals->measures);
     g_ptr_array_unref(totals->values);
@@ -99,6 +104,16 @@ static GArray *values_of(mc_method_totals *totals, const char *measure)
     return totals->values->pdata[totals->values->len - 1];
 }
 
+static void count_estimates(estimand_totals *own, const mc_estimate_row *row, int count)
+{
+    own->at_hand = row && row->status == MC_OK ? &row->value : NULL;
+    own->failed += row && !own->at_hand ? count : 0;
+    if (own->at_hand && own->sound + count > own->room) {
+        own->room = MAX(own->sound + count, 2 * own->room);
+        own->estimate = g_renew(mc_estimate, own->estimate, own->room);
+    }
+}
+
 void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int replications)
 {
     const mc_method *method = totals->method;
@@ -107,13 +122,10 @@ void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int re
     totals->fit = mc_rows_of(rows, MC_FITS, method->name, NULL);
     if (totals->fit)
         count_fits(totals, totals->fit, replications);
-    for (int e = 0; e < method->estimands; e++) {
-        const mc_estimate_row *row = mc_rows_estimate(rows, method->name, method->estimand[e].name);
-        if (row && row->status == MC_OK)
-            g_array_append_vals(feeds, &(feed){&row->value, totals->estimates[e]}, 1);
-        else if (row)
-            totals->failed[e] += replications;
-    }
+    for (int e = 0; e < method->estimands; e++)
+        count_estimates(&totals->estimand[e],
+                        mc_rows_estimate(rows, method->name, method->estimand[e].name),
+                        replications);
     int count = 0;
     const mc_measure_row *row = mc_rows_of(rows, MC_MEASURES, method->name, &count);
     for (int i = 0; i < count; i++)
@@ -122,6 +134,11 @@ void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int re
 
 void mc_method_totals_add(mc_method_totals *totals)
 {
+    for (int e = 0; e < totals->method->estimands; e++) {
+        estimand_totals *own = &totals->estimand[e];
+        if (own->at_hand)
+            own->estimate[own->sound++] = *own->at_hand;
+    }
     for (guint i = 0; i < totals->feeds->len; i++) {
         feed own = g_array_index(totals->feeds, feed, i);
         g_array_append_vals(own.array, own.value, 1);
@@ -145,10 +162,10 @@ static void add_summary(mc_rows *rows, mc_summary_row row, mc_statistic *statist
 static void summarise_estimand(const mc_method_totals *totals, int e, mc_rows *rows)
 {
     const mc_method *method = totals->method;
-    const mc_estimate *estimate = (const mc_estimate *)(void *)totals->estimates[e]->data;
-    int sound = (int)totals->estimates[e]->len;
-    mc_performance_row counts = {method->name, method->estimand[e].name, sound + totals->failed[e],
-                                 totals->failed[e], NAN};
+    const mc_estimate *estimate = totals->estimand[e].estimate;
+    int sound = totals->estimand[e].sound, failed = totals->estimand[e].failed;
+    mc_performance_row counts = {method->name, method->estimand[e].name, sound + failed, failed,
+                                 NAN};
     g_autoptr(GArray) values = g_array_set_size(new_doubles(), (guint)sound);
     for (int i = 0; i < sound; i++) /* A constant truth stays exact. */
         doubles(values)[i] = estimate[i].truth - estimate->truth;

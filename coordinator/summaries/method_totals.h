@@ -5,7 +5,9 @@
 
 typedef struct mc_method_totals mc_method_totals;
 
-mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario);
+/* They start with room for the expected replications, and take more too. */
+mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario,
+                                       int expected);
 void mc_method_totals_free(mc_method_totals *totals);
 
 /* Finds the method's among the ordered rows of so many alike replications, and counts them. */

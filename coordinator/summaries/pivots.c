@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+/* Printing looks up every figure, and the first letter of the name rules most rows out. */
 const mc_summary_row *mc_summary_find(const mc_rows *rows, const char *method, const char *estimand,
                                       const char *name)
 {
-    int count = 0;
-    const mc_summary_row *row = mc_rows_of(rows, MC_SUMMARIES, method, &count);
-    for (int i = 0; i < count; i++)
-        if (strcmp(row[i].name, name) == 0 && strcmp(row[i].estimand, estimand) == 0)
+    const mc_summary_row *row = mc_rows_at(rows, MC_SUMMARIES, 0);
+    for (int i = 0; i < mc_rows_count(rows, MC_SUMMARIES); i++)
+        if (*row[i].name == *name && strcmp(row[i].method, method) == 0 &&
+            strcmp(row[i].name, name) == 0 && strcmp(row[i].estimand, estimand) == 0)
             return &row[i];
     return NULL;
 }

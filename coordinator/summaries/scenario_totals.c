@@ -12,7 +12,7 @@ struct mc_scenario_totals {
     mc_rows *failures;
 };
 
-mc_scenario_totals *mc_scenario_totals_new(const mc_study *study, int s)
+mc_scenario_totals *mc_scenario_totals_new(const mc_study *study, int s, int expected)
 {
     const mc_scenario *scenario = &study->scenario[s];
     mc_scenario_totals *totals = g_new(mc_scenario_totals, 1);
@@ -21,7 +21,8 @@ mc_scenario_totals *mc_scenario_totals_new(const mc_study *study, int s)
         g_ptr_array_new_with_free_func((GDestroyNotify)mc_pair_totals_free), mc_rows_new()};
     for (int m = 0; m < mc_names_count(study->methods); m++)
         if (scenario->method[m])
-            g_ptr_array_add(totals->methods, mc_method_totals_new(scenario->method[m], scenario));
+            g_ptr_array_add(totals->methods,
+                            mc_method_totals_new(scenario->method[m], scenario, expected));
     for (int c = 0; c < mc_names_count(study->comparisons); c++)
         if (scenario->comparison[c])
             g_ptr_array_add(totals->pairs, mc_pair_totals_new(scenario->comparison[c], scenario));

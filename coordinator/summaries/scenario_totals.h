@@ -7,7 +7,8 @@ enum { MC_MOST_FAILURES_LISTED = 5 };
 
 typedef struct mc_scenario_totals mc_scenario_totals;
 
-mc_scenario_totals *mc_scenario_totals_new(const mc_study *study, int scenario);
+/* They start with room for the expected replications, and take more too. */
+mc_scenario_totals *mc_scenario_totals_new(const mc_study *study, int scenario, int expected);
 void mc_scenario_totals_free(mc_scenario_totals *totals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_scenario_totals, mc_scenario_totals_free)
 

@@ -110,7 +110,7 @@ void mc_precision_add(const mc_study *study, int replications, bool has_stopped,
 static bool meets_targets(const mc_results *results, int scenario, int replications)
 {
     const mc_study *study = results->study;
-    g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(study, scenario);
+    g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(study, scenario, replications);
     for (g_auto(mc_walk) at = mc_walk_start(results, (mc_span){scenario, 1, replications});
          mc_walk_next_block(&at);)
         mc_scenario_totals_add(totals, &at);

@@ -8,9 +8,10 @@ mc_summaries *mc_summaries_new_empty(const mc_results *results)
 {
     const mc_study *study = results->study;
     mc_summaries *summaries = g_new(mc_summaries, 1);
-    *summaries = (mc_summaries){results, g_new0(mc_scenario_summaries, study->scenarios)};
+    *summaries = (mc_summaries){results, g_new0(mc_scenario_summaries, study->scenarios),
+                                g_string_chunk_new(4096)};
     for (int s = 0; s < study->scenarios; s++) {
-        summaries->scenario[s].rows = mc_rows_new();
+        summaries->scenario[s].rows = mc_rows_new_sharing(summaries->text);
         if (mc_scenario_has_methods(study, &study->scenario[s]))
             summaries->scenario[s].wanted = study->replications;
     }
@@ -28,7 +29,9 @@ static void summarise_scenario(mc_summaries *summaries, int s)
 {
     const mc_results *results = summaries->results;
     mc_scenario_summaries *own = &summaries->scenario[s];
-    g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(results->study, s);
+    int expected =
+        mc_shard_share(mc_results_shard(results), MIN(own->wanted, results->last_replication));
+    g_autoptr(mc_scenario_totals) totals = mc_scenario_totals_new(results->study, s, expected);
     for (g_auto(mc_walk) at = mc_walk_start(results, (mc_span){s, 1, own->wanted});
          mc_walk_next_block(&at);) {
         own->done += count_block(summaries->size, &at);
@@ -91,6 +94,7 @@ void mc_summaries_free(mc_summaries *summaries)
     for (int s = 0; s < summaries->results->study->scenarios; s++)
         mc_rows_free(summaries->scenario[s].rows);
     g_free(summaries->scenario);
+    g_string_chunk_free(summaries->text);
     g_free(summaries);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const mc_results *results;
     mc_scenario_summaries *scenario;
+    GStringChunk *text; /* of the rows of all scenarios */
     int searches_done;
     const char *failing_method; /* one whose results have all failed, or NULL */
     /* These are of the rows of the work items. */

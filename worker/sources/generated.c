@@ -154,55 +154,44 @@ static mc_sampler *make_sampler(mc_sample_request request, const mc_context *con
     return mc_sampler_new(request, source, code, context->kernel->vectors, width);
 }
 
-/* Evenly spaced replications of one scenario that a thread has been asked for. */
+/* What a thread keeps of the last scenario that it has drawn. */
 typedef struct {
     const mc_scenario *scenario;
     int last, step;
-    mc_sampler *wide; /* or NULL */
+    mc_sampler *narrow, *wide; /* The wide one may be NULL. */
 } streak;
 
 static void free_streak(void *data)
 {
-    mc_sampler_free(((streak *)data)->wide);
-    g_free(data);
+    streak *run = data;
+    mc_sampler_free(run->narrow);
+    mc_sampler_free(run->wide);
+    g_free(run);
 }
 
 /* Whoever takes the same step from one replication to the next twice is likely to go on, and so the
  * next ones are drawn ahead, side by side. Any other is drawn alone, by the narrow sampler. */
-static mc_sample *draw_in_streak(mc_sample_request request, const mc_context *context,
-                                 mc_sampler *narrow, mc_sample *spent)
-{
-    streak *run = mc_cache_take(context->cache, "streak");
-    if (!run)
-        run = g_new0(streak, 1);
-    if (run->scenario != request.scenario) {
-        mc_sampler_free(run->wide);
-        *run = (streak){request.scenario, request.replication};
-    }
-    int step = request.replication - run->last;
-    bool goes_on = step > 0 && step == run->step;
-    if (goes_on && !run->wide)
-        run->wide = make_sampler(request, context, MC_DOUBLE_LANES);
-    mc_sample *sample =
-        mc_sampler_draw(goes_on ? run->wide : narrow, request.replication, step, spent);
-    run->last = request.replication;
-    run->step = step;
-    mc_cache_put(context->cache, "streak", run, free_streak,
-                 run->wide ? mc_sampler_bytes(run->wide) : 0);
-    return sample;
-}
-
 static mc_sample *draw(mc_sample_request request, mc_context *context, mc_sample *spent)
 {
     const mc_generated *source = request.scenario->source->settings;
-    mc_sampler *sampler = mc_cache_take(context->cache, source->cached_as);
-    if (!sampler)
-        sampler = make_sampler(request, context, 1);
-    mc_sample *sample = mc_sampler_gains_from_width(sampler)
-                            ? draw_in_streak(request, context, sampler, spent)
-                            : mc_sampler_draw(sampler, request.replication, 1, spent);
-    mc_cache_put(context->cache, source->cached_as, sampler, (GDestroyNotify)mc_sampler_free,
-                 mc_sampler_bytes(sampler));
+    streak *run = mc_cache_take(context->cache, "streak");
+    if (run && run->scenario != request.scenario)
+        g_clear_pointer(&run, free_streak);
+    if (!run) {
+        run = g_new(streak, 1);
+        *run = (streak){request.scenario, request.replication,
+                        .narrow = make_sampler(request, context, 1)};
+    }
+    int step = request.replication - run->last;
+    bool goes_on = step > 0 && step == run->step && mc_sampler_gains_from_width(run->narrow);
+    if (goes_on && !run->wide)
+        run->wide = make_sampler(request, context, MC_DOUBLE_LANES);
+    mc_sample *sample =
+        mc_sampler_draw(goes_on ? run->wide : run->narrow, request.replication, step, spent);
+    run->last = request.replication;
+    run->step = step;
+    mc_cache_put(context->cache, "streak", run, free_streak,
+                 mc_sampler_bytes(run->narrow) + (run->wide ? mc_sampler_bytes(run->wide) : 0));
     mc_forecasting_pair_rows(request.scenario, sample);
     mc_keep_rows(request.scenario, source->keep, sample);
     return sample;
@@ -243,7 +232,6 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     for (int i = 0; i < generated->inputs; i++)
         names[i] = generated->variable[generated->first_input + i].name;
     scenario->input_names = scenario->input_origins = names;
-    generated->cached_as = mc_document_printf(study->document, "formulas of %s", scenario->label);
     generated->keep = mc_keep_request(scenario);
     generated->derived = scenario->derived;
     if (!mc_forecasting_bind(scenario, error))

@@ -20,7 +20,6 @@ typedef struct {
     int mean, group; /* positions among them, or -1 */
     int y;           /* It is just past them where it is the sum of the mean and the noise. */
     /* Binding sets these. */
-    const char *cached_as; /* the name of its sampler in a cache */
     mc_derived_columns derived;
     int keep;      /* the position of `keep` among the derived columns, or -1 */
     double offset; /* the average of y - mean, if that is clearly not 0 */

@@ -50,11 +50,10 @@ static int make_in_order(mc_work *work, const GArray *missing, G_GNUC_UNUSED voi
     int made = 0;
     for (bool goes_on = true; goes_on && made < (int)missing->len; made++) {
         mc_piece piece = g_array_index(missing, mc_piece, made);
-        GArray *rows = work->rows->table[mc_piece_table(piece)];
-        guint before = rows->len;
+        int before = mc_rows_count(work->rows, mc_piece_table(piece));
         goes_on = work->method->type->run_piece(work, piece);
         if (mc_is_cancelled(work->context)) { /* A cancelled fit may have given anything. */
-            g_array_set_size(rows, before);
+            mc_rows_truncate(work->rows, mc_piece_table(piece), before);
             break;
         }
     }

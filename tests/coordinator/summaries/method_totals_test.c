@@ -24,7 +24,7 @@ static mc_rows *summarise(const mc_estimate *estimates, int count, double level)
 {
     mc_method method = {&(mc_method_type){0}, "m", .level = level, .estimands = 1,
                         .estimand = &(mc_estimand){"e"}};
-    mc_method_totals *totals = mc_method_totals_new(&method, NULL);
+    mc_method_totals *totals = mc_method_totals_new(&method, NULL, 1);
     mc_rows *rows = mc_rows_new();
     for (int i = 0; i < count; i++) {
         mc_rows_add(rows, MC_ESTIMATES, &(mc_estimate_row){"m", "e", MC_OK, "", estimates[i]});
