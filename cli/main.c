@@ -1,6 +1,7 @@
 /* netcarlo: Monte Carlo studies of ReLU networks. Errors travel up to here, and become the exit
  * status. */
 #include "cli/commands/command.h"
+#include "common/base/machine.h"
 #include "common/base/text.h"
 #include "common/base/version.h"
 
@@ -8,11 +9,9 @@
 #include <gsl/gsl_errno.h>
 #include <hdf5.h>
 #include <locale.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 static const mc_command commands[] = {
     {"init", mc_command_init, "[STUDY]", 0, 1,
@@ -81,21 +80,11 @@ static bool dispatch(char **arguments, GError **error)
     return mc_refuse(error, "unknown command \"%s\"; %s", name, advice);
 }
 
-/* glibc reserves 64 MB of addresses for each thread's heap. Under `ulimit -v` that uses up the
- * limit, and a thread that gets no heap makes system calls for every allocation. */
-static void ration_heaps(void)
-{
-    enum { BYTES_FOR_A_HEAP = 1 << 30 };
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        mallopt(M_ARENA_MAX, (int)(1 + limit.rlim_cur / BYTES_FOR_A_HEAP));
-}
-
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");  /* numbers keep their decimal point in every locale */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
-    ration_heaps();
+    mc_machine_ration_heaps();
     gsl_set_error_handler_off();
     H5dont_atexit(); /* or a file that failed to close on a full disk crashes the exit */
     if (argc < 2) {

@@ -6,7 +6,6 @@
 #include "coordinator/schedule/cost_estimate.h"
 #include "coordinator/store/store.h"
 #include "worker/learners/sparse.h"
-#include "worker/planning/footprint.h"
 #include "worker/planning/review.h"
 
 #include <math.h>
@@ -83,7 +82,9 @@ static void warn_of_failures(const mc_view *pilot)
 static void print_plan(mc_results *scratch, const mc_kernel *kernel)
 {
     const mc_study *study = scratch->study;
+    double loaded = mc_machine_memory().resident;
     g_auto(mc_cost_estimate) estimate = mc_cost_estimate_make(scratch, kernel);
+    mc_needs needs = mc_capacity_needs(study, (mc_shard){1, 1}, estimate.seconds);
     g_autoptr(mc_summaries) summaries = mc_summaries_new(scratch);
     g_autoptr(mc_view) pilot = mc_view_new(summaries, (mc_display){.keeps_names = true}, NULL);
     warn_of_failures(pilot);
@@ -103,11 +104,11 @@ static void print_plan(mc_results *scratch, const mc_kernel *kernel)
     }
     printf("Processor time: about %.3g core-hours (%s on one core like this, with the %s kernel)\n"
            "Results file:   about %s\n"
-           "Memory:         about %s for each thread, and %s for the results\n",
+           "Memory:         about %s for rank 0, and %s more for each thread\n",
            estimate.seconds / 3600, mc_text_from_seconds(estimate.seconds).text, kernel->name,
            mc_text_from_bytes(estimate.bytes).text,
-           mc_text_from_bytes(fmax(mc_footprint_of_study(study), 1e6)).text,
-           mc_text_from_bytes(fmax(mc_capacity_for_results(study, (mc_shard){1, 1}), 1e6)).text);
+           mc_text_from_bytes(loaded + needs.rank + needs.results).text,
+           mc_text_from_bytes(needs.thread).text);
 }
 
 /* Refuses the stored rows where a run would. */

@@ -2,7 +2,9 @@
 
 #include "common/base/text.h"
 
+#include <malloc.h>
 #include <math.h>
+#include <pthread.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -55,10 +57,51 @@ static double resource_limit(int resource)
                : INFINITY;
 }
 
+enum { HEAP_BYTES = 64 << 20 };
+
+/* One for each gigabyte of the limit, beside the first thread's. */
+static double spare_heaps(void)
+{
+    return floor(fmin(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)) / (1 << 30));
+}
+
+void mc_machine_ration_heaps(void)
+{
+    if (isfinite(spare_heaps()))
+        mallopt(M_ARENA_MAX, 1 + (int)spare_heaps());
+}
+
+/* Reads a size such as "VmRSS:" from the text of /proc/self/status. */
+static double size_in(const char *status, const char *key)
+{
+    const char *line = status ? strstr(status, key) : NULL;
+    return line ? 1024 * g_ascii_strtod(line + strlen(key), NULL) : 0;
+}
+
+static double stack_bytes(void)
+{
+    pthread_attr_t defaults;
+    size_t bytes = 0;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &bytes);
+    pthread_attr_destroy(&defaults);
+    return (double)bytes;
+}
+
+/* Of the two limits that ulimit sets, the one with less room left counts. */
 mc_memory mc_machine_memory(void)
 {
-    return (mc_memory){shared_memory(),
-                       fmin(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA))};
+    g_autofree char *status = NULL;
+    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+    mc_memory memory = {shared_memory(), resource_limit(RLIMIT_DATA), size_in(status, "VmRSS:"),
+                        size_in(status, "VmData:"), stack_bytes()};
+    double addresses = resource_limit(RLIMIT_AS), mapped = size_in(status, "VmSize:");
+    if (addresses - mapped < memory.own - memory.reserved) {
+        memory.own = addresses;
+        memory.reserved = mapped;
+    }
+    memory.reserved += isfinite(memory.own) ? spare_heaps() * HEAP_BYTES : 0;
+    return memory;
 }
 
 bool mc_memory_require(double needed, double available, const char *what, const char *remedy,

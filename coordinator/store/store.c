@@ -7,6 +7,7 @@
 #include "coordinator/store/lock.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -280,6 +281,7 @@ static bool join_writer(mc_store *store, GError **error)
 {
     GError *failure = store->writer ? g_thread_join(g_steal_pointer(&store->writer)) : NULL;
     g_clear_pointer(&store->frozen, mc_results_unref);
+    malloc_trim(0); /* No other thread would reuse what the writer has freed. */
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
@@ -304,6 +306,7 @@ bool mc_store_tend(mc_store *store, GError **error)
         mc_clock_wall() >= store->ended + pause) {
         store->started = mc_clock_wall();
         g_clear_pointer(&store->first, mc_summaries_free);
+        malloc_trim(0); /* The writer has a heap of its own. */
         store->frozen = mc_results_freeze(store->results);
         store->written = false;
         store->writer = g_thread_new("snapshot", write_frozen, store);

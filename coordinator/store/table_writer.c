@@ -79,9 +79,11 @@ static mc_handle create_dataset(mc_stored_table *stored, mc_handle group, const 
             H5Pset_deflate(creation, 1);
         H5Pset_fletcher32(creation);
     }
+    g_auto(mc_handle) access = H5Pcreate(H5P_DATASET_ACCESS);
+    H5Pset_chunk_cache(access, 0, 0, 1); /* Chunks are written whole. */
     g_auto(mc_handle) space = H5Screate_simple(1, &rows, NULL);
     return H5Dcreate2(group, stored->columns->schema->name, stored->type, space, H5P_DEFAULT,
-                      creation, H5P_DEFAULT);
+                      creation, access);
 }
 
 mc_stored_table *mc_stored_table_create(mc_handle group, const mc_study *study, mc_table table,

@@ -82,7 +82,8 @@ WIDE = {"data.bent.inputs": {"x1..x50": "1"}}
 @pytest.mark.parametrize("changes, options, message", [
     ({**WIDE, "data.bent.train": 9 * 10**6}, [], "study.yaml:6:5: one replication would take"),
     (network(architecture=[10000, 10000]), [], "one replication would take about 1.6 GB"),
-    ({"replications": 10**6, "predictions": "all", "data.bent.test": 1000}, [], "the results wo"),
+    ({"replications": 10**7, "methods": {name: {"kind": "ols"} for name in "abcd"}}, [],
+     "the results would take"),
     ({**WIDE, "data.bent.train": 250_000}, ["--threads", 4], "4 threads on"),
     ({**WIDE, "methods.ols": {"kind": "splines", "knots": 75}, "replications": 9},
      ["--threads", 9], "9 threads on"),

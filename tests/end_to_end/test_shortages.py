@@ -27,14 +27,20 @@ def least_megabytes(*arguments):
                 if limited(*arguments, megabytes=megabytes).returncode == 0)
 
 
-def test_each_thread_that_cannot_start_is_a_message():
+def test_a_thread_that_cannot_start_is_a_message():
+    done = limited("merge", run(STUDY), "-o", "limited.h5", megabytes=2000, stack_megabytes=4000)
+    assert done.returncode == 1 and "cannot start a thread" in done.stderr
+
+
+def test_a_run_counts_the_stacks_of_its_threads():
     """Each thread's stack is huge, so that each limit has room for one more of them."""
     for stacks in range(30):
         done = limited("run", write(STUDY), "--threads", 2, "-o", "limited.h5",
                        megabytes=4000 * stacks + 2000, stack_megabytes=4000)
         if done.returncode == 0:
             break
-        assert done.returncode == 1 and "start a thread; use fewer --threads" in done.stderr
+        assert "use fewer --threads" in done.stderr
+        assert done.returncode == 2 or stacks == 0  # One thread starts before the study is read.
     assert stacks > 4
     assert_same_tables("limited.h5", run(STUDY))
 
