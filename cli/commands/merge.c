@@ -41,7 +41,7 @@ static void add_missing(mc_node *joined, const mc_study *input, const char *sect
 }
 
 /* The broadest study, with the sources of all inputs in their order, and the most replications. */
-static mc_study *join_studies(const GPtrArray *inputs, const mc_study *broadest, GError **error)
+static mc_study *join_studies(const GPtrArray *inputs, mc_study *broadest, GError **error)
 {
     mc_node *root = mc_node_copy(broadest->root);
     int replications = 1;
@@ -56,6 +56,9 @@ static mc_study *join_studies(const GPtrArray *inputs, const mc_study *broadest,
         add_missing(root, input, "revisions");
     }
     g_autofree char *text = mc_yaml_write(root);
+    g_autofree char *unchanged = mc_study_text(broadest);
+    if (replications == broadest->replications && g_str_equal(text, unchanged))
+        return mc_study_share(broadest);
     g_autofree char *count = g_strdup_printf("%d", replications);
     g_autoptr(mc_study) study = mc_study_parse_stored(&mc_worker_catalogue, "the joined study",
                                                       text, broadest->numerics, error);

@@ -83,7 +83,7 @@ mc_needs mc_capacity_needs(const mc_study *study, mc_shard shard, double seconds
                   mc_scenario_stored_bytes(study, s, false) * (replications - with_predictions);
         largest = fmax(largest, first);
     }
-    double stored_study = mc_document_bytes(study->document); /* Resuming reads it too. */
+    double stored_study = mc_document_bytes(study->document); /* Extending reads it too. */
     return (mc_needs){fmax(mc_footprint_of_study(study), 1e6) + fmin(stored, of_thread) +
                           copies_in_thread * largest,
                       fmin(stored, of_rank + copies_in_rank * largest),

@@ -13,7 +13,7 @@ void mc_snapshot_measure(const mc_summaries *summaries, double bytes[MC_TABLES])
 
 /* Reads the study, the scenarios' shapes and the provenance, and indexes the computed rows. The
  * caller releases the results. It returns NULL with an error if the file is unreadable, foreign or
- * damaged. `known` is the study of another file, which the results share if theirs is the same, or
+ * damaged. `known` is a study with its shapes, which the results share if theirs is the same, or
  * NULL. */
 mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, mc_study *known,
                              GError **error);

@@ -80,7 +80,8 @@ static bool read_by_scenario(mc_handle file, int version, mc_table table, mc_sum
     return !reader->is_damaged;
 }
 
-static bool read_shapes(mc_handle file, int version, mc_results *results)
+/* A shared study has its shapes already, and the stored ones must agree. */
+static bool read_shapes(mc_handle file, int version, mc_results *results, bool is_shared)
 {
     g_autoptr(mc_summaries) stored = mc_summaries_new_empty(results);
     if (!read_by_scenario(file, version, MC_SCENARIOS, stored))
@@ -91,8 +92,10 @@ static bool read_shapes(mc_handle file, int version, mc_results *results)
         if (mc_rows_count(rows, MC_SCENARIOS) == 0 || row->input_count < 1 ||
             row->input_count > MC_MAX_INPUTS || row->train_rows < 2 || row->test_rows < 0)
             return false;
-        results->study->scenario[s].shape =
-            (mc_shape){row->input_count, row->train_rows, row->test_rows, row->sampled_as};
+        mc_shape shape = {row->input_count, row->train_rows, row->test_rows, row->sampled_as};
+        if (is_shared && memcmp(&shape, &results->study->scenario[s].shape, sizeof shape) != 0)
+            return false;
+        results->study->scenario[s].shape = shape;
     }
     return true;
 }
@@ -109,7 +112,7 @@ static mc_results *read_results(mc_handle file, const char *path, const mc_catal
     results->has_retired_rows = version < mc_schemas[MC_PIECES].since;
     if (!read_runs(file, version, results))
         mc_file_refuse_damage(path, mc_schemas[MC_RUNS].name, error);
-    else if (!read_shapes(file, version, results))
+    else if (!read_shapes(file, version, results, results->study == known))
         mc_file_refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
     else
         return g_steal_pointer(&results);
@@ -120,7 +123,8 @@ mc_results *mc_snapshot_read(const char *path, const mc_catalogue *catalogue, mc
                              GError **error)
 {
     g_auto(mc_handle) file = mc_hdf5_open(path);
-    return read_results(file, path, catalogue, known, error);
+    mc_results *results = known ? read_results(file, path, catalogue, known, NULL) : NULL;
+    return results ? results : read_results(file, path, catalogue, NULL, error);
 }
 
 bool mc_snapshot_take_rows(const char *path, mc_results *results, GError **error)

@@ -139,7 +139,7 @@ static bool take_over(mc_store *store, mc_merge_options how, GError **error)
 {
     g_autoptr(mc_results) stored = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!load(store->path, store->results->study->catalogue, NULL, false, &stored,
+    if (!load(store->path, store->results->study->catalogue, store->results->study, false, &stored,
               &store->set_journal_aside, &cause))
         return refuse_unreadable(cause, error);
     if (!stored)
