@@ -53,6 +53,8 @@ bool mc_command_report(const mc_command *command, char **arguments, GError **err
     if (!view)
         return false;
     g_autoptr(GPtrArray) plots = mc_page_plots(view);
+    if (!mc_results_check(stored.results, error))
+        return false;
     for (guint i = 0; folder && i < plots->len; i++)
         if (!save_picture(folder, plots->pdata[i], MC_SVG, error) ||
             !save_picture(folder, plots->pdata[i], MC_PDF, error))

@@ -68,7 +68,7 @@ static bool load_sifted(const merged *layer, mc_span stored, mc_excerpt *excerpt
     return true;
 }
 
-static bool load(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
+static bool load(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 journaled,
                  GError **error)
 {
     const merged *layer = state;
@@ -103,11 +103,12 @@ static bool check_agreement(const mc_walk *at, GError **error)
 
 bool mc_results_check_repeats(const mc_results *results, GError **error)
 {
-    for (int s = MC_SEARCHES; s < results->study->scenarios; s++)
-        for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(s, 1));
-             mc_walk_next_block(&at);)
+    for (int s = MC_SEARCHES; s < results->study->scenarios; s++) {
+        g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(s, 1));
+        for (at.compares_repeats = true; mc_walk_next_block(&at);)
             if (!check_agreement(&at, error))
                 return false;
+    }
     return mc_results_check(results, error);
 }
 

@@ -88,7 +88,7 @@ void mc_results_add_layer(mc_results *results, const mc_layer_type *type, void *
     forget_excerpts(results);
 }
 
-static bool load_excerpt(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
+static bool load_excerpt(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 journaled,
                          G_GNUC_UNUSED GError **error)
 {
     if (mc_spans_overlap(((const mc_excerpt *)state)->span, excerpt->span))
@@ -138,7 +138,7 @@ mc_excerpt *mc_results_load(const mc_results *results, mc_span span)
     for (guint i = 0; is_sound && i < results->layers->len; i++) {
         const layer *own = &g_array_index(results->layers, layer, i);
         is_sound =
-            own->type->load(own->state, excerpt, results->version, &results->reader->failure);
+            own->type->load(own->state, excerpt, results->journaled, &results->reader->failure);
     }
     return excerpt;
 }
@@ -147,7 +147,9 @@ mc_excerpt *mc_results_load_start(const mc_results *results, mc_span span)
 {
     enum { MOST_REPLICATIONS = 1 << 16 };
     span.last = MIN(span.last, span.first + MOST_REPLICATIONS);
-    while (span.last > span.first && mc_results_weigh(results, span) > MC_EXCERPT_BYTES)
+    /* Each of many shards is read a chunk at a time, however little of that is wanted. */
+    double room = fmax(MC_EXCERPT_BYTES, results->layers->len * (MC_EXCERPT_BYTES / 8.0));
+    while (span.last > span.first && mc_results_weigh(results, span) > room)
         span.last = span.first + (span.last - span.first) / 2;
     return mc_results_load(results, span);
 }

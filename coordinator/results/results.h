@@ -13,9 +13,9 @@ enum { MC_EXCERPT_BYTES = 2 << 20 };
 typedef struct {
     /* About how many bytes it has in a span. It may be NULL, and so may `free`. */
     double (*weigh)(const void *state, mc_span span);
-    /* Adds its rows to those that earlier layers have put in the excerpt. It ignores rows that came
-     * after the results had this version. Two threads may call it at once. */
-    bool (*load)(const void *state, mc_excerpt *excerpt, gint64 version, GError **error);
+    /* Adds its rows to those that earlier layers have put in the excerpt. It ignores what a journal
+     * has past so many bytes. Two threads may call it at once. */
+    bool (*load)(const void *state, mc_excerpt *excerpt, gint64 journaled, GError **error);
     GDestroyNotify free;
 } mc_layer_type;
 
@@ -26,7 +26,7 @@ typedef struct mc_results {
     char generation[37];           /* a UUID that ties a journal to its results file */
     mc_rows *runs;                 /* provenance: rows of MC_RUNS */
     int last_replication;          /* None after it has rows. */
-    gint64 version;                /* It grows with the bytes that a run journals. */
+    gint64 journaled;              /* the bytes of a journal that they cover */
     _Atomic double give_up_at;     /* by mc_clock_wall; after that, loading fails with MC_STOPPED */
     bool has_rows_only_in_journal; /* among those that have been loaded */
     bool has_retired_rows;         /* It may have, as files of formats 1 and 2 do. */

@@ -125,8 +125,8 @@ static void upgrade_item(mc_excerpt *excerpt, mc_work_item item, mc_rows *rows)
     mc_excerpt_add(&pieces, excerpt);
 }
 
-static bool load(G_GNUC_UNUSED const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
-                 G_GNUC_UNUSED GError **error)
+static bool load(G_GNUC_UNUSED const void *state, mc_excerpt *excerpt,
+                 G_GNUC_UNUSED gint64 journaled, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(mc_rows) rows = mc_rows_new();
     for (int i = 0; i < excerpt->items; i++)

@@ -47,9 +47,9 @@ bool mc_walk_next_block(mc_walk *at)
     if (!find_item(at))
         return false;
     at->state = mc_excerpt_read(at->excerpt, at->item, at->rows);
-    /* Repeats must be compared in each replication. */
-    at->block =
-        at->state.has_repeats ? mc_block_of(at->item) : mc_excerpt_alike(at->excerpt, at->item);
+    at->block = at->state.has_repeats && at->compares_repeats
+                    ? mc_block_of(at->item)
+                    : mc_excerpt_alike(at->excerpt, at->item);
     at->next += mc_block_last(at->block) - at->item.replication;
     return true;
 }

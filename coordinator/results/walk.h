@@ -18,6 +18,8 @@ typedef struct {
     mc_item_state state; /* of every item in the block */
     mc_work_item item;
     mc_rows *rows; /* of that item */
+    /* If the caller sets this, an item with repeats is a block of its own, so they are compared. */
+    bool compares_repeats;
     /* The rest are the walk's own. */
     const mc_results *results;
     mc_span rest;

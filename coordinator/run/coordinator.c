@@ -25,7 +25,8 @@ typedef struct {
     mc_scheduler *scheduler;
     mc_dispatcher dispatcher;
     mc_progress_bar bar;
-    gint64 version_before;
+    double ready_at; /* by mc_clock_wall: when it could hand out the first task */
+    gint64 journaled_before;
     GError *ending; /* why the run ends early */
 } mc_coordinator;
 
@@ -126,13 +127,14 @@ static bool start(mc_coordinator *coordinator, GError **error)
     mc_journal *journal = mc_store_begin(coordinator->store, error);
     if (!journal)
         return false;
-    coordinator->version_before = results->version;
+    coordinator->journaled_before = results->journaled;
     coordinator->sink = mc_sink_start(coordinator->receiver, journal, results->study);
     coordinator->scheduler = mc_scheduler_new(results, shard, threads);
     coordinator->dispatcher =
         mc_dispatcher_start(coordinator->world, ranks, coordinator->scheduler);
     mc_progress progress = mc_scheduler_progress(coordinator->scheduler);
     announce(coordinator, progress, count, threads);
+    coordinator->ready_at = mc_clock_wall();
     coordinator->bar =
         mc_progress_bar_start(1 - (double)progress.items_left / (double)MAX(progress.items, 1));
     return true;
@@ -160,6 +162,15 @@ static bool is_pointless(const mc_coordinator *coordinator)
     return left_out > 0 && (study->targets > 0 || left_out == mc_names_count(study->methods));
 }
 
+/* It leaves time for the last snapshot. If that would take most of the time, though, computing
+ * comes first, as the journal keeps the rows for a later launch. */
+static bool is_time_to_stop(const mc_coordinator *coordinator)
+{
+    double stop_at = coordinator->settings->deadline.stop_at;
+    double reserve = 2 * mc_store_snapshot_seconds(coordinator->store);
+    return mc_clock_wall() >= stop_at - fmin(reserve, (stop_at - coordinator->ready_at) / 2);
+}
+
 static GError *reason_to_end(mc_coordinator *coordinator)
 {
     GError *failure = NULL;
@@ -167,9 +178,7 @@ static GError *reason_to_end(mc_coordinator *coordinator)
         return g_error_new_literal(mc_error_quark(), MC_FAILED, "a method kept failing");
     if (mc_sink_failure(coordinator->sink))
         return g_error_copy(mc_sink_failure(coordinator->sink));
-    if (mc_store_tend(coordinator->store, &failure) &&
-        mc_clock_wall() + 2 * mc_store_snapshot_seconds(coordinator->store) >=
-            coordinator->settings->deadline.stop_at)
+    if (mc_store_tend(coordinator->store, &failure) && is_time_to_stop(coordinator))
         mc_error_set(&failure, MC_STOPPED, "%s", coordinator->settings->deadline.name);
     return failure;
 }
@@ -188,10 +197,10 @@ static double share_done(const mc_coordinator *coordinator, mc_progress progress
 static bool step(mc_coordinator *coordinator)
 {
     bool active = mc_sink_drain(coordinator->sink, coordinator->results, coordinator->scheduler);
-    GError *reason = NULL;
+    GError *reason = coordinator->ending ? NULL : reason_to_end(coordinator);
+    if (reason)
+        end_early(coordinator, g_steal_pointer(&reason));
     active |= mc_dispatcher_step(&coordinator->dispatcher, &reason);
-    if (!reason && !coordinator->ending)
-        reason = reason_to_end(coordinator);
     if (reason)
         end_early(coordinator, reason);
     if (mc_scheduler_is_done(coordinator->scheduler))
@@ -231,7 +240,7 @@ static bool has_stalled(const mc_coordinator *coordinator, double seconds)
     const mc_run_settings *settings = coordinator->settings;
     double allowed = settings->deadline.stop_at - settings->started;
     return coordinator->ending->code == MC_STOPPED && allowed > 0 && seconds > allowed / 2 &&
-           coordinator->results->version == coordinator->version_before;
+           coordinator->results->journaled == coordinator->journaled_before;
 }
 
 static void explain_stall(const mc_coordinator *coordinator, double seconds, GError **error)
@@ -239,7 +248,13 @@ static void explain_stall(const mc_coordinator *coordinator, double seconds, GEr
     double needed = coordinator->dispatcher.step_seconds;
     mc_error_append(
         error, ". No fit or trial finished in this time, so the same limit will get no further; ");
-    if (needed > 0)
+    double starting = coordinator->ready_at - coordinator->settings->started;
+    if (starting > seconds / 2)
+        mc_error_append(error,
+                        "checking the study and storing its results so far took %s, so allow "
+                        "several times that",
+                        mc_text_from_seconds(starting).text);
+    else if (needed > 0)
         mc_error_append(error, "one takes about %s, so allow at least %s",
                         mc_text_from_seconds(needed).text,
                         mc_text_from_seconds(fmax(1.25 * needed, seconds) + 0.5 * seconds).text);

@@ -9,7 +9,7 @@
 
 static const double longest_batch_seconds = 2, shortest_batch_seconds = 0.02,
                     longest_block_seconds = 0.25;
-enum { MOST_BYTES_A_BATCH = 4 << 20, BATCHES_LEFT_A_THREAD = 6 };
+enum { MOST_BYTES_A_BATCH = 4 << 20, MOST_TASKS_A_THREAD = 64, BATCHES_LEFT_A_THREAD = 6 };
 
 typedef struct {
     mc_task task;
@@ -104,7 +104,7 @@ static double seconds_each(const mc_scheduler *scheduler, const mc_task *task, b
  * it was measured on. */
 static int block_size(const mc_scheduler *scheduler, const mc_task *task, gint64 most)
 {
-    enum { GROWTH = 4 };
+    enum { GROWTH = 16 };
     const mc_workload *work = mc_workload_of(scheduler->remaining, task->block.first);
     gint64 measured = (mc_task_is_closing(task) ? work->closing : work->piece).count;
     double fitting = fmin(longest_block_seconds, batch_seconds(scheduler)) /
@@ -251,7 +251,8 @@ int mc_scheduler_assign(mc_scheduler *scheduler, int rank, int threads, int idle
     double room = batch_seconds(scheduler) * threads;
     int count = 0;
     while (count < MAX(idle_threads, 1) ||
-           (most > 0 && room > 0 && batch->len < MOST_BYTES_A_BATCH)) {
+           (most > 0 && room > 0 && count < MOST_TASKS_A_THREAD * threads &&
+            batch->len < MOST_BYTES_A_BATCH)) {
         if (scheduler->ready.length == 0 && may_open(scheduler) > 0)
             open_next_block(scheduler, a_thread);
         pending *queued = take_ready(scheduler, a_thread);

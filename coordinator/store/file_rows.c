@@ -61,7 +61,7 @@ static bool load_entry(mc_table_reader *reader, mc_index_entry entry, mc_excerpt
     return into.is_sound && !reader->is_damaged;
 }
 
-static bool load(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 version,
+static bool load(const void *state, mc_excerpt *excerpt, G_GNUC_UNUSED gint64 journaled,
                  GError **error)
 {
     const file_rows *file = state;

@@ -108,7 +108,7 @@ bool mc_journal_commit(mc_journal *journal, mc_frames frames, GError **error)
 
 void mc_journal_reveal(const mc_journal *journal, mc_results *results)
 {
-    results->version = journal->length;
+    results->journaled = journal->length;
     results->last_replication =
         MAX(results->last_replication, mc_index_last_replication(journal->rows.index));
 }
@@ -165,21 +165,21 @@ static size_t index_records(FILE *file, const mc_journal_rows *journal, mc_resul
     g_autoptr(mc_rows) rows = mc_rows_new();
     g_autoptr(GByteArray) frame = g_byte_array_new();
     gint64 damaged = 0;
-    for (gint64 start = results->version = ftello(file);;) {
+    for (gint64 start = results->journaled = ftello(file);;) {
         mc_record record;
         if (!read_record(file, frame, &record)) {
             if (skip_damage(file, &start))
                 continue;
             return (size_t)damaged;
         }
-        damaged += start - results->version;
-        results->version = start + frame->len;
+        damaged += start - results->journaled;
+        results->journaled = start + frame->len;
         if (is_sound(&record, journal->layout, results->study, rows))
             mc_index_add(journal->index,
-                         (mc_index_entry){mc_span_of(record.block), 0, start, results->version});
+                         (mc_index_entry){mc_span_of(record.block), 0, start, results->journaled});
         else
             damaged += frame->len;
-        start = results->version;
+        start = results->journaled;
     }
 }
 

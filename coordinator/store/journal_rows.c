@@ -52,35 +52,45 @@ static void add_items(const mc_journal_rows *journal, const mc_record *record, m
     mc_record_builder_flush(builder);
 }
 
-static int count_rows(const mc_excerpt *excerpt, mc_work_item item, mc_rows *rows)
-{
-    mc_excerpt_read(excerpt, item, rows);
-    return mc_rows_total(rows);
-}
-
 static void replay(const mc_journal_rows *journal, const mc_record *record, mc_excerpt *excerpt,
                    mc_rows *rows)
 {
     mc_block block = within(record->block, excerpt->span);
     if (block.count == 0 || (block.count > 1 && are_complete(excerpt, block, rows)))
         return;
-    int before = *journal->has_new_rows ? 0 : count_rows(excerpt, block.first, rows);
     if (record->prior == 0 && !journal->layout)
         mc_excerpt_add(record, excerpt);
     else
         add_items(journal, record, block, excerpt, rows);
-    if (!*journal->has_new_rows)
-        *journal->has_new_rows = count_rows(excerpt, block.first, rows) != before;
 }
 
-static bool load(const void *state, mc_excerpt *excerpt, gint64 version, GError **error)
+/* It grows with every new row, even one that completes an item and so drops its pieces. */
+static gint64 measure_progress(const mc_excerpt *excerpt)
+{
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    gint64 progress = 0;
+    for (int i = 0; i < excerpt->items; i++) {
+        mc_work_item item = mc_excerpt_item(excerpt, i);
+        if (!mc_excerpt_next_record(excerpt, item, &(guint){0}))
+            continue;
+        mc_block alike = mc_excerpt_alike(excerpt, item);
+        bool is_complete = mc_excerpt_read(excerpt, item, rows).is_complete;
+        progress += alike.count * (mc_rows_total(rows) + (is_complete ? (gint64)G_MAXINT : 0));
+        i += mc_block_last(alike) - item.replication;
+    }
+    return progress;
+}
+
+static bool load(const void *state, mc_excerpt *excerpt, gint64 journaled, GError **error)
 {
     const mc_journal_rows *journal = state;
     g_autoptr(GArray) found = mc_index_find(journal->index, excerpt->span);
     g_autoptr(mc_rows) rows = mc_rows_new();
+    bool looks_for_news = journal->has_new_rows && !*journal->has_new_rows && found->len > 0;
+    gint64 before = looks_for_news ? measure_progress(excerpt) : 0;
     for (guint i = 0; i < found->len; i++) {
         mc_index_entry entry = g_array_index(found, mc_index_entry, i);
-        size_t length = (size_t)CLAMP(version - entry.start, 0, entry.end - entry.start);
+        size_t length = (size_t)CLAMP(journaled - entry.start, 0, entry.end - entry.start);
         g_autofree guint8 *bytes = g_malloc(length);
         errno = 0;
         if (pread(journal->descriptor, bytes, length, entry.start) != (ssize_t)length)
@@ -94,6 +104,8 @@ static bool load(const void *state, mc_excerpt *excerpt, gint64 version, GError 
         if (frames.left > 0)
             return mc_fail(error, "%s was damaged while it was in use", journal->path);
     }
+    if (looks_for_news)
+        *journal->has_new_rows = measure_progress(excerpt) > before;
     return true;
 }
 

@@ -1,5 +1,4 @@
-/* The records of a journal, as a layer of some results. The results' version is the length of the
- * journal that they cover. */
+/* The records of a journal, as a layer of some results. */
 #pragma once
 
 #include "coordinator/results/results.h"

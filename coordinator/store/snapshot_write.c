@@ -2,7 +2,7 @@
 #include "common/base/version.h"
 #include "coordinator/results/walk.h"
 #include "coordinator/store/snapshot.h"
-#include "coordinator/store/table_writer.h"
+#include "coordinator/store/stored_table.h"
 
 #include <errno.h>
 #include <string.h>

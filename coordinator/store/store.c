@@ -23,12 +23,12 @@ struct mc_store {
     mc_lock *lock;
     mc_journal *journal;
     bool discard_journal, set_journal_aside;
-    mc_summaries *first;  /* those of the first snapshot, if that was slow */
-    double first_bytes;   /* of that snapshot */
-    gint64 first_version; /* of the results, before the run's first task */
+    mc_summaries *first;    /* those of the first snapshot, if that was slow */
+    double first_bytes;     /* of that snapshot */
+    gint64 first_journaled; /* before the run's first task */
     /* These are of the last snapshot that was written. */
     double snapshot_seconds, ended;
-    gint64 version_saved;
+    gint64 journaled_then;
     /* The snapshot in the background: */
     GThread *writer;
     mc_results *frozen;
@@ -242,11 +242,11 @@ static bool clear_old_journal(const mc_store *store, GError **error)
            mc_disk_refuse(error, "rename", store->journal_path);
 }
 
-static void note_snapshot(mc_store *store, gint64 version)
+static void note_snapshot(mc_store *store, gint64 journaled)
 {
     store->ended = mc_clock_wall();
     store->snapshot_seconds = store->ended - store->started;
-    store->version_saved = version;
+    store->journaled_then = journaled;
 }
 
 /* From here on the rows come from the new file, and need no merging. */
@@ -259,7 +259,7 @@ mc_journal *mc_store_begin(mc_store *store, GError **error)
     if (!summaries || !mc_snapshot_take_rows(store->path, results, error))
         return NULL;
     store->journal = mc_journal_start(store->journal_path, results, error);
-    note_snapshot(store, store->first_version = results->version);
+    note_snapshot(store, store->first_journaled = results->journaled);
     struct stat status;
     store->first_bytes = stat(store->path, &status) == 0 ? (double)status.st_size : 0;
     if (store->snapshot_seconds > least_seconds_between)
@@ -297,12 +297,12 @@ static void cancel_writer(mc_store *store)
 bool mc_store_tend(mc_store *store, GError **error)
 {
     if (store->writer && store->written) {
-        note_snapshot(store, store->frozen->version);
+        note_snapshot(store, store->frozen->journaled);
         return join_writer(store, error);
     }
     double pause =
         fmax(least_seconds_between, mc_store_snapshot_seconds(store) / share_for_snapshots);
-    if (!store->writer && store->results->version > store->version_saved &&
+    if (!store->writer && store->results->journaled > store->journaled_then &&
         mc_clock_wall() >= store->ended + pause) {
         store->started = mc_clock_wall();
         g_clear_pointer(&store->first, mc_summaries_free);
@@ -319,8 +319,8 @@ bool mc_store_tend(mc_store *store, GError **error)
 double mc_store_snapshot_seconds(const mc_store *store)
 {
     static const double least_to_measure = 4e6, cautious_seconds_a_byte = 2e-8;
-    double measured = store->first_bytes + (double)(store->version_saved - store->first_version);
-    double added = (double)(store->results->version - store->version_saved);
+    double measured = store->first_bytes + (double)(store->journaled_then - store->first_journaled);
+    double added = (double)(store->results->journaled - store->journaled_then);
     double rate = measured > least_to_measure ? store->snapshot_seconds / measured : 0;
     return store->snapshot_seconds + added * fmax(rate, cautious_seconds_a_byte);
 }
@@ -330,7 +330,7 @@ mc_summaries *mc_store_finish(mc_store *store, GError **error)
     cancel_writer(store); /* The last snapshot supersedes it. */
     if (!store->journal && !clear_old_journal(store, error))
         return NULL;
-    bool is_saved = store->first && store->results->version == store->first_version;
+    bool is_saved = store->first && store->results->journaled == store->first_journaled;
     mc_summaries *summaries =
         is_saved ? g_steal_pointer(&store->first) : save(store, store->results, error);
     if (summaries)

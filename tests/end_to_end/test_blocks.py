@@ -110,3 +110,11 @@ def test_progress_moves_during_one_long_fit():
              "methods": {"net": {"kind": "network", "architecture": [8], "epochs": 10**8}}}
     stderr = call("run", write(study), "--time-limit", "6s", status=75).stderr
     assert re.search(r"\d+%, 0 of 1 replications, about .* left", stderr)
+
+
+def test_a_limit_that_storing_uses_up_is_a_stall():
+    run(changed(QUICK, {"replications": 5000}), "stored.h5")
+    before = len(table("stored.h5", "fits"))
+    done = call("run", "study.yaml", "-o", "stored.h5", "--replications", 9000, "--time-limit",
+                "0.02s", "--require-progress", status=76)
+    assert "allow" in done.stderr and len(table("stored.h5", "fits")) == before

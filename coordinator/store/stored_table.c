@@ -1,4 +1,4 @@
-#include "coordinator/store/table_writer.h"
+#include "coordinator/store/stored_table.h"
 
 #include "coordinator/results/table_columns.h"
 
