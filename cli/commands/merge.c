@@ -41,7 +41,7 @@ static void add_missing(mc_node *joined, const mc_study *input, const char *sect
 }
 
 /* The broadest study, with the sources of all inputs in their order, and the most replications. */
-static mc_study *join_studies(const GPtrArray *inputs, const mc_study *broadest, GError **error)
+static mc_study *join_studies(const GPtrArray *inputs, mc_study *broadest, GError **error)
 {
     mc_node *root = mc_node_copy(broadest->root);
     int replications = 1;
@@ -56,6 +56,9 @@ static mc_study *join_studies(const GPtrArray *inputs, const mc_study *broadest,
         add_missing(root, input, "revisions");
     }
     g_autofree char *text = mc_yaml_write(root);
+    g_autofree char *unchanged = mc_study_text(broadest);
+    if (replications == broadest->replications && g_str_equal(text, unchanged))
+        return mc_study_share(broadest);
     g_autofree char *count = g_strdup_printf("%d", replications);
     g_autoptr(mc_study) study = mc_study_parse_stored(&mc_worker_catalogue, "the joined study",
                                                       text, broadest->numerics, error);
@@ -133,7 +136,8 @@ bool mc_command_merge(const mc_command *command, char **arguments, GError **erro
         g_ptr_array_add(all_paths, *path);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)mc_results_unref);
     for (guint i = 0; i < all_paths->len; i++) {
-        mc_results *input = mc_store_read(all_paths->pdata[i], &mc_worker_catalogue, error);
+        mc_study *known = i > 0 ? ((mc_results *)inputs->pdata[i - 1])->study : NULL;
+        mc_results *input = mc_store_read(all_paths->pdata[i], &mc_worker_catalogue, known, error);
         if (!input)
             return false;
         g_ptr_array_add(inputs, input);

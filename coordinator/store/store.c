@@ -7,6 +7,7 @@
 #include "coordinator/store/lock.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -22,12 +23,12 @@ struct mc_store {
     mc_lock *lock;
     mc_journal *journal;
     bool discard_journal, set_journal_aside;
-    mc_summaries *first;  /* those of the first snapshot, if that was slow */
-    double first_bytes;   /* of that snapshot */
-    gint64 first_version; /* of the results, before the run's first task */
+    mc_summaries *first;    /* those of the first snapshot, if that was slow */
+    double first_bytes;     /* of that snapshot */
+    gint64 first_journaled; /* before the run's first task */
     /* These are of the last snapshot that was written. */
     double snapshot_seconds, ended;
-    gint64 version_saved;
+    gint64 journaled_then;
     /* The snapshot in the background: */
     GThread *writer;
     mc_results *frozen;
@@ -36,15 +37,16 @@ struct mc_store {
 };
 
 /* `*results` stays NULL if nothing is stored and the file is not `required`. */
-static bool read_file_and_journal(const char *path, const mc_catalogue *catalogue, bool required,
-                                  mc_results **results, bool *foreign_journal, GError **error)
+static bool read_file_and_journal(const char *path, const mc_catalogue *catalogue, mc_study *known,
+                                  bool required, mc_results **results, bool *foreign_journal,
+                                  GError **error)
 {
     /* The journal first: a run that ends just now removes it only after its last snapshot. */
     g_autofree char *journal_path = mc_journal_path(path);
     g_autoptr(FILE) journal = fopen(journal_path, "rbe");
     int unopened = errno;
     if ((required || mc_disk_holds_something(path)) &&
-        !(*results = mc_snapshot_read(path, catalogue, error)))
+        !(*results = mc_snapshot_read(path, catalogue, known, error)))
         return false;
     if (!journal)
         return unopened == ENOENT ||
@@ -65,22 +67,24 @@ static bool read_file_and_journal(const char *path, const mc_catalogue *catalogu
     return true;
 }
 
-static bool load(const char *path, const mc_catalogue *catalogue, bool required,
+static bool load(const char *path, const mc_catalogue *catalogue, mc_study *known, bool required,
                  mc_results **results, bool *foreign_journal, GError **error)
 {
-    if (!read_file_and_journal(path, catalogue, required, results, foreign_journal, error))
+    if (!read_file_and_journal(path, catalogue, known, required, results, foreign_journal, error))
         return false;
     if (*results && (*results)->has_retired_rows)
         mc_results_upgrade(*results);
     return true;
 }
 
-mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, GError **error)
+mc_results *mc_store_read(const char *path, const mc_catalogue *catalogue, mc_study *known,
+                          GError **error)
 {
     g_autofree char *real = mc_disk_follow_link(path);
     g_autoptr(mc_results) results = NULL;
-    return load(real, catalogue, true, &results, &(bool){false}, error) ? g_steal_pointer(&results)
-                                                                        : NULL;
+    return load(real, catalogue, known, true, &results, &(bool){false}, error)
+               ? g_steal_pointer(&results)
+               : NULL;
 }
 
 /* A run replaces its file whole, and under NFS that cuts off a reader on another host. */
@@ -91,7 +95,7 @@ mc_stored mc_store_read_and_summarise(const char *path, const mc_catalogue *cata
     mc_stored stored = mc_store_read_finished(path, catalogue);
     for (int tries = 1; !stored.results; tries++) {
         g_autoptr(GError) failure = NULL;
-        stored.results = mc_store_read(path, catalogue, &failure);
+        stored.results = mc_store_read(path, catalogue, NULL, &failure);
         stored.summaries = stored.results ? mc_summaries_new(stored.results) : NULL;
         if (stored.results && mc_results_check(stored.results, &failure))
             break;
@@ -135,7 +139,7 @@ static bool take_over(mc_store *store, mc_merge_options how, GError **error)
 {
     g_autoptr(mc_results) stored = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!load(store->path, store->results->study->catalogue, false, &stored,
+    if (!load(store->path, store->results->study->catalogue, store->results->study, false, &stored,
               &store->set_journal_aside, &cause))
         return refuse_unreadable(cause, error);
     if (!stored)
@@ -238,11 +242,11 @@ static bool clear_old_journal(const mc_store *store, GError **error)
            mc_disk_refuse(error, "rename", store->journal_path);
 }
 
-static void note_snapshot(mc_store *store, gint64 version)
+static void note_snapshot(mc_store *store, gint64 journaled)
 {
     store->ended = mc_clock_wall();
     store->snapshot_seconds = store->ended - store->started;
-    store->version_saved = version;
+    store->journaled_then = journaled;
 }
 
 /* From here on the rows come from the new file, and need no merging. */
@@ -255,7 +259,7 @@ mc_journal *mc_store_begin(mc_store *store, GError **error)
     if (!summaries || !mc_snapshot_take_rows(store->path, results, error))
         return NULL;
     store->journal = mc_journal_start(store->journal_path, results, error);
-    note_snapshot(store, store->first_version = results->version);
+    note_snapshot(store, store->first_journaled = results->journaled);
     struct stat status;
     store->first_bytes = stat(store->path, &status) == 0 ? (double)status.st_size : 0;
     if (store->snapshot_seconds > least_seconds_between)
@@ -277,6 +281,7 @@ static bool join_writer(mc_store *store, GError **error)
 {
     GError *failure = store->writer ? g_thread_join(g_steal_pointer(&store->writer)) : NULL;
     g_clear_pointer(&store->frozen, mc_results_unref);
+    malloc_trim(0); /* No other thread would reuse what the writer has freed. */
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
@@ -292,14 +297,16 @@ static void cancel_writer(mc_store *store)
 bool mc_store_tend(mc_store *store, GError **error)
 {
     if (store->writer && store->written) {
-        note_snapshot(store, store->frozen->version);
+        note_snapshot(store, store->frozen->journaled);
         return join_writer(store, error);
     }
     double pause =
         fmax(least_seconds_between, mc_store_snapshot_seconds(store) / share_for_snapshots);
-    if (!store->writer && store->results->version > store->version_saved &&
+    if (!store->writer && store->results->journaled > store->journaled_then &&
         mc_clock_wall() >= store->ended + pause) {
         store->started = mc_clock_wall();
+        g_clear_pointer(&store->first, mc_summaries_free);
+        malloc_trim(0); /* The writer has a heap of its own. */
         store->frozen = mc_results_freeze(store->results);
         store->written = false;
         store->writer = g_thread_new("snapshot", write_frozen, store);
@@ -312,8 +319,8 @@ bool mc_store_tend(mc_store *store, GError **error)
 double mc_store_snapshot_seconds(const mc_store *store)
 {
     static const double least_to_measure = 4e6, cautious_seconds_a_byte = 2e-8;
-    double measured = store->first_bytes + (double)(store->version_saved - store->first_version);
-    double added = (double)(store->results->version - store->version_saved);
+    double measured = store->first_bytes + (double)(store->journaled_then - store->first_journaled);
+    double added = (double)(store->results->journaled - store->journaled_then);
     double rate = measured > least_to_measure ? store->snapshot_seconds / measured : 0;
     return store->snapshot_seconds + added * fmax(rate, cautious_seconds_a_byte);
 }
@@ -323,7 +330,7 @@ mc_summaries *mc_store_finish(mc_store *store, GError **error)
     cancel_writer(store); /* The last snapshot supersedes it. */
     if (!store->journal && !clear_old_journal(store, error))
         return NULL;
-    bool is_saved = store->first && store->results->version == store->first_version;
+    bool is_saved = store->first && store->results->journaled == store->first_journaled;
     mc_summaries *summaries =
         is_saved ? g_steal_pointer(&store->first) : save(store, store->results, error);
     if (summaries)

@@ -65,9 +65,10 @@ static mc_method_totals *new_totals(const mc_method *method, const mc_scenario *
     return totals;
 }
 
-mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario)
+mc_method_totals *mc_method_totals_new(const mc_method *method, const mc_scenario *scenario,
+                                       int expected)
 {
-    return new_totals(method, scenario, method->name, 0);
+    return new_totals(method, scenario, method->name, expected);
 }
 
 void mc_method_totals_free(mc_method_totals *totals)

@@ -70,12 +70,11 @@ static int make_in_order(mc_work *work, const GArray *missing, G_GNUC_UNUSED voi
     int made = 0;
     for (bool goes_on = true; goes_on && made < (int)missing->len; made++) {
         mc_piece piece = g_array_index(missing, mc_piece, made);
-        GArray *rows = work->rows->table[mc_piece_table(piece)];
-        guint before = rows->len;
+        int before = mc_rows_count(work->rows, mc_piece_table(piece));
         goes_on = work->method->type->run_piece(work, piece);
         mc_workspace_emit_remarks(work->workspace, work->method->name);
         if (mc_is_cancelled(work->context)) { /* A cancelled fit may have given anything. */
-            g_array_set_size(rows, before);
+            mc_rows_truncate(work->rows, mc_piece_table(piece), before);
             break;
         }
     }
@@ -204,7 +203,7 @@ static void close_items(running *run, mc_frames stored)
         is_whole = mc_task_close_item(workspace, item, make_in_order, NULL, &run->report);
         emit_sample(workspace, item);
         double began = now;
-        now = mc_clock_wall();
+        now = mc_clock_coarse();
         if (is_whole || now > began + least_seconds_to_keep)
             mc_record_builder_add(run->builder, item, prior, workspace->output);
         run->report.done += is_whole;
@@ -230,7 +229,7 @@ static void make_task_pieces(running *run)
         piece.number++;
         run->report.pieces++;
         run->report.done = needs_the_rest ? run->report.done + 1 : run->task->pieces;
-    } while (goes_on(run, mc_clock_wall(), output->len));
+    } while (goes_on(run, mc_clock_coarse(), output->len));
     emit_sample(workspace, item);
     mc_record_builder_add(run->builder, item, 0, output);
 }
@@ -251,7 +250,7 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
     g_autoptr(GByteArray) message =
         g_byte_array_set_size(g_byte_array_new(), sizeof(mc_task_report));
     g_autoptr(mc_record_builder) builder = mc_record_builder_new(add_record, message);
-    running run = {workspace, task, {task->id}, builder, message, mc_clock_wall()};
+    running run = {workspace, task, {task->id}, builder, message, mc_clock_coarse()};
     g_array_append_vals(g_array_set_size(workspace->left_out, 0), extra, task->left_out);
     clear_times(workspace, task->block.first);
     if (mc_task_is_closing(task))
