@@ -22,6 +22,8 @@ static const mc_command commands[] = {
      "Check a study, list its scenarios, and estimate its time and size."},
     {"sample", mc_command_sample, "STUDY", 1, 1,
      "Print the rows that the methods see in one replication, as CSV."},
+    {"steps", mc_command_steps, "STUDY FOLDER", 2, 2,
+     "Write a replication's steps, for `replay` in the packages."},
     {"status", mc_command_status, "FILE", 1, 1,
      "Say what is done, missing and failed, during a run or after it."},
     {"merge", mc_command_merge, "-o FILE INPUT...", 1, G_MAXINT, "Join the results of shards."},

@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/study/bind.h"
 #include "common/study/load.h"
+#include "worker/external/describe.h"
 #include "worker/methods/catalogue.h"
 #include "worker/planning/review.h"
 
@@ -70,7 +71,7 @@ mc_study *mc_command_load_study(const char *path, const char *replications, GErr
     }
     g_autoptr(mc_study) study = mc_study_load(&mc_worker_catalogue, path, error);
     if (!study || (replications && !mc_study_set_replications(study, replications, error)) ||
-        !mc_study_bind(study, error))
+        !mc_study_describe_code(study, error) || !mc_study_bind(study, error))
         return NULL;
     return mc_review_study(study, &mc_standard_log, error) ? g_steal_pointer(&study) : NULL;
 }

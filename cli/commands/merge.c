@@ -51,6 +51,7 @@ static mc_study *join_studies(const GPtrArray *inputs, const mc_study *broadest,
         if (broadest->scenarios > 0 && input->scenarios > 0) {
             add_missing(root, input, "data");
             add_missing(root, input, "checksums");
+            add_missing(root, input, "functions");
             add_missing(root, input, "regressors");
         }
         add_missing(root, input, "revisions");

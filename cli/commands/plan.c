@@ -2,6 +2,7 @@
 #include "cli/print/results.h"
 #include "common/base/disk.h"
 #include "common/base/text.h"
+#include "coordinator/results/edits.h"
 #include "coordinator/run/capacity.h"
 #include "coordinator/schedule/cost_estimate.h"
 #include "coordinator/store/store.h"
@@ -114,9 +115,10 @@ static void print_plan(mc_results *scratch, const mc_kernel *kernel)
 static bool check_stored(mc_results *results, const char *path, mc_permissions may, GError **error)
 {
     g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
-    return mc_store_preview(path, results, may.overwrite, mc_merge_options_for(may, stale),
-                            error) &&
-           (may.update || mc_update_refuse(results, stale, path, error));
+    g_autoptr(GArray) edits = mc_edits_new();
+    mc_merge_options how = mc_merge_options_for(may, stale, edits);
+    return mc_store_preview(path, results, may.overwrite, how, error) &&
+           mc_update_check(results, may, how, path, error);
 }
 
 static void print_stored(mc_results *results, const char *path, mc_permissions may,
@@ -124,7 +126,7 @@ static void print_stored(mc_results *results, const char *path, mc_permissions m
 {
     g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
     g_autoptr(GError) refusal = NULL;
-    if (!mc_store_preview(path, results, may.overwrite, mc_merge_options_for(may, stale),
+    if (!mc_store_preview(path, results, may.overwrite, mc_merge_options_for(may, stale, NULL),
                           &refusal)) {
         printf("\n`run` will refuse: %s\n", refusal->message);
         return;

@@ -3,6 +3,7 @@
 #include "common/settings/variable.h"
 #include "common/study/bind.h"
 #include "common/study/load.h"
+#include "worker/external/describe.h"
 #include "worker/methods/catalogue.h"
 #include "worker/sources/source_type.h"
 
@@ -100,10 +101,12 @@ bool mc_command_sample(const mc_command *command, char **arguments, GError **err
         return false;
     study->replications = item.replication;
     ask_for_columns(&study->scenario[item.index]);
-    if (!mc_study_bind(study, error))
+    if (!mc_study_describe_code(study, error) || !mc_study_bind(study, error))
         return false;
     const mc_scenario *scenario = &study->scenario[item.index];
-    g_auto(mc_programs) programs = {study->folder};
+    g_auto(mc_programs)
+        programs = {study->folder, .functions = mc_node_get(study->root, "functions"),
+                    .spare = study->spare_runners};
     mc_context context = {
         .kernel = mc_kernel_choose(error), .programs = &programs, .log = mc_standard_log};
     if (!context.kernel)

@@ -78,7 +78,7 @@ static bool runs_own_code(const mc_view *view)
 {
     for (const mc_shown_scenario *s = view->scenario; s < view->scenario + view->scenarios; s++)
         for (int m = 0; m < mc_names_count(view->methods); m++)
-            if (s->method[m] && (s->method[m]->has_own_results || s->method[m]->command_words))
+            if (s->method[m] && (s->method[m]->has_own_results || s->method[m]->code))
                 return true;
     return false;
 }

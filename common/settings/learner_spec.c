@@ -60,8 +60,11 @@ bool mc_learner_spec_complete(const mc_catalogue *catalogue, mc_node *node,
                               GError **error)
 {
     mc_learner_spec spec = {0};
-    if (!mc_node_check_map(node, "a method", NULL, error) ||
-        !find_plugins(catalogue, node, &spec, error) || !check_keys(&spec, node, other_keys, error))
+    if (!mc_node_check_map(node, "a method", NULL, error))
+        return false;
+    if (mc_node_get(node, "call") && !mc_node_get(node, "kind"))
+        mc_node_set(node, "kind", mc_node_scalar(node, "function"));
+    if (!find_plugins(catalogue, node, &spec, error) || !check_keys(&spec, node, other_keys, error))
         return false;
     for (int i = 0; training && i < training->count; i++) {
         const char *key = training->key[i]->text;
@@ -140,7 +143,7 @@ static bool read_variant(mc_learner_spec *spec, const mc_node *tuned, mc_variant
     if (!mc_settings_check_keys(learner->settings, overrides, "`tune`", error) ||
         !mc_settings_read(learner->settings, spec->node, overrides, settings, fingerprint, error))
         return false;
-    mc_settings_list_files(learner->settings, spec->node, overrides, &spec->command_words);
+    mc_settings_list_code(learner->settings, spec->node, overrides, &spec->code);
     note_formulas(spec, overrides);
     const char *seed = mc_document_adopt(document, mc_pairs_text(fingerprint), g_free);
     mc_settings_add_types(learner->settings, spec->node, overrides, fingerprint);

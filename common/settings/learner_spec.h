@@ -34,8 +34,8 @@ typedef struct {
     mc_pairs *fingerprint; /* what its variants share */
     int variants, candidates;
     const mc_variant *variant;
-    mc_node *command_words; /* of all its commands, or NULL if it runs none */
-    mc_node *formulas;      /* a list of those that the source must compute for it, or NULL */
+    mc_node *code;     /* the user's own that it runs, or NULL */
+    mc_node *formulas; /* a list of those that the source must compute for it, or NULL */
     mc_stated_objective stated;
     double interval; /* its level, or 0 for none */
 } mc_learner_spec;

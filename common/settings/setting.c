@@ -201,16 +201,19 @@ void mc_settings_add_types(const mc_setting *table, const mc_node *map, const mc
     }
 }
 
-void mc_settings_list_files(const mc_setting *table, const mc_node *map, const mc_node *overrides,
-                            mc_node **list)
+void mc_settings_list_code(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                           mc_node **list)
 {
+    mc_node *entry = NULL;
     for (const mc_setting *s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) {
-        const mc_node *words = s->names_files ? mc_setting_value(s, map, overrides) : NULL;
-        if (words && !*list)
-            *list = mc_node_at(words, MC_LIST);
-        /* A program with an absolute path belongs to the system, like one on the PATH. */
-        for (int i = 0; words && i < words->count; i++)
-            if (i > 0 || !g_path_is_absolute(words->item[i]->text))
-                mc_node_append(*list, NULL, words->item[i]);
+        const mc_node *value = s->names_code ? mc_setting_value(s, map, overrides) : NULL;
+        if (!value)
+            continue;
+        entry = entry ? entry : mc_node_at(value, MC_MAP);
+        mc_node_set(entry, s->key, (mc_node *)value);
     }
+    if (entry && !*list)
+        *list = mc_node_at(entry, MC_LIST);
+    if (entry)
+        mc_node_append(*list, NULL, entry);
 }

@@ -37,7 +37,7 @@ struct mc_setting {
     bool changes_no_result; /* No candidate's result depends on it, so no fingerprint has it. */
     /* A map that goes to the user's program with its types. `tune` can set its keys as KEY.NAME. */
     bool is_options;
-    bool names_files;       /* a list of words, of which some may be files to checksum */
+    bool names_code;        /* as `command`, `call` and `uses` do; see common/study/code.h */
     bool is_formula;        /* in the variables of the source, which computes it for each row */
     const mc_setting *more; /* in the last entry: a table that continues this one */
 };
@@ -83,6 +83,7 @@ bool mc_settings_read(const mc_setting *table, const mc_node *map, const mc_node
 void mc_settings_add_types(const mc_setting *table, const mc_node *map, const mc_node *overrides,
                            mc_pairs *fingerprint);
 
-/* Appends the words that may name files to a list, which it makes if `*list` is NULL. */
-void mc_settings_list_files(const mc_setting *table, const mc_node *map, const mc_node *overrides,
-                            mc_node **list);
+/* Appends a map of the settings that name code, if there are any, to a list. It makes that if
+ * `*list` is NULL. */
+void mc_settings_list_code(const mc_setting *table, const mc_node *map, const mc_node *overrides,
+                           mc_node **list);

@@ -13,7 +13,7 @@ static bool bind_method(mc_study *study, const mc_scenario *scenario, mc_method 
         if (!mc_columns_bind(method->columns->pdata[c], scenario, error))
             return false;
     return method->type->bind(method, scenario, error) &&
-           mc_study_note_command(study, method->command_words, error);
+           mc_study_note_code(study, method->code, error);
 }
 
 /* `owner` is a comparison or the confidence set. */
@@ -79,7 +79,8 @@ static bool bind_scenario(mc_study *study, int s, GError **error)
 {
     mc_scenario *scenario = &study->scenario[s];
     const mc_scenario *first = scenario - s % (study->scenarios / mc_names_count(study->sources));
-    if (!study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error) ||
+    if (!mc_study_note_code(study, scenario->source->code, error) ||
+        !study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error) ||
         !infer_objective(study, first, scenario, error))
         return false;
     scenario->dependence = mc_source_dependence(scenario->source);

@@ -55,17 +55,30 @@ GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error)
     return note_checksum(study, path, bytes, error) ? bytes : NULL;
 }
 
-bool mc_study_note_command(mc_study *study, const mc_node *words, GError **error)
+/* A program with an absolute path belongs to the system, like one on the PATH. */
+static bool note_command(mc_study *study, const mc_node *words, GError **error)
 {
-    if (!words)
-        return true;
-    note_folder(study);
-    study->has_commands = true;
-    for (int i = 0; i < words->count; i++) {
+    for (int i = 0; words && i < words->count; i++) {
         const mc_node *word = words->item[i];
         g_autofree char *whole = whole_path(study, word);
-        if (g_file_test(whole, G_FILE_TEST_IS_REGULAR) && !mc_study_file(study, word, error))
+        if ((i > 0 || !g_path_is_absolute(word->text)) &&
+            g_file_test(whole, G_FILE_TEST_IS_REGULAR) && !mc_study_file(study, word, error))
             return false;
+    }
+    return true;
+}
+
+bool mc_study_note_code(mc_study *study, const mc_node *code, GError **error)
+{
+    for (int i = 0; code && i < code->count; i++) {
+        note_folder(study);
+        study->has_commands = true;
+        if (!note_command(study, mc_node_get(code->item[i], "command"), error))
+            return false;
+        mc_node *uses = mc_node_get(code->item[i], "uses");
+        for (int f = 0; uses && f < mc_node_length(uses); f++)
+            if (!mc_study_file(study, mc_node_element(uses, f), error))
+                return false;
     }
     return true;
 }

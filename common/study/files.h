@@ -10,5 +10,5 @@ GBytes *mc_study_file(mc_study *study, const mc_node *path, GError **error);
 /* A file's SHA-256, or "" if it has been neither read nor stated. */
 const char *mc_study_checksum(const mc_study *study, const mc_node *path);
 
-/* Notes the checksum of each word of a command that names a file. `words` may be NULL. */
-bool mc_study_note_command(mc_study *study, const mc_node *words, GError **error);
+/* Notes the checksum of each file that the user's code names; see code.h. `code` may be NULL. */
+bool mc_study_note_code(mc_study *study, const mc_node *code, GError **error);

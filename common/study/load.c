@@ -50,8 +50,10 @@ static bool read_scalars(mc_study *study, const char *path, GError **error)
     mc_settings_complete(scalars, study->root);
     const mc_node *checksums = mc_node_get(study->root, "checksums");
     const mc_node *regressors = mc_node_get(study->root, "regressors");
+    const mc_node *functions = mc_node_get(study->root, "functions");
     if (!mc_settings_read(scalars, study->root, NULL, study, NULL, error) ||
         (checksums && !mc_node_check_map(checksums, "`checksums`", NULL, error)) ||
+        (functions && !mc_node_check_map(functions, "`functions`", NULL, error)) ||
         (regressors && !mc_node_check_map(regressors, "`regressors`", NULL, error)))
         return false;
     g_autofree char *beside = g_path_get_dirname(path);
@@ -220,11 +222,11 @@ static bool check_items(const mc_study *study, GError **error)
 mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
                          size_t length, GError **error)
 {
-    static const char *const keys[] = {
-        "name",      "seed",       "replications", "predictions", "vary",
-        "data",      "training",   "methods",      "compare",     "search",
-        "folder",    "checksums",  "numerics",     "precision",   "confidence_set",
-        "revisions", "regressors", "estimands",    NULL};
+    static const char *const keys[] = {"name",       "seed",      "replications",   "predictions",
+                                       "vary",       "data",      "training",       "methods",
+                                       "compare",    "search",    "folder",         "checksums",
+                                       "numerics",   "precision", "confidence_set", "revisions",
+                                       "regressors", "estimands", "functions",      NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||

@@ -53,11 +53,10 @@ void mc_method_note_learner(mc_method *method, const mc_catalogue *catalogue,
     if (learner->folds > 0)
         mc_revisions_add(method->revisions, "selector", learner->selector->name,
                          learner->selector->revision);
-    const mc_node *words = learner->command_words;
-    if (words && !method->command_words)
-        method->command_words = mc_node_at(words, MC_LIST);
-    for (int i = 0; words && i < words->count; i++)
-        mc_node_append(method->command_words, NULL, words->item[i]);
+    if (learner->code && !method->code)
+        method->code = mc_node_at(learner->code, MC_LIST);
+    for (int i = 0; learner->code && i < learner->code->count; i++)
+        mc_node_append(method->code, NULL, learner->code->item[i]);
     const mc_setting *training = catalogue->training;
     method->takes_training |=
         mc_setting_find(learner->learner->settings, training->key) == training;

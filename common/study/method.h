@@ -8,7 +8,9 @@
 
 typedef struct mc_method mc_method;
 typedef struct mc_method_type mc_method_type;
-typedef struct mc_work mc_work; /* one method's share of a task; see worker/task/workspace.h */
+/* worker/task/workspace.h has these. */
+typedef struct mc_work mc_work;
+typedef struct mc_lookahead mc_lookahead;
 
 typedef struct {
     const char *name;
@@ -28,7 +30,7 @@ struct mc_method {
 
     /* Stored rows hold for as long as these stay the same. */
     mc_pairs *fingerprint, *revisions;
-    mc_node *command_words; /* of all the commands that it runs, or NULL */
+    mc_node *code; /* the user's own that it runs, or NULL; see code.h */
     mc_objective objective;
     const mc_learner_spec *learner; /* whose candidates its trials and its fit are of, or NULL */
 
@@ -108,6 +110,11 @@ struct mc_method_type {
     /* Emits the rows that the item lacks, from the pieces. It emits none if it is cancelled. */
     void (*finish)(mc_work *work);
 
+    /* A type may take many replications in one call, for all of its methods, and keep what `finish`
+     * will need of them. It returns how many it has taken, at least 1. Its `finish` is then called
+     * even after a cancellation. It may be NULL. */
+    int (*work_ahead)(mc_lookahead *ahead);
+
     /* Adds the names of the summaries that its rows will have. */
     void (*name_summaries)(const mc_method *method, const mc_scenario *scenario, mc_names *names);
 
@@ -131,7 +138,7 @@ void mc_method_add_columns(mc_method *method, mc_columns *columns, mc_scenario *
 /* Makes the method's rows depend on the names of these columns, if there are any. */
 void mc_method_note_columns(mc_method *method, const char *key, const mc_columns *columns);
 
-/* Takes note of a learner that the method runs: of its revisions, its commands and its size. */
+/* Takes note of a learner that the method runs: of its revisions, its code and its size. */
 void mc_method_note_learner(mc_method *method, const mc_catalogue *catalogue,
                             const mc_learner_spec *learner);
 

@@ -36,7 +36,7 @@ bool mc_study_check_precision(const mc_study *study, GError **error)
             if (!s->method[m])
                 continue;
             s->method[m]->type->name_summaries(s->method[m], s, known);
-            runs_commands |= s->method[m]->command_words || s->method[m]->has_own_results;
+            runs_commands |= s->method[m]->code != NULL;
         }
     for (const mc_comparison_figure *figure = mc_comparison_figures; figure->name; figure++)
         if (mc_names_count(study->comparisons) > 0)

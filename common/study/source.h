@@ -38,6 +38,7 @@ typedef struct {
     mc_pairs *fingerprint; /* all that decides the data, but for the contents of files */
     mc_pairs *revisions;
     mc_node *files; /* maps a key, such as `file`, to the path that it names */
+    mc_node *code;  /* the user's own that it runs, or NULL; see code.h */
     mc_stated_objective stated;
     const mc_node *estimands; /* maps names to the formulas of their true values, or is NULL */
     const mc_node *keep;      /* the formula that says which rows are kept, or NULL */
@@ -65,9 +66,10 @@ void mc_source_note_dependence(const mc_source *source, const char *family, mc_p
 /* What a column is to the method that asks for it. */
 typedef enum {
     /* These are given by name: */
-    MC_FOR_INPUTS,  /* It must be among the source's inputs, and so is never derived. */
-    MC_FOR_NUMBERS, /* It may be any variable or column, and is derived unless it is an input. */
-    MC_FOR_LABELS,  /* Equal values mark rows that belong together, and may be text. */
+    MC_FOR_INPUTS,    /* It must be among the source's inputs, and so is never derived. */
+    MC_FOR_NUMBERS,   /* It may be any variable or column, and is derived unless it is an input. */
+    MC_FOR_LABELS,    /* Equal values mark rows that belong together, and may be text. */
+    MC_FOR_FUNCTIONS, /* It is a variable of `let`, and may lack values. */
     /* These are given by a formula: */
     MC_FOR_PREDICTION, /* It must not use the target of its own row. */
     MC_FOR_FORECAST,   /* of a later row's target */

@@ -22,6 +22,7 @@ mc_study *mc_study_new(const mc_catalogue *catalogue, const char *path)
                         .comparisons = mc_names_new(),
                         .search_labels = mc_names_new()};
     study->scenario = mc_document_alloc(study->document, 0, sizeof(mc_scenario)); /* never NULL */
+    study->spare_runners = mc_document_alloc(study->document, 1, sizeof(GData *));
     return study;
 }
 
@@ -33,6 +34,7 @@ void mc_study_free(mc_study *study)
         mc_vary_clear(&study->vary[v]);
     g_ptr_array_unref(study->points);
     mc_names_free(study->point_keys);
+    g_datalist_clear(study->spare_runners);
     g_hash_table_unref(study->files);
     mc_names_free(study->sources);
     mc_names_free(study->methods);

@@ -17,9 +17,10 @@ struct mc_study {
     mc_node *root; /* with every default written in */
     const mc_catalogue *catalogue;
     const char *name;
-    const char *folder; /* that paths are relative to */
-    GHashTable *files;  /* GBytes, by the path as the study has it */
-    bool has_commands;  /* Binding finds out whether it runs any program of the user's. */
+    const char *folder;    /* that paths are relative to */
+    GHashTable *files;     /* GBytes, by the path as the study has it */
+    bool has_commands;     /* Binding finds out whether it runs any program of the user's. */
+    GData **spare_runners; /* that were started before the run, for its threads to take over */
     guint64 seed;
     int numerics;     /* the version of its draws. Only a stored study can have an earlier one. */
     int replications; /* Under a precision, it is the most. */

@@ -25,6 +25,7 @@ static bool add_values(mc_vary *vary, mc_node *values, GError **error)
             vary->number[vary->count] = NAN;
             vary->numeric = false;
         }
+        vary->json[vary->count] = mc_node_typed_json(value);
         vary->value[vary->count++] = value;
     }
     return true;
@@ -40,6 +41,7 @@ bool mc_vary_read(mc_vary *vary, const mc_node *key, mc_node *grids, GError **er
                       .numeric = true,
                       .value = mc_document_alloc(key->document, most, sizeof(mc_node *)),
                       .number = mc_document_alloc(key->document, most, sizeof(double)),
+                      .json = mc_document_alloc(key->document, most, sizeof(char *)),
                       .labels = mc_names_new()};
     if (mc_node_is(key, "data"))
         return mc_node_refuse(

@@ -9,8 +9,9 @@ typedef struct {
     bool numeric; /* every value is a number */
     int count;
     mc_node **value;
-    double *number;   /* NaN for a value that is none */
-    mc_names *labels; /* the values as a table shows them */
+    double *number;    /* NaN for a value that is none */
+    const char **json; /* as a user's function gets the values */
+    mc_names *labels;  /* the values as a table shows them */
 } mc_vary;
 
 /* One value of each vary name. */

@@ -176,9 +176,19 @@ static const mc_column architectures[] = {
 
 #define ROW mc_run_row
 static const mc_column runs[] = {
-    COLUMN(started), COLUMN(seconds), COLUMN(cpu_seconds), COLUMN(tasks),
-    COLUMN(ranks),   COLUMN(threads), COLUMN(shard),       COLUMN(hosts),
-    COLUMN(kernels), COLUMN(version), COLUMN(libraries),   COLUMN(libm),
+    COLUMN(started),
+    COLUMN(seconds),
+    COLUMN(cpu_seconds),
+    COLUMN(tasks),
+    COLUMN(ranks),
+    COLUMN(threads),
+    COLUMN(shard),
+    COLUMN(hosts),
+    COLUMN(kernels),
+    COLUMN(version),
+    COLUMN(libraries),
+    COLUMN(libm),
+    ADDED(accepted_edits, 3, .fallback.text = ""),
 };
 #undef ROW
 

@@ -266,7 +266,7 @@ typedef struct {
 } mc_architecture_row;
 
 typedef struct {
-    const char *started, *version, *hosts, *kernels, *libraries, *libm, *shard;
+    const char *started, *version, *hosts, *kernels, *libraries, *libm, *shard, *accepted_edits;
     int ranks, threads;
     double tasks, seconds, cpu_seconds;
 } mc_run_row;

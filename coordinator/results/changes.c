@@ -1,5 +1,6 @@
 #include "coordinator/results/changes.h"
 
+#include "common/study/code.h"
 #include "common/study/files.h"
 #include "common/study/revisions.h"
 
@@ -47,6 +48,48 @@ static bool check_file(mc_changes changes, const char *path, const char *key, co
     return strcmp(mc_study_checksum(changes.stored, was), mc_study_checksum(changes.now, is)) ==
                0 ||
            mc_refuse(error, "%s.%s, %s, has other contents now", path, key, is->text);
+}
+
+/* A study may stop listing a file under `uses`, which changes no result. */
+static bool check_code_files(mc_changes changes, const char *path, const mc_node *entry,
+                             GError **error)
+{
+    const mc_node *command = mc_node_get(entry, "command");
+    for (int i = 0; command && i < command->count; i++)
+        if (*mc_study_checksum(changes.stored, command->item[i]) &&
+            !check_file(changes, path, "command", command->item[i], command->item[i], error))
+            return false;
+    mc_node *uses = mc_node_get(entry, "uses");
+    for (int i = 0; uses && i < mc_node_length(uses); i++) {
+        const mc_node *file = mc_node_element(uses, i);
+        if (*mc_study_checksum(changes.now, file) &&
+            !check_file(changes, path, "uses", file, file, error))
+            return false;
+    }
+    return true;
+}
+
+/* A function may have moved, so it is compared with the one that has its place. A command is in its
+ * method's fingerprint, and may have any place among the candidates. */
+static const mc_node *successor_of(const mc_node *was, int position, const mc_node *is)
+{
+    return mc_node_get(was->item[position], "call") && is ? is->item[MIN(position, is->count - 1)]
+                                                          : was->item[position];
+}
+
+static bool check_code(mc_changes changes, const char *path, const mc_node *was, const mc_node *is,
+                       GError **error)
+{
+    for (int i = 0; was && i < was->count && !changes.accepts_edits; i++) {
+        const mc_node *before = mc_code_description(changes.stored, was->item[i]);
+        const mc_node *after = mc_code_description(changes.now, successor_of(was, i, is));
+        g_autofree char *edit = before && after ? mc_code_find_edit(before, after) : NULL;
+        if (!check_code_files(changes, path, was->item[i], error))
+            return false;
+        if (edit)
+            return mc_refuse(error, "%s has been edited: %s", path, edit);
+    }
+    return true;
 }
 
 static bool check_revisions(mc_changes changes, const mc_pairs *kinds, GError **error)
@@ -121,7 +164,8 @@ int mc_changes_find_scenario(mc_changes changes, int scenario, GError **error)
     const mc_source *is = changes.now->scenario[found].source;
     g_autofree char *path = g_strconcat("data.", was->name, NULL);
     if (!mc_changes_check_fingerprint(path, was->fingerprint, is->fingerprint, error) ||
-        !check_objective(path, was->stated.objective, is->stated.objective, error))
+        !check_objective(path, was->stated.objective, is->stated.objective, error) ||
+        !check_code(changes, path, was->code, is->code, error))
         return -1;
     for (int i = 0; i < was->files->count; i++) {
         const char *key = was->files->key[i]->text;
@@ -165,12 +209,7 @@ bool mc_changes_check_method(mc_changes changes, const mc_method *stored, const 
         return mc_refuse(error,
                          "data.%s.estimands has new names, by which the results of %s are read",
                          source, path);
-    const mc_node *words = stored->command_words;
-    for (int i = 0; words && i < words->count; i++)
-        if (*mc_study_checksum(changes.stored, words->item[i]) &&
-            !check_file(changes, path, "command", words->item[i], words->item[i], error))
-            return false;
-    return true;
+    return check_code(changes, path, stored->code, now->code, error);
 }
 
 bool mc_changes_check_comparison(mc_changes changes, const mc_comparison *stored,

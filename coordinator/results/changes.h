@@ -7,6 +7,7 @@
 /* The study that some rows were stored with, and the study as it is now. */
 typedef struct {
     const mc_study *stored, *now;
+    bool accepts_edits; /* of the user's code, and of the files that it uses */
 } mc_changes;
 
 /* Refuses fingerprints that differ, and names the key under `path`, such as "methods.ols". */

@@ -2,6 +2,7 @@
 
 #include "common/message/record_builder.h"
 #include "common/study/revisions.h"
+#include "coordinator/results/edits.h"
 #include "coordinator/results/sieve.h"
 #include "coordinator/results/walk.h"
 
@@ -210,7 +211,7 @@ bool mc_results_merge(mc_results *target, mc_results *input, mc_merge_options ho
     const mc_study *study = target->study;
     g_autoptr(merged) layer = g_new(merged, 1);
     *layer = (merged){mc_results_ref(input),
-                      {input->study, study},
+                      {input->study, study, how.accept_edits},
                       how.retry_failed,
                       g_new(inheritance, study->scenarios),
                       g_new(int, input->study->searches)};
@@ -222,6 +223,8 @@ bool mc_results_merge(mc_results *target, mc_results *input, mc_merge_options ho
     for (int s = 0; s < input->study->scenarios; s++)
         if (!judge_scenario(layer, s, stale, error))
             return false;
+    for (int s = 0; how.edits && s < input->study->scenarios; s++)
+        mc_edits_find(how.edits, layer->changes, s);
     if (!mc_results_check(input, error))
         return false;
     if (mc_stale_rows_count(forbidden) > 0)

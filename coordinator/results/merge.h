@@ -8,6 +8,8 @@ typedef struct {
     bool retry_failed; /* leave out failed rows, and what rests on them */
     /* If this is given, the rows that no longer hold are left out and counted here. */
     mc_stale_rows *stale;
+    bool accept_edits; /* keep the rows of code that has been edited */
+    GArray *edits;     /* If this is given, it gains each such mc_edit, accepted or not. */
 } mc_merge_options;
 
 /* Gives `target` the rows of `input`, whose study may have changed since. It keeps a reference to

@@ -95,18 +95,17 @@ static void announce(const mc_coordinator *coordinator, mc_progress progress, in
                   "others; `merge` applies it");
 }
 
-static bool open_store(mc_coordinator *coordinator, GError **error)
+static bool open_store(mc_coordinator *coordinator, GArray *edits, GError **error)
 {
     const mc_run_settings *settings = coordinator->settings;
     g_autoptr(mc_stale_rows) stale = mc_stale_rows_new();
+    mc_merge_options how = mc_merge_options_for(settings->may, stale, edits);
     coordinator->store =
-        mc_store_open(settings->output, coordinator->results, settings->may.overwrite,
-                      mc_merge_options_for(settings->may, stale), error);
-    if (!coordinator->store || mc_stale_rows_count(stale) == 0)
-        return coordinator->store;
-    return settings->may.update
-               ? mc_store_keep_copy(coordinator->store, stale, error)
-               : mc_update_refuse(coordinator->results, stale, settings->output, error);
+        mc_store_open(settings->output, coordinator->results, settings->may.overwrite, how, error);
+    return coordinator->store &&
+           mc_update_check(coordinator->results, settings->may, how, settings->output, error) &&
+           (mc_stale_rows_count(stale) == 0 ||
+            mc_store_keep_copy(coordinator->store, stale, error));
 }
 
 /* Opens the store and starts listening. */
@@ -119,10 +118,13 @@ static bool start(mc_coordinator *coordinator, GError **error)
     for (int rank = 0; rank < count; rank++)
         threads += ranks[rank].threads;
     results->give_up_at = coordinator->settings->deadline.give_up_at;
+    g_autoptr(GArray) edits = mc_edits_new();
     if (!mc_capacity_check(results->study, shard, ranks, count, error) ||
-        !open_store(coordinator, error) || !listen_for_results(coordinator, error) ||
+        !open_store(coordinator, edits, error) || !listen_for_results(coordinator, error) ||
         !mc_provenance_record(results, ranks, count, shard, error))
         return false;
+    if (coordinator->settings->may.accept_edits)
+        mc_provenance_note_edits(results, edits);
     mc_journal *journal = mc_store_begin(coordinator->store, error);
     if (!journal)
         return false;

@@ -62,10 +62,18 @@ bool mc_provenance_record(mc_results *results, const mc_rank_info *ranks, int co
                               .libraries = libraries,
                               .libm = libm,
                               .shard = shard_text,
+                              .accepted_edits = "",
                               .ranks = count,
                               .threads = threads});
     mc_provenance_check_libm(results);
     return true;
+}
+
+void mc_provenance_note_edits(mc_results *results, const GArray *edits)
+{
+    mc_run_row *run = mc_rows_at(results->runs, MC_RUNS, mc_rows_count(results->runs, MC_RUNS) - 1);
+    g_autofree char *described = mc_edits_describe(edits);
+    run->accepted_edits = g_string_chunk_insert(results->runs->text, described);
 }
 
 void mc_provenance_update(mc_results *results, double seconds, double processor_seconds,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/message/protocol.h"
+#include "coordinator/results/edits.h"
 #include "coordinator/schedule/remaining_work.h"
 
 /* Refuses ranks of another version, warns of another libm, and adds the run's row. */
@@ -14,3 +15,6 @@ void mc_provenance_update(mc_results *results, double seconds, double processor_
 
 /* Warns if the runs in the results did not all use the same libm. */
 void mc_provenance_check_libm(const mc_results *results);
+
+/* Notes in the latest run that it has accepted an array of mc_edit. */
+void mc_provenance_note_edits(mc_results *results, const GArray *edits);

@@ -1,6 +1,7 @@
 #include "coordinator/run/update.h"
 
 #include "common/base/text.h"
+#include "coordinator/run/edit_check.h"
 #include "coordinator/schedule/cost_estimate.h"
 
 static double seconds_of_stored_runs(const mc_results *results)
@@ -25,20 +26,26 @@ static char *describe_cost(const mc_results *results, const mc_stale_rows *stale
                            mc_text_from_seconds(seconds).text);
 }
 
-bool mc_update_refuse(const mc_results *results, const mc_stale_rows *stale, const char *path,
-                      GError **error)
+bool mc_update_check(const mc_results *results, mc_permissions may, mc_merge_options found,
+                     const char *path, GError **error)
 {
+    const mc_stale_rows *stale = found.stale;
     gint64 rows = mc_stale_rows_count(stale);
-    if (rows == 0)
-        return true;
+    bool has_edits = found.edits->len > 0;
+    if (rows == 0 || may.update)
+        return !has_edits || !may.accept_edits || mc_edits_check(results, found.edits, error);
     const mc_kernel *kernel = mc_kernel_choose(error);
     if (!kernel)
         return false;
     g_autofree char *list = mc_stale_rows_list(stale);
     g_autofree char *cost = describe_cost(results, stale, kernel);
-    return mc_refuse(error,
-                     "this study would alter or discard the results in %s:%s\nWith --update it "
-                     "drops %" G_GINT64_FORMAT " row%s, and redoes %s. Or undo the change, choose "
-                     "another file with -o, or start afresh with --overwrite",
-                     path, list, rows, mc_plural(rows), cost);
+    return mc_refuse(
+        error,
+        "this study would alter or discard the results in %s:%s\nWith --update it "
+        "drops %" G_GINT64_FORMAT " row%s, and redoes %s. Or undo the change, choose "
+        "another file with -o, or start afresh with --overwrite%s",
+        path, list, rows, mc_plural(rows), cost,
+        has_edits && !may.accept_edits
+            ? ". If an edit of your code changes no result, --accept-edits keeps its rows"
+            : "");
 }

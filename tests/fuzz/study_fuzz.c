@@ -19,7 +19,7 @@ static bool is_light(const mc_study *study)
         for (int m = 0; m < mc_names_count(study->methods); m++)
             light =
                 light && (!s->method[m] ||
-                          (!s->method[m]->command_words && s->method[m]->definitions < 100 &&
+                          (!s->method[m]->code && s->method[m]->definitions < 100 &&
                            (!s->method[m]->learner || s->method[m]->learner->candidates < 100)));
     }
     return light;

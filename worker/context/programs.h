@@ -4,11 +4,19 @@
 
 #include <glib.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
-/* It borrows its folder and its checksums. Any member may be left zero. */
+/* It borrows all but its conversations. Any member may be left zero. */
 typedef struct {
     const char *folder;              /* where the commands run */
     const struct mc_node *checksums; /* the SHA-256 that each file which they name must have */
+    const struct mc_node *functions; /* the study's descriptions of its code */
+    GData **spare;                   /* runners that any thread may take over */
+    const struct mc_work *work;      /* in hand, of which a learner's function may ask more */
+    double most_seconds;             /* for a call of any function, whatever its own time-out */
+    /* This sees each mc_steps before a runner does, and returns true if that should not. */
+    bool (*intercept)(void *steps, void *data);
+    void *intercept_data;
     /* This is called if going on would give wrong results. It should cancel the context. */
     void (*end_run)(const char *reason, void *data);
     void *end_run_data;
@@ -16,7 +24,7 @@ typedef struct {
     atomic_llong used_nanoseconds;    /* of processor time, as far as their answers tell */
     /* The texts that their answers have brought, until a task takes them. Either may be NULL. */
     GPtrArray *warnings, *tracebacks;
-    /* The conversation with each command. A thread takes one out while it waits for an answer. */
+    /* The conversation with each command, and with the runner of each language. */
     GData *conversations;
 } mc_programs;
 

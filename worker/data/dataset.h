@@ -23,6 +23,7 @@ typedef struct {
      * rows later. A fold is then predicted from the rows whose targets are known at its start. */
     int delay;
     mc_dependence dependence; /* A procedure finds its groups in its job, and not in `group`. */
+    int first;                /* the position of its first row in the rows that it is a slice of */
 } mc_data;
 
 static inline bool mc_data_is_dependent(mc_data data)
@@ -33,6 +34,7 @@ static inline bool mc_data_is_dependent(mc_data data)
 static inline mc_data mc_data_slice(mc_data data, int first, int rows)
 {
     data.rows = rows;
+    data.first += first;
     data.x += (size_t)first * data.inputs;
     if (data.y)
         data.y += first;

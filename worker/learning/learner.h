@@ -34,6 +34,10 @@ struct mc_learner_type {
     /* Lists the candidates that one choice of settings stands for, or refuses the settings; see
      * candidates.h. Without it there is one candidate. */
     bool (*propose)(mc_proposal *proposal, GError **error);
+    /* Before a run, this tries the user's code on one sample, and refuses what no draw could mend.
+     */
+    bool (*try_code)(const mc_learner *learner, mc_data train, mc_data test, mc_key key,
+                     mc_context *context, GError **error);
     /* The memory that a fit needs beyond two copies of its rows, if that is much. */
     double (*own_bytes)(const mc_learner *learner, double rows, int inputs);
     bool takes_training;        /* Its settings then start with an mc_training. */

@@ -25,6 +25,7 @@ void mc_predictor_free(mc_predictor *predictor)
     mc_pairs_free(predictor->chosen);
     g_free(predictor->fill);
     g_clear_pointer(&predictor->measures, g_array_unref);
+    g_clear_pointer(&predictor->own_intervals, g_array_unref);
     g_clear_pointer(&predictor->starts, g_array_unref);
     g_clear_pointer(&predictor->history, g_array_unref);
     g_free(predictor);

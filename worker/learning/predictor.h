@@ -34,6 +34,10 @@ typedef struct {
     double below, above;
 } mc_interval_rule;
 
+typedef struct {
+    double low, high;
+} mc_interval_ends;
+
 /* All that it takes to draw a network's first weights again. */
 typedef struct {
     mc_init init;
@@ -58,9 +62,10 @@ struct mc_predictor {
     bool may_be_constant;       /* One value for all rows is then no sign of a collapse. */
     mc_status status;
     char message[MC_MAX_MESSAGE_BYTES + 1];
-    mc_pairs *chosen;  /* what the fit itself chose, with the values as JSON; or NULL */
-    GArray *measures;  /* of mc_named_value: any that it takes of itself; or NULL */
-    GArray *starts;    /* of mc_network_start, for the networks of a plain ensemble; or NULL */
+    mc_pairs *chosen;      /* what the fit itself chose, with the values as JSON; or NULL */
+    GArray *measures;      /* of mc_named_value: any that it takes of itself; or NULL */
+    GArray *own_intervals; /* of mc_interval_ends: any that its last predictions had; or NULL */
+    GArray *starts;        /* of mc_network_start, for the networks of a plain ensemble; or NULL */
     GArray *history;   /* of mc_past_model, if the context asks and there are networks; or NULL */
     double parameters; /* starts as NaN */
     int dead_units;

@@ -6,13 +6,14 @@
 #include "worker/selectors/selector.h"
 #include "worker/sources/source_type.h"
 
-extern const mc_method_type mc_method_procedure, mc_method_forecaster, mc_method_predictor,
-    mc_method_search;
+extern const mc_method_type mc_method_function, mc_method_procedure, mc_method_forecaster,
+    mc_method_predictor, mc_method_search;
 
 static const mc_method_type *method_type_at(int index)
 {
-    static const mc_method_type *const types[] = {&mc_method_procedure, &mc_method_forecaster,
-                                                  &mc_method_predictor, NULL};
+    static const mc_method_type *const types[] = {&mc_method_function, &mc_method_procedure,
+                                                  &mc_method_forecaster, &mc_method_predictor,
+                                                  NULL};
     return types[index];
 }
 

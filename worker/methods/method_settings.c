@@ -45,7 +45,7 @@ bool mc_method_settings_read(const mc_setting *table, mc_method *method, mc_meth
     if (!mc_settings_read(table, method->node, NULL, fields, method->fingerprint, error))
         return false;
     mc_settings_add_types(table, method->node, NULL, method->fingerprint);
-    mc_settings_list_files(table, method->node, NULL, &method->command_words);
+    mc_settings_list_code(table, method->node, NULL, &method->code);
     for (const mc_setting *s = mc_setting_first(table); s; s = mc_setting_first(s + 1)) {
         const mc_node *value =
             s->holds == MC_HOLDS_VALUE ? NULL : mc_node_get(method->node, s->key);

@@ -69,6 +69,24 @@ static void warm_up(mc_workspace *workspace, const mc_scenario *scenario, mc_wor
             mc_prediction_candidates(mc_workspace_work(workspace, item, m));
 }
 
+/* Returns the seconds that working ahead takes for each replication. Quick functions are slow in
+ * their first calls, and in a request of their own, so those get a few rounds. */
+static double time_work_ahead(mc_workspace *workspace, mc_work_item item)
+{
+    enum { ROUNDS = 3, MOST_ITEMS = 100 };
+    mc_block block = {
+        item, CLAMP(workspace->study->replications - item.replication + 1, 1, MOST_ITEMS), 1};
+    double each = 0;
+    for (int round = 0; round < ROUNDS && each < most_seconds_a_round / MOST_ITEMS; round++) {
+        double start = mc_context_clock(&workspace->context);
+        int taken = mc_task_work_ahead(workspace, block, (mc_frames){0});
+        if (taken == 0)
+            return 0;
+        each = (mc_context_clock(&workspace->context) - start) / taken;
+    }
+    return each;
+}
+
 double mc_pilot_item(mc_workspace *workspace, mc_work_item item, int most_pieces)
 {
     mc_dry_run dry_run = {0};
@@ -77,9 +95,9 @@ double mc_pilot_item(mc_workspace *workspace, mc_work_item item, int most_pieces
     const mc_scenario *scenario = mc_item_scenario(workspace->study, item);
     if (scenario)
         warm_up(workspace, scenario, item);
-    double start = mc_context_clock(&workspace->context);
+    double ahead = time_work_ahead(workspace, item), start = mc_context_clock(&workspace->context);
     mc_task_close_item(workspace, item, make_sample, &most_pieces, &(mc_task_report){0});
-    double seconds = mc_context_clock(&workspace->context) - start;
+    double seconds = ahead + mc_context_clock(&workspace->context) - start;
     workspace->context.dry_run = NULL;
     return seconds;
 }

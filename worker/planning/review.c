@@ -2,6 +2,7 @@
 
 #include "common/base/machine.h"
 #include "common/settings/variable.h"
+#include "worker/external/runner.h"
 #include "worker/methods/prediction/method_data.h"
 #include "worker/planning/comparisons.h"
 #include "worker/planning/footprint.h"
@@ -73,7 +74,8 @@ static bool mentions(const mc_node *node, const char *name)
 
 static bool is_used(const mc_study *study, int v)
 {
-    static const char *const sections[] = {"data", "methods", "compare", "confidence_set"};
+    static const char *const sections[] = {"data", "methods", "compare", "confidence_set",
+                                           "functions"};
     const char *name = study->vary[v].name;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         if (mc_node_get(study->root, sections[i]) &&
@@ -124,6 +126,7 @@ bool mc_review_study(const mc_study *study, const mc_log *log, GError **error)
             !mc_review_comparisons(workspace, s, error))
             return mc_scenario_blame(study, &study->scenario[s], error);
     }
+    mc_runners_hand_on(&workspace->programs);
     warn_of_unused(study, log);
     for (guint i = 0; i < warnings->len; i++)
         mc_warn(log, "%s", (const char *)warnings->pdata[i]);

@@ -1,7 +1,7 @@
 /* The user's own estimator, as a program. docs/external.md has the protocol. */
 #include "common/base/limits.h"
 #include "common/base/text.h"
-#include "worker/external/rows_file.h"
+#include "worker/external/command.h"
 #include "worker/procedures/procedure.h"
 
 static bool check(const mc_estimation *job, bool before_run, GError **error)
@@ -28,16 +28,13 @@ static void describe_estimands(const mc_estimation *job, mc_pairs *members)
 static bool estimate(const mc_estimation *job, mc_estimates *result, GError **error)
 {
     enum { BYTES_A_ROW = 300 };
-    g_autoptr(FILE) train = mc_rows_file_new(job->rows, error);
-    if (!train)
-        return false;
+    g_auto(mc_rows_file) train = {job->rows};
     g_autoptr(mc_pairs) members = mc_pairs_new();
-    mc_memory_file_add_path(members, "train", train);
     mc_request_add_objective(job->rows.objective, members);
     describe_estimands(job, members);
-    mc_request request = {members, mc_estimation_key(job),
-                          .most_bytes = (size_t)BYTES_A_ROW * MC_MAX_RESULT_ROWS,
-                          .example = "{\"id\": 7, \"estimates\": {\"NAME\": {\"estimate\": 0.5}}}"};
+    mc_request request = {
+        members, mc_estimation_key(job), .most_bytes = (size_t)BYTES_A_ROW * MC_MAX_RESULT_ROWS,
+        .example = "{\"id\": 7, \"estimates\": {\"NAME\": {\"estimate\": 0.5}}}", .train = &train};
     g_autoptr(json_t) answer = mc_program_ask(job->settings, request, job->context, error);
     result->own = answer ? mc_answer_result(answer) : NULL;
     return answer;

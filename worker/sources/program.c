@@ -1,9 +1,8 @@
 /* A source whose data come from the user's program. docs/external.md has the protocol. */
-#include "worker/external/program.h"
+#include "worker/external/command.h"
 
 #include "common/base/limits.h"
 #include "common/settings/variable.h"
-#include "common/study/files.h"
 #include "worker/data/numeral.h"
 #include "worker/sources/counts.h"
 #include "worker/sources/drawn.h"
@@ -86,10 +85,7 @@ static bool read_source(mc_source *source, const mc_vary_point *point, GError **
         return false;
     own->tabular.request = (mc_frame_request){{.decimal = MC_DECIMAL_POINT}, .target = "y"};
     own->tabular.split.kind = MC_SPLIT_LAST;
-    const mc_node *command = own->program.command;
-    for (int i = 0; i < command->count; i++)
-        mc_node_set(source->files, mc_document_printf(node->document, "command.%d", i + 1),
-                    command->item[i]);
+    mc_settings_list_code(mc_program_settings, node, NULL, &source->code);
     source->has_truth = true; /* The risk is NaN if the program gives no mean. */
     return mc_forecasting_read(source, mc_node_get(node, "split"), point, true, error) &&
            mc_counts_check(node, own->train + own->test, mc_names_count(own->names), error);
@@ -108,7 +104,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     for (int i = 0; i < scenario->shape.inputs; i++)
         columns[i].name = scenario->input_names[i];
     own->encoding = (mc_encoding){scenario->shape.inputs, columns, {"y"}};
-    return mc_study_note_command(study, own->program.command, error);
+    return true;
 }
 
 static mc_delimited *ask(mc_sample_request request, mc_context *context, GError **error)

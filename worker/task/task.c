@@ -65,7 +65,7 @@ static void encode_rows_from(const mc_rows *rows, mc_table table, int first, GBy
         mc_row_encode(bytes, table, mc_rows_at(rows, table, i));
 }
 
-static int make_in_order(mc_work *work, const GArray *missing, G_GNUC_UNUSED void *data)
+int mc_task_make_in_order(mc_work *work, const GArray *missing, G_GNUC_UNUSED void *data)
 {
     int made = 0;
     for (bool goes_on = true; goes_on && made < (int)missing->len; made++) {
@@ -112,7 +112,7 @@ static mc_outcome finish_method(mc_work *work, mc_piece_maker *make, void *data,
     if (held)
         make_pieces(work, make, data, held, report);
     work->outcome = (mc_outcome){0};
-    if (!mc_is_cancelled(work->context))
+    if (!mc_is_cancelled(work->context) || work->method->type->work_ahead)
         work->method->type->finish(work);
     mc_workspace_emit_remarks(workspace, work->method->name);
     report->has_failure |= work->outcome.status == MC_FIT_FAILED;
@@ -138,6 +138,18 @@ static void keep_predictions(mc_workspace *workspace, mc_work_item item, const m
     mc_rows_encode(kept, workspace->output);
 }
 
+int mc_task_work_ahead(mc_workspace *workspace, mc_block block, mc_frames stored)
+{
+    for (int m = 0; m < mc_item_method_count(workspace->study, block.first); m++) {
+        const mc_method *method = mc_item_method(workspace->study, block.first, m);
+        if (!method || !method->type->work_ahead)
+            continue;
+        g_autoptr(mc_rows) rows = mc_rows_new();
+        return method->type->work_ahead(&(mc_lookahead){workspace, block, stored, rows});
+    }
+    return 0;
+}
+
 bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_maker *make,
                         void *data, mc_task_report *report)
 {
@@ -147,12 +159,13 @@ bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_mak
     int methods = mc_item_method_count(study, item);
     mc_outcome *outcomes = g_newa0(mc_outcome, methods);
     bool is_whole = true;
-    for (int m = 0; m < methods && is_whole; m++)
-        if (mc_workspace_needs_method(workspace, item, m)) {
+    for (int m = 0; m < methods; m++)
+        if (mc_workspace_needs_method(workspace, item, m) &&
+            (is_whole || mc_item_method(study, item, m)->type->work_ahead)) {
             mc_work *work = mc_workspace_work(workspace, item, m);
             /* The pieces that other tasks have made were all timed. */
-            double start =
-                start_timing(workspace, workspace->times_all || work->method->pieces > 0);
+            double start = start_timing(
+                workspace, workspace->times_all || work->method->pieces > 0 || work->method->code);
             outcomes[m] = finish_method(work, make, data, report);
             end_timing(workspace, m, start, 1);
             is_whole = !mc_is_cancelled(&workspace->context);
@@ -174,6 +187,7 @@ typedef struct {
     mc_record_builder *builder;
     GByteArray *message;
     double began;
+    int ready; /* Its methods have worked ahead on so many items. */
 } running;
 
 static void add_record(const mc_record *record, void *message)
@@ -184,7 +198,8 @@ static void add_record(const mc_record *record, void *message)
 static bool goes_on(const running *run, double now, size_t bytes)
 {
     return run->report.done < mc_task_size(run->task) &&
-           !mc_is_cancelled(&run->workspace->context) && now < run->began + most_block_seconds &&
+           !mc_is_cancelled(&run->workspace->context) &&
+           (now < run->began + most_block_seconds || run->report.done < run->ready) &&
            bytes < MC_MOST_BLOCK_BYTES;
 }
 
@@ -201,7 +216,10 @@ static void close_items(running *run, mc_frames stored)
         workspace->times_all = run->report.done == 0 || now >= workspace->next_timing;
         if (workspace->times_all)
             workspace->next_timing = now + seconds_between_timings;
-        is_whole = mc_task_close_item(workspace, item, make_in_order, NULL, &run->report);
+        mc_block rest = {item, run->task->block.count - run->report.done, run->task->block.step};
+        if (run->report.done == run->ready)
+            run->ready += mc_task_work_ahead(workspace, rest, stored);
+        is_whole = mc_task_close_item(workspace, item, mc_task_make_in_order, NULL, &run->report);
         emit_sample(workspace, item);
         double began = now;
         now = mc_clock_wall();

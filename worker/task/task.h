@@ -14,6 +14,13 @@ GBytes *mc_task_run(mc_workspace *workspace, const mc_task *task, const guint8 *
  * made. */
 typedef int mc_piece_maker(mc_work *work, const GArray *missing, void *data);
 
+mc_piece_maker mc_task_make_in_order;
+
+/* This must precede the closing of an item. It lets the methods take the first items of a block in
+ * one call, and returns how many they took: 0 if they never do. The workspace has the rows of the
+ * first item, and `stored` those of the others. */
+int mc_task_work_ahead(mc_workspace *workspace, mc_block block, mc_frames stored);
+
 /* Emits all the rows that the workspace's rows lack of an item. If it is cancelled, it emits those
  * that were finished, with what the next task will need to go on, and returns false. It adds the
  * pieces and any failure to the report. */

@@ -2,6 +2,7 @@
 
 #include "common/message/protocol.h"
 #include "common/table/pieces.h"
+#include "worker/external/function.h"
 
 static void add_progress(double share, void *data)
 {
@@ -65,7 +66,8 @@ mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
                     .programs = &workspace->programs,
                     .progress = add_progress,
                     .progress_data = workspace},
-        .programs = {study->folder, mc_node_get(study->root, "checksums")},
+        .programs = {study->folder, mc_node_get(study->root, "checksums"),
+                     mc_node_get(study->root, "functions"), study->spare_runners, &workspace->work},
         .rows = mc_rows_new(),
         .result = mc_rows_new(),
         .output = g_byte_array_new(),
@@ -91,6 +93,51 @@ static void start_lasting(mc_lasting *lasting, const mc_method *method)
     *lasting = (mc_lasting){method};
 }
 
+typedef struct {
+    mc_work_item item;
+    mc_sample *sample;
+    GBytes *rows; /* that drawing it has emitted */
+} drawn_sample;
+
+static void free_drawn_sample(gpointer data)
+{
+    drawn_sample *drawn = data;
+    mc_sample_free(drawn->sample);
+    g_bytes_unref(drawn->rows);
+    g_free(drawn);
+}
+
+void mc_workspace_set_sample_aside(mc_workspace *workspace, mc_work_item item)
+{
+    if (!workspace->sample || !mc_items_are_equal(workspace->sampled, item))
+        return;
+    end_work(&workspace->work);
+    drawn_sample drawn = {item, g_steal_pointer(&workspace->sample),
+                          g_bytes_new(workspace->output->data, workspace->output->len)};
+    g_byte_array_set_size(workspace->output, 0);
+    g_queue_push_tail(&workspace->samples, g_memdup2(&drawn, sizeof drawn));
+}
+
+/* Returns NULL unless the item's sample is the next that was set aside. */
+static mc_sample *take_drawn_sample(mc_workspace *workspace, mc_work_item item)
+{
+    drawn_sample *next = g_queue_peek_head(&workspace->samples);
+    if (!next || !mc_items_are_equal(next->item, item))
+        return NULL;
+    mc_sample *sample = g_steal_pointer(&next->sample);
+    g_byte_array_append(workspace->output, g_bytes_get_data(next->rows, NULL),
+                        (guint)g_bytes_get_size(next->rows));
+    free_drawn_sample(g_queue_pop_head(&workspace->samples));
+    return sample;
+}
+
+void mc_workspace_keep_ahead(mc_workspace *workspace, void *object, GDestroyNotify release)
+{
+    g_queue_clear_full(&workspace->samples, free_drawn_sample);
+    start_lasting(&workspace->ahead, NULL);
+    workspace->ahead = (mc_lasting){NULL, object, release};
+}
+
 void mc_workspace_free(mc_workspace *workspace)
 {
     if (!workspace)
@@ -99,6 +146,7 @@ void mc_workspace_free(mc_workspace *workspace)
     for (int m = 0; m < method_places(workspace->study); m++)
         start_lasting(&workspace->lasting[m], NULL);
     g_free(workspace->lasting);
+    mc_workspace_keep_ahead(workspace, NULL, NULL);
     mc_sample_free(workspace->sample);
     mc_programs_clear(&workspace->programs);
     mc_cache_free(workspace->context.cache);
@@ -165,6 +213,11 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
     if (!mc_items_are_equal(workspace->work.item, item)) /* It may point into the last sample. */
         end_work(&workspace->work);
     workspace->sampled = item;
+    mc_sample *drawn = take_drawn_sample(workspace, item);
+    if (drawn) {
+        mc_sample_free(workspace->sample);
+        return workspace->sample = drawn;
+    }
     mc_sample_request request = mc_workspace_request(workspace, item);
     double start = workspace->is_timing ? mc_workspace_method_clock(workspace) : 0;
     mc_sample *sample = workspace->sample =
@@ -185,12 +238,28 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
     return sample;
 }
 
-bool mc_workspace_needs_method(const mc_workspace *workspace, mc_work_item item, int m)
+static bool needs(const mc_workspace *workspace, mc_work_item item, const mc_rows *rows, int m)
 {
     for (guint i = 0; item.replication != MC_SEARCH_ITEM && i < workspace->left_out->len; i++)
         if (g_array_index(workspace->left_out, int, i) == m)
             return false;
-    return mc_item_needs_method(workspace->study, item, workspace->rows, m);
+    return mc_item_needs_method(workspace->study, item, rows, m);
+}
+
+bool mc_workspace_needs_method(const mc_workspace *workspace, mc_work_item item, int m)
+{
+    return needs(workspace, item, workspace->rows, m);
+}
+
+mc_work_item mc_lookahead_visit(mc_lookahead *ahead, int i, bool *needs_method)
+{
+    const mc_workspace *workspace = ahead->workspace;
+    mc_work_item item = mc_block_item(ahead->block, i);
+    if (i > 0)
+        mc_frames_read(&ahead->stored, workspace->study, item, ahead->rows);
+    for (int m = 0; m < mc_item_method_count(workspace->study, item); m++)
+        needs_method[m] = needs(workspace, item, i > 0 ? ahead->rows : workspace->rows, m);
+    return item;
 }
 
 mc_data mc_sample_rows(const mc_sample *sample, const mc_scenario *scenario)
@@ -227,6 +296,33 @@ mc_work *mc_workspace_work(mc_workspace *workspace, mc_work_item item, int m)
                       workspace->rows,
                       .lasting = &workspace->lasting[m]};
     return work;
+}
+
+bool mc_work_try_code(mc_work *work, bool (*check)(mc_work *, GError **), GError **error)
+{
+    enum { MOST_SECONDS = 3 };
+    const mc_study *study = work->workspace->study;
+    for (int s = work->item.index - 1; s >= 0; s--)
+        if (mc_scenario_method(study, &study->scenario[s], work->method->name))
+            return true;
+    mc_log log = work->context->log;
+    work->context->log = (mc_log){0};
+    work->context->programs->most_seconds = MOST_SECONDS;
+    bool has_passed = check(work, error);
+    work->context->programs->most_seconds = 0;
+    work->context->log = log;
+    return has_passed;
+}
+
+void mc_work_advise_replay(const mc_work *work, const char *message)
+{
+    if (work->lasting->has_advised_replay || mc_is_cancelled(work->context))
+        return;
+    work->lasting->has_advised_replay = true;
+    g_autofree char *call = mc_method_replay_call(work->workspace->study, work->scenario,
+                                                  work->method, work->item.replication);
+    mc_warn(&work->context->log, "%s failed: %s\nTo repeat that call in your own session: %s",
+            work->method->name, message, call);
 }
 
 mc_key mc_work_key(const mc_work *work)

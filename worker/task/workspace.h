@@ -1,6 +1,7 @@
 /* What one thread keeps from task to task. It saves time, and changes no result. */
 #pragma once
 
+#include "common/message/record.h"
 #include "common/study/work_item.h"
 #include "worker/data/dataset.h"
 #include "worker/sources/source_type.h"
@@ -21,6 +22,7 @@ typedef struct {
     const mc_method *method;
     void *object; /* NULL until the type makes it */
     GDestroyNotify release;
+    bool has_advised_replay;
 } mc_lasting;
 
 /* One method's share of a task: all that the members of its type are given. */
@@ -64,7 +66,28 @@ struct mc_workspace {
     mc_sample *sample;
     mc_work work;
     mc_lasting *lasting; /* for each place among an item's methods */
+    mc_lasting ahead;    /* what a type has made by working ahead */
+    GQueue samples;      /* that were drawn for that, and are yet to be asked for again */
 };
+
+/* The replications that a task is about to close. */
+struct mc_lookahead {
+    mc_workspace *workspace; /* It has the rows of the first. */
+    mc_block block;
+    mc_frames stored; /* the rows of the others */
+    mc_rows *rows;    /* room to read those into */
+};
+
+/* Turns to item number `i` of the block, and sets a flag for each method: whether it has work to do
+ * there. Call it for each in order. */
+mc_work_item mc_lookahead_visit(mc_lookahead *ahead, int i, bool *needs_method);
+
+/* If the item's sample is in hand, this keeps it to be asked for again, after any that were set
+ * aside before. */
+void mc_workspace_set_sample_aside(mc_workspace *workspace, mc_work_item item);
+
+/* Replaces what was made by working ahead, and drops the samples that were set aside. */
+void mc_workspace_keep_ahead(mc_workspace *workspace, void *object, GDestroyNotify release);
 
 /* It borrows its arguments. The kernel may be NULL for the fastest, and `cancelled` may be NULL. */
 mc_workspace *mc_workspace_new(const mc_study *study, const mc_kernel *kernel,
@@ -113,6 +136,13 @@ static inline bool mc_work_keeps_predictions(const mc_work *work)
 {
     return mc_item_keeps_predictions(work->workspace->study, work->item);
 }
+
+/* Has `check` try the user's code before a run, quietly and for a few seconds at most. It does so
+ * only in the method's first scenario, and otherwise returns true. */
+bool mc_work_try_code(mc_work *work, bool (*check)(mc_work *, GError **), GError **error);
+
+/* Logs a function's error with the call that replays it, once for each method and scenario. */
+void mc_work_advise_replay(const mc_work *work, const char *message);
 
 mc_key mc_work_key(const mc_work *work);
 

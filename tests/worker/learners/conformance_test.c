@@ -257,7 +257,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     int kinds = 0;
-    while (mc_learner_types[kinds + 1])
+    while (mc_learner_types[kinds + 2]) /* A formula and a function need a study. */
         kinds++;
     g_assert(strcmp(mc_learner_types[kinds]->plugin.name, "formula") == 0);
     tcase_add_checked_fixture(tests, set_up, tear_down);

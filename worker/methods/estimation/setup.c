@@ -18,17 +18,17 @@ static bool read_hypothesis(G_GNUC_UNUSED const mc_setting *setting, const mc_no
                           mc_node_describe(value));
 }
 
-static const mc_setting shared[] = {
+const mc_setting mc_inference_settings[] = {
     {"level", mc_read_number, offsetof(mc_method, level), "0.95", .above_least = true, .most = 1,
      .below_most = true},
     {"hypothesis", read_hypothesis, offsetof(mc_method, hypothesis), "0"},
-    {"kind"},
     {"estimate"},
-    {"inputs"},
     {"only"},
     {"label"},
     {0},
 };
+
+static const mc_setting shared[] = {{"kind"}, {"inputs"}, {.more = mc_inference_settings}};
 
 static const mc_procedure_type *kind_of(const mc_node *node)
 {
@@ -108,25 +108,25 @@ static bool read_estimands(mc_method *method, bool has_columns, GError **error)
 }
 
 /* `estimate: []` leaves the estimands to the source and to the user's code. */
-static bool settle_estimands(mc_method *method, const mc_procedure_type *kind,
-                             const mc_source *source, GError **error)
+bool mc_method_read_estimands(mc_method *method, bool has_columns, const mc_source *source,
+                              GError **error)
 {
     const mc_node *given = mc_node_get(method->node, "estimate"), *known = source->estimands;
-    method->has_own_results = kind->has_own_results;
-    method->lists_estimands = !kind->has_own_results || given->kind != MC_LIST || given->count > 0;
+    method->lists_estimands =
+        !method->has_own_results || (given && (given->kind != MC_LIST || given->count > 0));
     if (method->lists_estimands)
-        return read_estimands(method, kind->estimates_columns, error);
+        return read_estimands(method, has_columns, error);
     method->estimands = known ? known->count : 0;
     method->estimand =
-        mc_document_alloc(given->document, (size_t)method->estimands, sizeof(mc_estimand));
+        mc_document_alloc(method->node->document, (size_t)method->estimands, sizeof(mc_estimand));
     for (int e = 0; e < method->estimands; e++)
-        method->estimand[e] = (mc_estimand){known->key[e]->text, mc_node_scalar(given, "")};
+        method->estimand[e] = (mc_estimand){known->key[e]->text, mc_node_scalar(method->node, "")};
     method->definitions += method->estimands;
     return true;
 }
 
-static bool find_truths(mc_method *method, mc_columns *truths, mc_scenario *scenario,
-                        GError **error)
+bool mc_method_find_truths(mc_method *method, mc_columns *truths, mc_scenario *scenario,
+                           GError **error)
 {
     const mc_node *known = scenario->source->estimands;
     if (!known)
@@ -178,18 +178,19 @@ bool mc_procedure_read(mc_method *method, mc_method_setup setup, GError **error)
     const mc_procedure_type *kind = own->kind = kind_of(method->node);
     g_assert(kind); /* Completing the node has refused an unknown one. */
     own->settings = mc_document_alloc(method->node->document, 1, kind->settings_size);
+    method->has_own_results = kind->has_own_results;
     mc_pairs_add(method->fingerprint, "kind", "%s", kind->name);
     mc_revisions_add(method->revisions, "procedure", kind->name, kind->revision);
     if (!mc_settings_read(shared, method->node, NULL, method, method->fingerprint, error) ||
         !mc_objective_read(method->node, &own->stated, error) ||
-        !settle_estimands(method, kind, setup.scenario->source, error) ||
+        !mc_method_read_estimands(method, kind->estimates_columns, setup.scenario->source, error) ||
         !read_inputs(method, kind, setup.scenario, error) ||
         !mc_method_settings_read(kind->settings, method, setup, own->settings, error) ||
         (kind->settle && !kind->settle(method, own->settings, setup.scenario, error)))
         return false;
     mc_method_settings_note_learners(kind->settings, method, setup.catalogue, own->settings);
     settle_objective(method, setup.scenario->source);
-    return find_truths(method, &own->truths, setup.scenario, error);
+    return mc_method_find_truths(method, &own->truths, setup.scenario, error);
 }
 
 /* Without a list, the inputs are all those of the source that no key has given another role, and

@@ -14,6 +14,17 @@ typedef struct {
     bool *is_reversed; /* for each input: whether it is a dummy that is to be 1 for its base */
 } mc_procedure_setup;
 
+/* The keys of every method that estimates, which fill its mc_method. */
+extern const mc_setting mc_inference_settings[];
+
+/* Reads `estimate`. With `has_columns`, that may map each estimand to a column. */
+bool mc_method_read_estimands(mc_method *method, bool has_columns, const mc_source *source,
+                              GError **error);
+
+/* Asks the source for a column with the truth of each estimand, if it knows them. */
+bool mc_method_find_truths(mc_method *method, mc_columns *truths, mc_scenario *scenario,
+                           GError **error);
+
 bool mc_procedure_recognises(const mc_node *node, const mc_source *source);
 bool mc_procedure_complete(const mc_catalogue *catalogue, mc_node *node, const mc_node *training,
                            GError **error);

@@ -52,6 +52,15 @@ bool mc_prediction_check_settings(mc_work *work, GError **error)
            check_quantile(method, &work->context->log, error);
 }
 
+static bool try_first_candidate(mc_work *work, GError **error)
+{
+    const mc_method_data *data = mc_prediction_data(work);
+    const mc_learner *learner = &mc_candidate_set_at(mc_prediction_candidates(work), 0)->learner;
+    return data->problem || data->test.rows == 0 ||
+           learner->type->try_code(learner, data->train, data->test, mc_work_key(work),
+                                   work->context, error);
+}
+
 bool mc_prediction_check_sample(mc_work *work, GError **error)
 {
     const mc_method *method = work->method;
@@ -62,7 +71,9 @@ bool mc_prediction_check_sample(mc_work *work, GError **error)
     train.rows =
         work->scenario->source->forecasting.window ? work->scenario->shape.train : sample->train;
     return mc_prediction_check_targets(method, sample, error) &&
-           (method->level == 0 || mc_conformal_check(train, method->level, error));
+           (method->level == 0 || mc_conformal_check(train, method->level, error)) &&
+           (!mc_learner_type_of(method->learner->learner)->try_code ||
+            mc_work_try_code(work, try_first_candidate, error));
 }
 
 double mc_prediction_working_bytes(mc_work *work)

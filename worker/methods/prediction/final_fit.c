@@ -39,6 +39,25 @@ static mc_selection_state select_center(const mc_candidate_set *set, const mc_me
     return mc_selection_finish(set, &fitted, NULL, context);
 }
 
+/* Puts the ends of the predictor's own intervals after its predictions, if each row has one. */
+static bool add_own_intervals(const mc_candidate_set *set, mc_fit *fit, size_t rows,
+                              const mc_log *log)
+{
+    const GArray *own = fit->predictor->own_intervals;
+    if (!fit->predicted || !own || own->len != rows)
+        return false;
+    if (set->spec->interval > 0) {
+        mc_warn(log, "%s returns `low` and `high`, which its `interval` replaces", set->name);
+        return false;
+    }
+    fit->predicted = g_renew(double, fit->predicted, 3 * rows);
+    for (size_t row = 0; row < rows; row++) {
+        fit->predicted[rows + row] = g_array_index(own, mc_interval_ends, row).low;
+        fit->predicted[2 * rows + row] = g_array_index(own, mc_interval_ends, row).high;
+    }
+    return true;
+}
+
 mc_final_fit mc_final_fit_make(const mc_candidate_set *set, const mc_method_data *data,
                                const mc_rows *stored, mc_context *context)
 {
@@ -56,6 +75,7 @@ mc_final_fit mc_final_fit_make(const mc_candidate_set *set, const mc_method_data
     mc_fit fit = data->problem ? mc_final_fit_failure(set->name, data->problem).fit
                                : mc_fit_and_predict(&learner, data->train, data->test, MC_FINAL_FIT,
                                                     mc_candidate_final_key(set, winner), context);
+    bool has_own_intervals = add_own_intervals(set, &fit, (size_t)data->test.rows, &context->log);
     const mc_predictor *predictor = fit.predictor;
     char *settings =
         predictor->chosen ? mc_variant_settings(winner->variant, predictor->chosen) : NULL;
@@ -72,7 +92,8 @@ mc_final_fit mc_final_fit_make(const mc_candidate_set *set, const mc_method_data
                            .dead_units = predictor->dead_units,
                            .flops = selection.flops + center.flops + mc_fit_flops(&fit)},
                           train_mse(&fit, data),
-                          settings};
+                          settings,
+                          .has_own_intervals = has_own_intervals};
 }
 
 mc_measured_fit mc_final_fit_to_measure(const mc_final_fit *made, const mc_method *method,
@@ -80,12 +101,13 @@ mc_measured_fit mc_final_fit_to_measure(const mc_final_fit *made, const mc_metho
 {
     const double *predicted = made->fit.predicted;
     size_t test = (size_t)data->test.rows;
+    bool has_intervals = method->level > 0 || made->has_own_intervals;
     return (mc_measured_fit){.train = data->train,
                              .test = data->test,
                              .train_mse = made->train_mse,
                              .predicted = {predicted, test, data->scored_by},
-                             .low = method->level > 0 ? predicted + test : NULL,
-                             .high = method->level > 0 ? predicted + 2 * test : NULL,
+                             .low = has_intervals ? predicted + test : NULL,
+                             .high = has_intervals ? predicted + 2 * test : NULL,
                              .true_mean = true_mean,
                              .predictor = made->fit.predictor};
 }

@@ -11,7 +11,8 @@ typedef struct {
     mc_fit_row row;
     double train_mse;
     char *settings;
-    mc_rows *origins; /* or NULL */
+    mc_rows *origins;       /* or NULL */
+    bool has_own_intervals; /* Their ends follow the predictions, as those of `interval` do. */
 } mc_final_fit;
 
 /* Selects among the candidates and fits the winner, or fails with the data's problem. The `stored`

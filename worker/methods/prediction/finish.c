@@ -53,6 +53,22 @@ static void emit_missing_measures(const mc_work *work, const mc_measured_fit *fi
     }
 }
 
+/* The method's own measures of these names have been stored already, and stand. */
+static void emit_measures_of_own_intervals(const mc_work *work, const mc_measured_fit *fit)
+{
+    static const char *const names[] = {"interval_coverage", "interval_width", NULL};
+    const GArray *own = fit->predictor->measures;
+    for (const char *const *name = names; *name; name++) {
+        guint i = 0;
+        while (i < own->len && !g_str_equal(g_array_index(own, mc_named_value, i).name, *name))
+            i++;
+        if (i == own->len)
+            mc_work_emit(
+                work, MC_MEASURES,
+                &(mc_measure_row){work->method->name, *name, mc_fit_measure(*name)->of_fit(fit)});
+    }
+}
+
 /* Emits the rows that rest on a fit with a loss. */
 static void emit_details(mc_work *work, const mc_final_fit *made, bool is_new)
 {
@@ -63,6 +79,8 @@ static void emit_details(mc_work *work, const mc_final_fit *made, bool is_new)
         emit_measures_of_every_fit(work, &fit);
         mc_own_measures_emit(work, made->fit.predictor->measures);
     }
+    if (is_new && made->has_own_intervals)
+        emit_measures_of_own_intervals(work, &fit);
     emit_missing_measures(work, &fit);
     if (!mc_work_keeps_predictions(work) ||
         mc_rows_of(work->rows, MC_PREDICTIONS, work->method->name, NULL))

@@ -27,10 +27,10 @@ static void list_pieces(mc_work *work, GArray *missing)
 }
 
 /* How many numbers a fit gives for each row, with the ends of any interval. */
-static size_t outputs_of(mc_work *work)
+static size_t outputs_of(mc_work *work, bool has_own_intervals)
 {
     return (size_t)mc_objective_outputs(mc_prediction_data(work)->scored_by) +
-           (work->method->level > 0 ? 2 : 0);
+           (work->method->level > 0 || has_own_intervals ? 2 : 0);
 }
 
 static bool run_piece(mc_work *work, mc_piece piece)
@@ -51,7 +51,7 @@ static bool run_piece(mc_work *work, mc_piece piece)
         {made.row, piece.number, window.origin, window.data.train.rows, made.train_mse},
         made.fit.predictor->measures,
         made.fit.predicted,
-        has_loss ? outputs_of(work) * window.data.test.rows : 0});
+        has_loss ? outputs_of(work, made.has_own_intervals) * window.data.test.rows : 0});
     mc_pieces_add(work->rows, method->name, piece.number, !has_loss, bytes);
     return has_loss;
 }
@@ -96,15 +96,19 @@ static void add_origin(const mc_work *work, int number, const mc_origin *origin,
 
 /* Copies an origin's forecasts to their place among the test rows. Returns false if it does not
  * have one for each of its rows. */
-static bool place_forecasts(mc_work *work, int number, const mc_origin *origin, double *predicted)
+static bool place_forecasts(mc_work *work, int number, const mc_origin *origin, mc_final_fit *whole)
 {
     mc_fold place = mc_window_forecasts(work->scenario, number);
-    size_t rows = (size_t)(place.end - place.first), outputs = outputs_of(work);
+    size_t rows = (size_t)(place.end - place.first), outputs = outputs_of(work, true);
+    if (origin->count != outputs * rows) {
+        outputs = outputs_of(work, false);
+        whole->has_own_intervals = false;
+    }
     /* A dry run has copies of other origins. */
     if (!origin->predicted || origin->count != outputs * rows)
         return work->context->dry_run && origin->count > 0;
     for (size_t k = 0; k < outputs; k++)
-        memcpy(predicted + k * work->scenario->shape.test + place.first,
+        memcpy(whole->fit.predicted + k * work->scenario->shape.test + place.first,
                origin->predicted + k * rows, rows * sizeof(double));
     return true;
 }
@@ -146,8 +150,10 @@ static mc_final_fit join_origins(mc_work *work)
     const mc_method *method = work->method;
     if (mc_prediction_data(work)->problem)
         return mc_final_fit_failure(method->name, mc_prediction_data(work)->problem);
-    mc_final_fit whole = {.fit.predictor = mc_predictor_new(), .origins = mc_rows_new()};
-    whole.fit.predicted = g_new0(double, outputs_of(work) * work->scenario->shape.test);
+    mc_final_fit whole = {.fit.predictor = mc_predictor_new(),
+                          .origins = mc_rows_new(),
+                          .has_own_intervals = method->level == 0};
+    whole.fit.predicted = g_new0(double, outputs_of(work, true) * work->scenario->shape.test);
     whole.fit.predictor->measures = g_array_new(FALSE, FALSE, sizeof(mc_named_value));
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(int));
     mc_pieces pieces = mc_pieces_of(work->rows, method->name);
@@ -155,7 +161,7 @@ static mc_final_fit join_origins(mc_work *work)
         g_autoptr(GBytes) bytes = mc_pieces_bytes(pieces, number);
         g_auto(mc_origin) origin = bytes ? mc_origin_unpack(bytes) : (mc_origin){0};
         bool has_loss = mc_status_has_loss(origin.row.fit.status);
-        if (has_loss && !place_forecasts(work, number, &origin, whole.fit.predicted)) {
+        if (has_loss && !place_forecasts(work, number, &origin, &whole)) {
             mc_final_fit_clear(&whole);
             return mc_final_fit_failure(method->name, "the stored fit of an origin is damaged");
         }

@@ -1,0 +1,9 @@
+/* What --accept-edits does to see that an edit has changed no result. */
+#pragma once
+
+#include "coordinator/results/edits.h"
+#include "coordinator/results/results.h"
+
+/* Repeats a few stored replications of what was edited, and at least one in each such scenario. It
+ * refuses if any row comes out otherwise. */
+bool mc_edits_check(const mc_results *results, const GArray *edits, GError **error);

@@ -1,0 +1,108 @@
+/* The type of method that turns a function's answers into rows. */
+#include "worker/measures/registry.h"
+#include "worker/methods/function/block.h"
+#include "worker/methods/function/sample_steps.h"
+#include "worker/methods/function/setup.h"
+#include "worker/methods/own_results.h"
+
+#include <string.h>
+
+static bool check_settings(mc_work *work, GError **error)
+{
+    const mc_function_setup *own = work->method->state;
+    const mc_programs *programs = work->context->programs;
+    if (mc_function_names(&own->function, "test", programs) &&
+        mc_vary_find(&work->scenario->point, "test") < 0)
+        return mc_refuse(error, "%s takes test rows, so give the method `predicts: true`",
+                         own->function.call->text);
+    return mc_function_check(&own->function, own->offer, programs, error);
+}
+
+static mc_question question_of(mc_work *work, double *truth)
+{
+    const mc_method *method = work->method;
+    const mc_function_setup *own = method->state;
+    mc_function_find_truths(work->workspace, work->item, &own->truths, method->estimands, truth);
+    return (mc_question){method, method->estimands, method->estimand, truth};
+}
+
+/* One call shows whether the results can be stored. An error is left to its failed rows, and a slow
+ * function to the run. */
+static bool check_result(mc_work *work, GError **error)
+{
+    g_autoptr(json_t) answer = mc_function_try(work);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    double *truth = g_newa(double, work->method->estimands + 1);
+    bool is_readable = mc_answer_check_error(answer, &cause)
+                           ? mc_result_read(json_object_get(answer, "result"),
+                                            question_of(work, truth), rows, &cause)
+                           : !json_is_true(json_object_get(answer, "unreadable"));
+    const mc_function_setup *own = work->method->state;
+    return is_readable || mc_refuse(error, "%s returns what cannot be stored: %s",
+                                    own->function.call->text, cause->message);
+}
+
+static bool check_sample(mc_work *work, GError **error)
+{
+    return mc_work_try_code(work, check_result, error);
+}
+
+static void list_no_pieces(G_GNUC_UNUSED mc_work *work, G_GNUC_UNUSED GArray *missing)
+{
+}
+
+static void finish(mc_work *work)
+{
+    const json_t *answer = mc_function_answer(work);
+    if (!answer)
+        return;
+    g_autoptr(GError) failure = NULL;
+    mc_answer_note(answer, work->context);
+    if (!mc_answer_check_error(answer, &failure))
+        mc_work_advise_replay(work, failure->message);
+    double *truth = g_newa(double, work->method->estimands + 1);
+    mc_own_results_emit(work, question_of(work, truth), json_object_get(answer, "result"), failure);
+}
+
+static void name_summaries(G_GNUC_UNUSED const mc_method *method,
+                           G_GNUC_UNUSED const mc_scenario *scenario, mc_names *names)
+{
+    for (const mc_measure *const *measure = mc_estimate_measures; *measure; measure++)
+        mc_names_add(names, (*measure)->name);
+}
+
+static double stored_bytes(const mc_method *method, G_GNUC_UNUSED const mc_scenario *scenario,
+                           G_GNUC_UNUSED bool keeps_predictions)
+{
+    enum { BYTES_OF_OTHER_TEXT = 12 };
+    return MAX(method->estimands, 1) *
+           (mc_row_bytes(MC_ESTIMATES) + (double)strlen(method->name) + BYTES_OF_OTHER_TEXT);
+}
+
+/* The columns are in the request, in its file, and in the runner's frame. */
+static double working_bytes(mc_work *work)
+{
+    enum { COPIES = 3 };
+    const mc_scenario *scenario = work->scenario;
+    return COPIES * (scenario->shape.inputs + scenario->derived.count + 1.0) *
+           mc_scenario_procedure_rows(scenario) * sizeof(double);
+}
+
+const mc_method_type mc_method_function = {
+    .name = "function",
+    .state_size = sizeof(mc_function_setup),
+    .recognises = mc_function_recognises,
+    .complete = mc_function_complete,
+    .read = mc_function_read,
+    .bind = mc_function_bind,
+    .check_settings = check_settings,
+    .check_sample = check_sample,
+    .lacks_rows = mc_own_results_are_lacking,
+    .list_pieces = list_no_pieces,
+    .finish = finish,
+    .work_ahead = mc_function_work_ahead,
+    .name_summaries = name_summaries,
+    .stored_bytes = stored_bytes,
+    .working_bytes = working_bytes,
+};

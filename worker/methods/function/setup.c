@@ -1,0 +1,77 @@
+#include "worker/methods/function/setup.h"
+
+#include "common/base/text.h"
+#include "worker/methods/estimation/setup.h"
+#include "worker/methods/function/sample_steps.h"
+#include "worker/methods/method_settings.h"
+
+#include <math.h>
+
+bool mc_function_recognises(const mc_node *node, G_GNUC_UNUSED const mc_source *source)
+{
+    if (node->kind != MC_MAP || !mc_node_get(node, "call"))
+        return false;
+    const mc_node *flag = mc_node_get(node, "predicts");
+    bool predicts = mc_node_get(node, "kind"); /* A learner's is written in with its defaults. */
+    return !(flag ? mc_read_flag(&(mc_setting){"predicts"}, flag, &predicts, NULL) && predicts
+                  : predicts);
+}
+
+static const mc_setting table[] = {{"predicts"}, {.more = mc_function_settings}};
+
+bool mc_function_complete(G_GNUC_UNUSED const mc_catalogue *catalogue, mc_node *node,
+                          G_GNUC_UNUSED const mc_node *training, GError **error)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    mc_settings_list_keys(table, keys);
+    mc_settings_list_keys(mc_inference_settings, keys);
+    const mc_node *flag = mc_node_get(node, "predicts");
+    if (!mc_node_check_map(node, "a function that estimates", (const char *const *)keys->pdata,
+                           error) ||
+        (flag && !mc_read_flag(table, flag, &(bool){false}, error)))
+        return false;
+    mc_settings_complete(mc_inference_settings, node);
+    mc_settings_complete(table, node);
+    return true;
+}
+
+static const mc_pairs *list_constants(const mc_method *method)
+{
+    mc_pairs *constants = mc_document_pairs(method->node->document);
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(mc_pairs) tested = mc_pairs_new();
+    for (int e = 0; e < method->estimands; e++) {
+        mc_text_append_json_string(g_string_append(names, e ? "," : ""), method->estimand[e].name);
+        mc_pairs_add(tested, method->estimand[e].name, "%s",
+                     mc_text_json_number(method->hypothesis).text);
+    }
+    g_autofree char *hypotheses = mc_pairs_json(tested);
+    mc_pairs_add(constants, "level", "%s", mc_text_from_number(method->level).text);
+    mc_pairs_add(constants, "estimate", "[%s]", names->str);
+    if (!isnan(method->hypothesis))
+        mc_pairs_add(constants, "hypothesis", "%s", hypotheses);
+    return constants;
+}
+
+bool mc_function_read(mc_method *method, mc_method_setup setup, GError **error)
+{
+    mc_function_setup *own = method->state;
+    method->has_own_results = true;
+    if (!mc_settings_read(mc_inference_settings, method->node, NULL, method, method->fingerprint,
+                          error) ||
+        !mc_method_settings_read(table, method, setup, own, error) ||
+        !mc_method_read_estimands(method, false, setup.scenario->source, error) ||
+        !mc_method_find_truths(method, &own->truths, setup.scenario, error))
+        return false;
+    own->language = mc_language_of(own->function.call->text);
+    mc_function_request_variables(setup.scenario);
+    own->offer = (mc_offer){&setup.scenario->point, mc_function_inputs(setup.scenario),
+                            list_constants(method)};
+    return true;
+}
+
+bool mc_function_bind(G_GNUC_UNUSED mc_method *method, G_GNUC_UNUSED const mc_scenario *scenario,
+                      G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
