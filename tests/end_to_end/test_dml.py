@@ -1,5 +1,6 @@
 """Double machine learning, against the scores of Chernozhukov et al. computed in NumPy."""
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy.special import expit
@@ -80,6 +81,7 @@ def test_each_prediction_comes_from_the_other_folds_of_its_arm():
     assert (rows.groupby("row").fold.nunique() == 1).all()
     fold = rows.groupby("row").fold.first().to_numpy()
     assert np.ptp(np.bincount(fold)[1:]) == 1 and np.ptp(np.bincount(fold, data.z)[1:]) <= 1
+    assert np.ptp(pd.crosstab(fold, [data.z, data.d]).to_numpy(), axis=0).max() <= 1
     for (name, held), own in rows.groupby(["nuisance", "fold"]):
         role, _, arm = name.partition("_")
         train = data[(fold != held) & (data.z == int(arm) if arm else True)]

@@ -32,12 +32,16 @@ int mc_first_not_binary(const double *values, int rows)
     return -1;
 }
 
-/* Lists the rows fold by fold. The shuffled units are dealt out as cards are, first those of one
- * stratum, so that each fold has its share of both. Only 0s and 1s make strata. */
-static int *deal(const mc_estimation *job, mc_nuisance_fit fit, const double *strata)
+/* Lists the rows fold by fold. The shuffled units are dealt out as cards are, stratum by stratum,
+ * so that each fold has its share of all. The strata are those of a binary treatment, within those
+ * of an instrument that has arms. */
+static int *deal(const mc_estimation *job, mc_nuisance_fit fit, const mc_role_columns *columns)
 {
+    enum { STRATA = 4 };
     int folds = fit.folds;
-    bool has_strata = mc_first_not_binary(strata, job->rows.rows) < 0;
+    const double *d = columns->value[MC_TREATMENT];
+    bool is_binary = mc_first_not_binary(d, job->rows.rows) < 0;
+    const double *z = fit.model->arms == MC_INSTRUMENT ? columns->value[MC_INSTRUMENT] : NULL;
     g_auto(mc_units) units = mc_units_of(mc_kept_together(job), job->rows.rows);
     mc_key key = mc_key_with_text(mc_estimation_shared_key(job), "folds");
     mc_stream stream;
@@ -47,12 +51,14 @@ static int *deal(const mc_estimation *job, mc_nuisance_fit fit, const double *st
     for (int u = 0; u < units.count; u++)
         shuffled[u] = u;
     mc_stream_shuffle(&stream, shuffled, units.count);
-    for (int stratum = 0, card = 0; stratum < 2; stratum++)
-        for (const int *u = shuffled; u < shuffled + units.count; u++)
-            if ((has_strata && strata[units.row[units.start[*u]]] == 1) == stratum) {
-                dealt[mc_fold_at(units.count, folds, card % folds).first + card / folds] = *u;
-                card++;
-            }
+    for (int stratum = 0, card = 0; stratum < STRATA; stratum++)
+        for (const int *u = shuffled; u < shuffled + units.count; u++) {
+            int row = units.row[units.start[*u]];
+            if (2 * (z && z[row] == 1) + (is_binary && d[row] == 1) != stratum)
+                continue;
+            dealt[mc_fold_at(units.count, folds, card % folds).first + card / folds] = *u;
+            card++;
+        }
     /* A learner may cut its own rows into blocks, so the strata must not stay apart. */
     for (int f = 0; f < folds; f++) {
         mc_fold fold = mc_fold_at(units.count, folds, f);
@@ -162,10 +168,9 @@ GBytes *mc_nuisance_predict(const mc_estimation *job, mc_nuisance_fit fit, GErro
 {
     mc_nuisance nuisance = fit.model->nuisance[fit.nuisance];
     g_autofree mc_role_columns *columns = mc_role_columns_of(job);
-    g_autofree int *order =
-        mc_dml_dependence(job) == MC_ROWS_IN_TIME_ORDER
-            ? rotate(job, fit)
-            : deal(job, fit, columns->value[MAX(fit.model->arms, MC_TREATMENT)]);
+    g_autofree int *order = mc_dml_dependence(job) == MC_ROWS_IN_TIME_ORDER
+                                ? rotate(job, fit)
+                                : deal(job, fit, columns);
     g_autofree const char **names = g_new0(const char *, job->rows.inputs);
     g_auto(mc_data_copy) rows = learner_rows(job, nuisance, columns, order, names);
     g_autofree bool *may_train = g_new(bool, rows.data.rows);
