@@ -101,6 +101,19 @@ netcarlo_status netcarlo_from_bytes(netcarlo_context *context, const void *bytes
 netcarlo_status netcarlo_architect(netcarlo_context *context, const char *settings,
                                    const char **answer);
 
+/* Answers with JSON that has a results file's `study`, whether it is `complete`, and its `tables`.
+ * Each has its number of `rows`, and `columns` with a `name`, a `type` and the `size` of a cell.
+ * The types are integer (an int), real (a double) and text (padded with NULs). Rows that are still
+ * in a journal do not count. */
+netcarlo_status netcarlo_results_describe(netcarlo_context *context, const char *path,
+                                          const char **answer);
+
+/* Copies so many rows of a table, after those that are skipped, into `size` bytes. The cells follow
+ * each other without gaps, row after row. */
+netcarlo_status netcarlo_results_read(netcarlo_context *context, const char *path,
+                                      const char *table, size_t skipped, size_t rows, void *bytes,
+                                      size_t size);
+
 #ifdef __cplusplus
 }
 #endif

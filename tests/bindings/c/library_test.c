@@ -239,6 +239,27 @@ START_TEST(the_architect_counts_exactly)
     ck_assert_ptr_null(answer);
 }
 
+/* The sizes and the cells are those that h5dump shows. */
+START_TEST(stored_rows_come_without_gaps)
+{
+    const char *path = MC_TESTS_FOLDER "/formats/results-1/finished.h5", *answer = NULL;
+    succeed(netcarlo_results_describe(context, path, &answer));
+    ck_assert(strstr(answer,
+                     "\"fits\": {\"rows\": 24, \"columns\": [{\"name\": \"data\", \"type\": "
+                     "\"text\", \"size\": 5}"));
+    char row[200];
+    succeed(netcarlo_results_read(context, path, "fits", 1, 1, row, sizeof row));
+    ck_assert_mem_eq(row, "drawn", 5);
+    ck_assert_mem_eq(row + 5, &(double){6}, sizeof(double));
+    ck_assert_mem_eq(row + 21, "olsok", 6);
+    expect(netcarlo_results_read(context, path, "fits", 0, 2, row, sizeof row), NETCARLO_BAD_INPUT,
+           "into 200 bytes");
+    expect(netcarlo_results_read(context, path, "fits", 24, 1, row, sizeof row), NETCARLO_BAD_INPUT,
+           "rows 25 to 25");
+    expect(netcarlo_results_describe(context, MC_TESTS_FOLDER "/CMakeLists.txt", &answer),
+           NETCARLO_BAD_INPUT, "not a netcarlo results file");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -251,4 +272,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_dropped_row_warns_and_keeps_its_place);
     tcase_add_test(tests, bytes_restore_a_model_and_leave_the_hosts_handler);
     tcase_add_test(tests, the_architect_counts_exactly);
+    tcase_add_test(tests, stored_rows_come_without_gaps);
 }
