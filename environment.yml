@@ -29,6 +29,4 @@ dependencies:
   # - scikit-learn
   # For the R package, off these:
   # - r-base
-  # - r-hdf5r
-  # - r-jsonlite
   # - r-processx

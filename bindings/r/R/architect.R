@@ -2,5 +2,7 @@
 
 architect <- function(inputs, size, ...) {
   settings <- settings_json(list(inputs = inputs, size = size, ...))
-  jsonlite::fromJSON(value_of(.Call(C_architect, settings)))
+  best <- from_json(value_of(.Call(C_architect, settings)))
+  best$widths <- as.integer(best$widths)
+  best
 }

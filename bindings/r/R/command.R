@@ -29,7 +29,7 @@ last_message <- function(lines) {
   if (length(starts) == 0) return(paste(lines, collapse = "\n"))
   message <- paste(lines[max(starts):length(lines)], collapse = "\n")
   message <- sub("^netcarlo: ", "", sub("(\n-----|\\. To resume:).*", "", message))
-  for (flag in c("update", "overwrite", "retry-failed")) {
+  for (flag in c("update", "overwrite", "retry-failed", "accept-edits")) {
     message <- gsub(paste0("--", flag), paste(chartr("-", "_", flag), "= TRUE"), message)
   }
   gsub(" -o\\b", " output =", message)
@@ -42,7 +42,8 @@ call_command <- function(arguments, launcher = NULL, quiet = TRUE, is_done_once 
   output <- tempfile()
   # A study's `Rscript` is then this R, with the same libraries.
   environment <- c("current", PATH = paste(R.home("bin"), Sys.getenv("PATH"), sep = ":"),
-                   R_LIBS = paste(.libPaths(), collapse = ":"))
+                   R_LIBS = paste(.libPaths(), collapse = ":"),
+                   NETCARLO_RSCRIPT = file.path(R.home("bin"), "Rscript"))
   process <- processx::process$new(words[1], words[-1], stdout = output, stderr = "|",
                                    env = environment, encoding = "UTF-8")
   on.exit({

@@ -17,7 +17,7 @@ has_target <- function(model, data) {
 
 rows_from <- function(model, columns, settings, wants_dependence, numbers) {
   answer <- .Call(C_explain, model$handle, columns, settings_json(settings), wants_dependence)
-  rows <- jsonlite::fromJSON(value_of(answer))
+  rows <- frame_of_records(from_json(value_of(answer)))
   rows[numbers] <- lapply(rows[numbers], as.double)
   for_second_level(model, rows)
 }

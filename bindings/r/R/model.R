@@ -1,7 +1,10 @@
 # Fitting, predicting and storing a model.
 
 model_from <- function(handle, ...) {
-  description <- jsonlite::fromJSON(.Call(C_describe, handle))
+  description <- from_json(.Call(C_describe, handle))
+  if (!is.null(description$rows)) description$rows <- as.integer(description$rows)
+  tables <- intersect(c("columns", "coefficients", "errors"), names(description))
+  description[tables] <- lapply(description[tables], frame_of_records)
   model <- structure(c(description, list(handle = handle, ...)), class = "netcarlo_model")
   if (length(model$coefficients) > 0) {
     model$coefficients <- for_second_level(model, model$coefficients)

@@ -3,37 +3,26 @@
 # The tables of a smaller file are loaded at once, so that a session can keep thousands of results.
 small_bytes <- 1e7
 
-table_paths <- function(held) {
-  datasets <- function(group) {
-    listed <- group$ls()
-    listed$name[as.character(listed$obj_type) == "H5I_DATASET"]
-  }
-  paths <- c(with_file(held, datasets),
-             file.path("provenance", with_object(held, "provenance", datasets)))
-  paths <- sort(paths, method = "radix")
-  stats::setNames(paths, basename(paths))
-}
-
 # The columns that name a scenario. `input_count` follows them, with `_` if a vary name has it.
 read_scenarios <- function(held) {
-  table <- with_object(held, "scenarios", read_rows)
+  table <- read_rows(held, "scenarios")
   table[seq_len(max(grep("^input_count_*$", names(table))) - 1)]
 }
 
 read_tables <- function(held, tables) {
-  paths <- table_paths(held)
+  contents <- from_json(with_file(held, function(file) .Call(C_describe_results, file)))
+  held$tables <- contents$tables
+  paths <- sort(names(held$tables), method = "radix")
+  names(paths) <- basename(paths)
   wanted <- paths[is.null(tables) | names(paths) %in% tables]
   frames <- if (held$stamp$size < small_bytes) {
     on.exit(release_file(held))
-    lapply(wanted, with_object, held = held, use = read_rows)
+    lapply(wanted, read_rows, held = held)
   } else {
     lapply(wanted, deferred_table, held = held)
   }
-  with_file(held, function(file) {
-    structure(frames, study = utf8(hdf5r::h5attr(file, "study")),
-              complete = hdf5r::h5attr(file, "complete") == 1,
-              scenarios = if ("scenarios" %in% paths) read_scenarios(held))
-  })
+  structure(frames, study = contents$study, complete = contents$complete,
+            scenarios = if ("scenarios" %in% paths) read_scenarios(held))
 }
 
 # Joins a file and its journal in a temporary file.

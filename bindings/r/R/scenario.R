@@ -52,15 +52,11 @@ rows_of_scenario <- function(table, scenarios, chosen) {
   if (is.null(stored)) return(list2DF(lapply(table, `[`, has_values(table, key))))
   # Stored rows are in the order of their scenarios.
   place_of <- function(row) match(TRUE, has_values(scenarios, row))
-  ends <- with_object(stored$held, stored$name, function(dataset) {
-    positions <- match(names(key), names(table))
-    vapply(place_of(key) + 0:1, function(place) {
-      bisect(nrow(table), function(skipped) {
-        row <- read_block(dataset, stored$skipped + skipped, 1)[positions]
-        place_of(stats::setNames(row, names(key))) < place
-      })
-    }, 0)
-  })
+  ends <- vapply(place_of(key) + 0:1, function(place) {
+    bisect(nrow(table), function(skipped) {
+      place_of(read_rows(stored$held, stored$name, stored$skipped + skipped, 1)[names(key)]) < place
+    })
+  }, 0)
   deferred_table(stored$held, stored$name, stored$skipped + ends[1], ends[2] - ends[1])
 }
 

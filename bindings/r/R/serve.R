@@ -4,22 +4,31 @@
 known_arguments <- c("train", "test", "rows", "options", "seed", "objective", "quantile", "classes",
                      "estimate", "level", "hypothesis")
 
-# Parameters of other names take the usual arguments, in order.
-call_with <- function(method, given, usual) {
+# Maps parameters to the keys of a request. Those of other names take the usual ones, in order.
+match_parameters <- function(method, keys) {
   parameters <- formals(args(method))
-  without_default <- names(parameters)[as.character(parameters) == ""]
-  named <- intersect(known_arguments, c(intersect(names(parameters), names(given)),
-                                        without_default))
-  needed <- setdiff(without_default, c(named, "..."))
-  unclaimed <- setdiff(usual, named)
+  without_default <- required_parameters(parameters)
+  named <- intersect(known_arguments, c(intersect(names(parameters), keys), without_default))
+  needed <- setdiff(without_default, named)
+  unclaimed <- setdiff(c(intersect(c("rows", "train", "test"), keys), "options"), named)
   if (length(needed) > length(unclaimed)) {
     stop("serve has no argument ", needed[length(needed)], ", only ", toString(known_arguments))
   }
-  sources <- stats::setNames(c(named, unclaimed[seq_along(needed)]), c(named, needed))
-  if (length(given$options) > 0 && !"options" %in% sources) {
+  stats::setNames(c(named, unclaimed[seq_along(needed)]), c(named, needed))
+}
+
+call_served <- function(state, request) {
+  request["options"] <- list(as.list(request[["options"]]))
+  if (!identical(names(request), state$keys)) {
+    state$slot <- new_slot(state$method, "method", match_parameters(state$method, names(request)))
+    state$absent <- setdiff(state$slot$inputs, names(request))
+    state$keys <- names(request)
+  }
+  if (length(request$options) > 0 && !"options" %in% state$slot$inputs) {
     stop("the study gives options, so the function needs a parameter `options`")
   }
-  do.call(method, lapply(sources, function(name) given[[name]]))
+  request[state$absent] <- list(NULL)
+  .Call(C_call_slot, state$slot, request, state)
 }
 
 # write.csv keeps only 15 digits.
@@ -31,63 +40,54 @@ write_sample <- function(sample, path) {
                    fileEncoding = "UTF-8")
 }
 
-read_rows <- function(path) {
-  utils::read.csv(path, check.names = FALSE, colClasses = "numeric", encoding = "UTF-8")
+# The rows are binary columns, or the path of a CSV file.
+read_served_rows <- function(rows) {
+  if (is.list(rows)) return(.Call(C_read_frame, rows$path, 0, rows$rows, as.character(rows$names)))
+  utils::read.csv(rows, check.names = FALSE, colClasses = "numeric", encoding = "UTF-8")
 }
 
-# A factor or text would pass for numbers, or fail without saying why.
-as_predictions <- function(predictions) {
-  if (is.data.frame(predictions)) predictions <- as.matrix(predictions)
-  if (!is.numeric(predictions) && !is.logical(predictions)) {
-    stop("the predictions must be numbers, or for classes probabilities, and not a ",
-         class(predictions)[1])
+result_served <- function(state, request) {
+  for (name in c("train", "test")) {
+    if (!is.null(request[[name]])) request[[name]] <- read_served_rows(request[[name]])
   }
-  matrix(as.double(predictions), nrow = NROW(predictions))
-}
-
-answer_from <- function(result, request) {
-  parts <- names(result)
-  if (is.list(result) && length(parts) > 0 &&
-        all(parts %in% c("predictions", "estimates", "measures"))) {
-    return(result)
-  }
-  if (!is.null(request[["test"]])) return(list(predictions = result))
-  is_lone <- "estimate" %in% parts && length(request$estimate) == 1
-  list(estimates = if (is_lone) stats::setNames(list(result), request$estimate) else result)
-}
-
-# In list(estimate = coef(fit)["d"]) the number still has a name, which means nothing here.
-without_inner_names <- function(numbers) lapply(numbers, unname)
-
-answer_to <- function(request, method) {
-  set.seed(request$seed)
-  request["options"] <- list(as.list(request[["options"]]))
+  value <- call_served(state, request)
   if (!is.null(request[["rows"]])) {
-    write_sample(call_with(method, request, c("rows", "options")), request$output)
+    write_sample(value, request$output)
     return(list())
   }
-  frames <- intersect(c("train", "test"), names(request))
-  request[frames] <- lapply(request[frames], read_rows)
-  answer <- answer_from(call_with(method, request, c(frames, "options")), request)
-  list(predictions = if (!is.null(request[["test"]])) as_predictions(answer[["predictions"]]),
-       estimates = lapply(answer[["estimates"]], without_inner_names),
-       measures = without_inner_names(answer[["measures"]]))
+  if (!is.null(request[["test"]])) return(list(result = plain_predictions(value)))
+  result <- plain_result(value)
+  keys <- names(result)
+  if (identical(keys[keys != "measures"], "estimates")) as.list(result) else list(result = result)
+}
+
+# Only the first answer has the `news`.
+begin_answer <- function(state, request) {
+  answer <- c(list(id = request$id, columns = TRUE), state$news)
+  state$news <- NULL
+  answer
+}
+
+answer_served <- function(state, request) {
+  result <- result_served(state, request)
+  c(begin_answer(state, request), result, seconds = state$seconds)
+}
+
+# Rscript spells a space in the script's path as "~+~".
+own_script <- function() {
+  flag <- grep("^--file=", commandArgs(), value = TRUE)[1]
+  gsub("~+~", " ", sub("^--file=", "", flag), fixed = TRUE)
 }
 
 serve <- function(method) {
   method <- match.fun(method)
   if (interactive()) fail("serve is for a script, which a study names in its `command`")
-  flush(stdout())
-  answers <- .Call(C_divert_output)
-  requests <- file("stdin", "r")
-  on.exit(close(requests))
-  while (length(line <- readLines(requests, n = 1, encoding = "UTF-8")) > 0) {
-    request <- jsonlite::fromJSON(line)
-    answer <- tryCatch(
-      as_json(c(request["id"], answer_to(request, method))),
-      error = function(error) as_json(c(request["id"], error = conditionMessage(error)))
-    )
-    .Call(C_write_answer, answers, enc2utf8(answer))
+  news <- list(fingerprint = script_fingerprint(own_script(), method))
+  if (nzchar(Sys.getenv("NETCARLO_DESCRIBE"))) {
+    return(invisible(writeLines(to_json(news), Sys.getenv("NETCARLO_DESCRIBE"), useBytes = TRUE)))
   }
-  invisible()
+  flush(stdout())
+  .Call(C_open_standard_channel)
+  answer_all(list2env(list(method = method, news = news)), function() .Call(C_read_request),
+             answer_served, begin_answer)
 }

@@ -34,70 +34,36 @@ name_of <- function(held) {
   held$temporary
 }
 
+# Returns the value of a call of the library, which `use` makes with the file's name.
 with_file <- function(held, use) {
   on.exit(if (!identical(stamp_of(held), held$stamp)) {
     fail(paste(held$path, "has been overwritten since it was opened; read it again"), status = 1)
   })
-  file <- hdf5r::H5File$new(name_of(held), "r")
-  on.exit(file$close(), add = TRUE, after = FALSE)
-  use(file)
-}
-
-with_object <- function(held, name, use) {
-  with_file(held, function(file) {
-    object <- file[[name]]
-    on.exit(object$close())
-    use(object)
-  })
-}
-
-utf8 <- function(column) {
-  if (is.character(column)) Encoding(column) <- "UTF-8"
-  if (is.double(column)) column[is.nan(column)] <- NA
-  column
-}
-
-read_block <- function(dataset, skipped, rows) {
-  lapply(dataset$read(list(skipped + seq_len(rows))), utf8)
+  value_of(use(enc2native(name_of(held))))
 }
 
 # Has the names and the types of a table's columns, and no rows.
-empty_columns <- function(dataset) {
-  type <- dataset$get_type()
-  on.exit(type$close())
-  modes <- c(H5T_INTEGER = "integer", H5T_FLOAT = "double", H5T_STRING = "character")
-  stats::setNames(lapply(modes[as.character(type$get_cpd_classes())], vector),
-                  utf8(type$get_cpd_labels()))
+empty_columns <- function(held, name) {
+  columns <- held$tables[[name]]$columns
+  examples <- list(integer = integer(), real = double(), text = character())
+  stats::setNames(examples[vapply(columns, `[[`, "", "type")], vapply(columns, `[[`, "", "name"))
 }
 
-# The columns are filled a block of rows at a time, so that none is ever held twice.
-read_rows <- function(dataset, skipped = 0, rows = dataset$dims) {
-  columns <- lapply(empty_columns(dataset), function(column) vector(typeof(column), rows))
-  step <- 8 * dataset$chunk_dims
-  if (is.na(step)) step <- 2^16
-  done <- 0
-  while (done < rows) {
-    block <- read_block(dataset, skipped + done, min(step, rows - done))
-    places <- done + seq_along(block[[1]])
-    for (position in seq_along(columns)) columns[[position]][places] <- block[[position]]
-    done <- done + length(places)
-  }
-  list2DF(columns)
+read_rows <- function(held, name, skipped = 0, rows = held$tables[[name]]$rows) {
+  sizes <- vapply(held$tables[[name]]$columns, `[[`, 0, "size")
+  list2DF(with_file(held, function(file) {
+    .Call(C_read_rows, file, name, empty_columns(held, name), sizes, skipped, rows)
+  }))
 }
 
 # A data frame of some neighbouring rows of a table, which stay in the file until they are used.
-deferred_table <- function(held, name, skipped = 0, rows = NULL) {
+deferred_table <- function(held, name, skipped = 0, rows = held$tables[[name]]$rows) {
   stored <- list2env(list(held = held, name = name, skipped = skipped))
   stored$load <- function() {
-    if (is.null(stored$loaded)) {
-      stored$loaded <- with_object(held, name, function(dataset) read_rows(dataset, skipped, rows))
-    }
+    if (is.null(stored$loaded)) stored$loaded <- read_rows(held, name, skipped, rows)
     stored$loaded
   }
-  columns <- with_object(held, name, function(dataset) {
-    if (is.null(rows)) rows <<- dataset$dims
-    empty_columns(dataset)
-  })
+  columns <- empty_columns(held, name)
   stored$deferred <- list2DF(Map(function(column, position) {
     .Call(C_deferred_column, column, position, rows, stored)
   }, columns, seq_along(columns)))

@@ -5,6 +5,7 @@
 #include "entries.h"
 
 #include <netcarlo.h>
+#include <stdbool.h>
 
 enum { MOST_WARNINGS = 50 };
 
@@ -12,11 +13,17 @@ typedef struct {
     netcarlo_context *context;
     int warnings;
     char *warning[MOST_WARNINGS];
+    bool is_verbose, has_jumped;
+    SEXP jump; /* where R was going when it left the call */
 } call;
 
 void begin_call(call *own);
 
-/* Returns a list of the status, the message, the warnings and the value. */
+/* Lets an interrupt or a time limit stop the call. A verbose call shows its progress. */
+void watch_call(call *own, bool is_verbose);
+
+/* Returns a list of the status, the message, the warnings and the value. After an interrupt or a
+ * time limit, it goes on to R's handler of that. */
 SEXP finish_call(call *own, netcarlo_status status, SEXP value);
 
 static inline SEXP string_of(const char *text)

@@ -16,10 +16,23 @@ void R_init_netcarlo(DllInfo *library)
                                               ENTRY(save, 2),
                                               ENTRY(load, 1),
                                               ENTRY(architect, 1),
+                                              ENTRY(describe_results, 1),
+                                              ENTRY(read_rows, 6),
                                               ENTRY(deferred_column, 4),
                                               ENTRY(stored_table_of, 1),
-                                              ENTRY(divert_output, 0),
-                                              ENTRY(write_answer, 2),
+                                              ENTRY(to_json, 2),
+                                              ENTRY(from_json, 1),
+                                              ENTRY(digest, 1),
+                                              ENTRY(open_runner_channel, 0),
+                                              ENTRY(open_standard_channel, 0),
+                                              ENTRY(read_request, 0),
+                                              ENTRY(write_answer, 1),
+                                              ENTRY(finish_request, 0),
+                                              ENTRY(write_columns, 1),
+                                              ENTRY(call_slot, 3),
+                                              ENTRY(read_frame, 4),
+
+                                              ENTRY(copy, 1),
                                               {0}};
     R_registerRoutines(library, NULL, entries, NULL, NULL);
     R_useDynamicSymbols(library, FALSE);

@@ -17,28 +17,13 @@ static netcarlo_table *table_of(SEXP columns)
     return table;
 }
 
-static void check_interrupt(void *unused)
-{
-    (void)unused;
-    R_CheckUserInterrupt();
-}
-
-/* R_ToplevelExec catches the jump that an interrupt makes. */
-static int report(double share, void *is_verbose)
-{
-    if (*(const int *)is_verbose)
-        REprintf("\rnetcarlo: %.0f%%", 100 * share);
-    return !R_ToplevelExec(check_interrupt, NULL);
-}
-
 SEXP r_fit(SEXP columns, SEXP settings, SEXP verbose)
 {
-    int is_verbose = Rf_asLogical(verbose);
     netcarlo_table *table = table_of(columns);
     netcarlo_model *model = NULL;
     call own;
     begin_call(&own);
-    netcarlo_on_progress(own.context, report, &is_verbose);
+    watch_call(&own, Rf_asLogical(verbose));
     netcarlo_status status = netcarlo_fit(own.context, table, text_of(settings), &model);
     netcarlo_table_free(table);
     return finish_with_model(&own, status, model);
@@ -66,7 +51,7 @@ SEXP r_explain(SEXP handle, SEXP columns, SEXP settings, SEXP wants_dependence)
     const char *answer = NULL;
     call own;
     begin_call(&own);
-    netcarlo_on_progress(own.context, report, &(int){0});
+    watch_call(&own, false);
     netcarlo_status status =
         (Rf_asLogical(wants_dependence) ? netcarlo_partial_dependence : netcarlo_explain)(
             own.context, model, table, text_of(settings), &answer);

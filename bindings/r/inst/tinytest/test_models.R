@@ -57,3 +57,10 @@ expect_equal(coef(logit), coef(glm(am ~ wt, binomial, cars_by_gear)), tolerance 
 expect_true(explain(logit)$effect < 0)
 expect_equal(residuals(linear), unname(residuals(lm(log(mpg) ~ wt + factor(cyl), mtcars))))
 expect_warning(save_model(linear, tempfile()), "columns named factor\\(cyl\\)")
+
+# A time limit reaches its handler, as it does from R's own code.
+expect_error({
+  setTimeLimit(elapsed = 0.2, transient = TRUE)
+  fit_network(mpg ~ wt, mtcars, "network", epochs = 1e8, threads = 1)
+}, "time limit")
+setTimeLimit()

@@ -1,0 +1,51 @@
+# Finds the function that a `call` names, in a file of code or in a bundle.
+
+# Packages look for a method in their own tables and among the globals, and not in a file's scope.
+register_methods <- function(scope) {
+  for (name in names(scope)) {
+    method <- if (is.function(scope[[name]])) split_method(name, scope)
+    if (is.null(method) || method$generic %in% names(scope)) next
+    is_visible <- exists(method$generic, scope, mode = "function")
+    home <- if (is_visible) scope else asNamespace(exporter_of(method$generic))
+    registerS3method(method$generic, method$class, scope[[name]], home)
+  }
+}
+
+# Each file has globals of its own, so that two may use the same names. What it sources joins them.
+load_file <- function(path) {
+  files <- character()
+  overrides <- structure(new.env(parent = globalenv()), name = "package:base")
+  scope <- new.env(parent = overrides)
+  overrides$source <- function(file, local = FALSE, ...) {
+    if (is_file(file)) files <<- c(files, normalizePath(file))
+    if (is.logical(local)) local <- if (local) parent.frame() else scope
+    base::source(file, local, ...)
+  }
+  before <- options(keep.source = TRUE) # A traceback then has line numbers.
+  on.exit(options(before))
+  set_generator(1, usual_generator) # Whatever the file draws is then the same in every process.
+  overrides$source(path)
+  register_methods(scope)
+  list(functions = scope, files = files, spare_names = sort(names(scope), method = "radix"))
+}
+
+keep_function <- function(state, call, value, file = NULL) {
+  state$functions[[call]] <- list(value = value, name = sub(".*:", "", call), files = file$files,
+                                  reach = reach_of(value, file$spare_names))
+}
+
+# Returns the function as `value`, with its `name`, its `reach` and the `files` that defined it.
+find_function <- function(state, call) {
+  if (!is.null(state$functions[[call]])) return(state$functions[[call]])
+  path <- sub(":[^:]*$", "", call)
+  name <- sub(".*:", "", call)
+  if (is.null(state$files[[path]])) {
+    if (!is_file(path)) stop("there is no file ", path, call. = FALSE)
+    state$files[[path]] <- if (endsWith(path, ".rds")) load_bundle(path) else load_file(path)
+  }
+  file <- state$files[[path]]
+  value <- file$functions[[name]]
+  if (is.null(value) && is.environment(file$functions)) value <- get0(name, globalenv())
+  if (!is.function(value)) stop(path, " has no function ", name, call. = FALSE)
+  keep_function(state, call, value, file)
+}
