@@ -113,8 +113,9 @@ def test_the_pieces_of_a_stopped_run_are_not_computed_again(folder):
     before, after = (Path(name).read_text().split() for name in ("answered", "asked"))
     spared = 1 if folder.name == "results-2-stopped" else len(before)
     assert len(set(before + after)) == 20 and len(set(before) - set(after)) == spared
-    launches = table("killed.h5", "provenance/runs")
-    assert launches.tasks.iloc[-1] < table("finished.h5", "provenance/runs").tasks[0] - 20
+    if folder.name == "results-2-stopped":  # In later formats, a task is a block of any size.
+        launches = table("killed.h5", "provenance/runs")
+        assert launches.tasks.iloc[-1] < table("finished.h5", "provenance/runs").tasks[0] - 20
 
 
 @each_folder(is_stale)

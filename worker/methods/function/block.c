@@ -139,7 +139,7 @@ int mc_function_work_ahead(mc_lookahead *ahead)
     batch *own = new_batch(study, ahead->block.first.index);
     mc_workspace_keep_ahead(workspace, own, free_batch);
     double start = mc_context_clock(&workspace->context);
-    bool *is_wanted = g_newa(bool, mc_names_count(study->methods));
+    bool *is_wanted = g_newa0(bool, mc_names_count(study->methods));
     while (own->items < count && has_room(own)) {
         mc_work_item item = mc_lookahead_visit(ahead, own->items, is_wanted);
         for (int m = 0; m < mc_names_count(study->methods); m++)
@@ -173,7 +173,7 @@ const json_t *mc_function_answer(const mc_work *work)
 json_t *mc_function_try(mc_work *work)
 {
     const mc_study *study = work->workspace->study;
-    bool *is_wanted = g_newa(bool, mc_names_count(study->methods));
+    bool *is_wanted = g_newa0(bool, mc_names_count(study->methods));
     for (int m = 0; m < mc_names_count(study->methods); m++)
         is_wanted[m] = work->scenario->method[m] == work->method;
     batch *own = new_batch(study, work->item.index);
