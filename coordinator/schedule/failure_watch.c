@@ -1,6 +1,7 @@
 #include "coordinator/schedule/failure_watch.h"
 
 #include "coordinator/results/walk.h"
+#include "worker/external/function.h"
 
 enum { FAILURES_TO_GIVE_UP = 10 };
 
@@ -61,13 +62,22 @@ void mc_failure_watch_free(mc_failure_watch *watch)
     g_free(watch);
 }
 
+static void show_failure(const mc_study *study, const char *name, const mc_scenario *scenario,
+                         int replication, const char *message)
+{
+    g_autofree char *replay = mc_method_replay_call(
+        study, scenario, mc_scenario_method(study, scenario, name), replication);
+    mc_note("%s failed in replication %d of %s: %s%s%s", name, replication, scenario->label,
+            message, replay ? "\nTo repeat that call in your own session: " : "",
+            replay ? replay : "");
+}
+
 /* Returns whether it gives up on the method. */
-static bool take_failure(standing *own, const char *name, const mc_scenario *scenario,
-                         mc_block block, const char *message)
+static bool take_failure(const mc_study *study, standing *own, const char *name,
+                         const mc_scenario *scenario, mc_block block, const char *message)
 {
     if (own->failures == 0)
-        mc_note("%s failed in replication %d of %s: %s", name, block.first.replication,
-                scenario->label, message);
+        show_failure(study, name, scenario, block.first.replication, message);
     own->failures += block.count;
     g_hash_table_remove(own->unfailed, scenario);
     if (own->is_sound || own->is_given_up || own->failures < FAILURES_TO_GIVE_UP ||
@@ -89,7 +99,8 @@ static void take_record(mc_failure_watch *watch, const mc_record *record, GArray
             continue;
         if (!failure)
             take_success(watch, &watch->method[m]);
-        else if (take_failure(&watch->method[m], name, scenario, record->block, failure))
+        else if (take_failure(watch->study, &watch->method[m], name, scenario, record->block,
+                              failure))
             g_array_append_val(given_up, m);
     }
 }

@@ -104,8 +104,6 @@ json_t *mc_predicting_function_ask(mc_predicting_function own, mc_data train, mc
     g_autoptr(GError) cause = NULL;
     if (answer && mc_answer_check_error(answer, &cause))
         return json_incref(answer);
-    if (cause)
-        mc_work_advise_replay(programs->work, cause->message);
     mc_error_set(error,
                  json_is_true(json_object_get(answer, "unreadable")) ? MC_BAD_INPUT : MC_FAILED,
                  "%s", cause ? cause->message : "the fit was cancelled");

@@ -2,7 +2,6 @@
 
 #include "common/message/protocol.h"
 #include "common/table/pieces.h"
-#include "worker/external/function.h"
 
 static void add_progress(double share, void *data)
 {
@@ -313,17 +312,6 @@ bool mc_work_try_code(mc_work *work, bool (*check)(mc_work *, GError **), GError
     work->context->programs->most_seconds = 0;
     work->context->log = log;
     return has_passed;
-}
-
-void mc_work_advise_replay(const mc_work *work, const char *message)
-{
-    if (work->lasting->has_advised_replay || mc_is_cancelled(work->context))
-        return;
-    work->lasting->has_advised_replay = true;
-    g_autofree char *call = mc_method_replay_call(work->workspace->study, work->scenario,
-                                                  work->method, work->item.replication);
-    mc_warn(&work->context->log, "%s failed: %s\nTo repeat that call in your own session: %s",
-            work->method->name, message, call);
 }
 
 mc_key mc_work_key(const mc_work *work)

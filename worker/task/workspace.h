@@ -22,7 +22,6 @@ typedef struct {
     const mc_method *method;
     void *object; /* NULL until the type makes it */
     GDestroyNotify release;
-    bool has_advised_replay;
 } mc_lasting;
 
 /* One method's share of a task: all that the members of its type are given. */
@@ -140,9 +139,6 @@ static inline bool mc_work_keeps_predictions(const mc_work *work)
 /* Has `check` try the user's code before a run, quietly and for a few seconds at most. It does so
  * only in the method's first scenario, and otherwise returns true. */
 bool mc_work_try_code(mc_work *work, bool (*check)(mc_work *, GError **), GError **error);
-
-/* Logs a function's error with the call that replays it, once for each method and scenario. */
-void mc_work_advise_replay(const mc_work *work, const char *message);
 
 mc_key mc_work_key(const mc_work *work);
 

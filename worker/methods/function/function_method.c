@@ -59,8 +59,7 @@ static void finish(mc_work *work)
         return;
     g_autoptr(GError) failure = NULL;
     mc_answer_note(answer, work->context);
-    if (!mc_answer_check_error(answer, &failure))
-        mc_work_advise_replay(work, failure->message);
+    mc_answer_check_error(answer, &failure);
     double *truth = g_newa(double, work->method->estimands + 1);
     mc_own_results_emit(work, question_of(work, truth), json_object_get(answer, "result"), failure);
 }
