@@ -1,5 +1,5 @@
 /* What every learner must do. Each test runs once for each kind in the registry, but for
- * `formula`, which learns nothing. */
+ * `formula` and `function`, which need a study. */
 #include "common/yaml/yaml.h"
 #include "tests/support/suite.h"
 #include "worker/learners/registry.h"
@@ -257,7 +257,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     int kinds = 0;
-    while (mc_learner_types[kinds + 2]) /* A formula and a function need a study. */
+    while (mc_learner_types[kinds + 2])
         kinds++;
     g_assert(strcmp(mc_learner_types[kinds]->plugin.name, "formula") == 0);
     tcase_add_checked_fixture(tests, set_up, tear_down);
