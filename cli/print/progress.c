@@ -1,6 +1,7 @@
 /* The tables that say how a run has gone. */
 #include "cli/print/tables.h"
 #include "coordinator/summaries/scenario_totals.h"
+#include "worker/external/function.h"
 
 #include <math.h>
 
@@ -23,12 +24,32 @@ void mc_print_precision(const mc_view *view, mc_output *out)
                              "misses, and fewer than 10 values count as infinitely imprecise.");
 }
 
+/* Returns NULL unless the method calls a function. The caller frees the text. */
+static char *replay_call(const mc_cursor *at)
+{
+    const mc_failure_row *row = at->row;
+    const mc_method *method = mc_view_find_method(at->view, at->item.index, row->method);
+    return method ? mc_method_replay_call(at->view->study, at->scenario->in_study, method,
+                                          row->first_replication)
+                  : NULL;
+}
+
+static bool can_replay_any(const mc_view *view)
+{
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_FAILURES); mc_cursor_next(&at);) {
+        g_autofree char *call = replay_call(&at);
+        if (call)
+            return true;
+    }
+    return false;
+}
+
 void mc_print_failures(const mc_view *view, mc_output *out)
 {
     mc_table_writer *writer = mc_writer_new(
         out, "The first failures of each kind; `run --retry-failed` tries them all again");
     g_autoptr(mc_names) causes = mc_names_new();
-    bool any_traceback = false;
+    bool any_traceback = false, any_replay = can_replay_any(view);
     for (g_auto(mc_cursor) at = mc_view_rows(view, MC_FAILURES); mc_cursor_next(&at);) {
         const mc_failure_row *row = at.row;
         if (mc_names_count(causes) == MC_MOST_FAILURES_LISTED ||
@@ -38,6 +59,9 @@ void mc_print_failures(const mc_view *view, mc_output *out)
         mc_put_count(writer, "replication", row->first_replication);
         mc_put_text(writer, "method", row->method);
         mc_put_text(writer, "cause", row->message);
+        g_autofree char *call = replay_call(&at);
+        if (any_replay)
+            mc_put_text(writer, "to repeat it", call ? call : "");
         any_traceback |= *row->traceback != '\0';
     }
     mc_writer_finish(writer, any_traceback ? "The table \"failures\" has their tracebacks." : NULL);

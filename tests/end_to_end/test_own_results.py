@@ -213,9 +213,8 @@ def test_each_method_is_timed():
     design["vary"] = {"claim": [2, 30]}
     run(design)
     times = table(run(design, "out.h5", "--replications", 8), "provenance/times")
-    assert list(times.method) == ["mine", "ols"] * 2 and (times.timed >= 2).all()
-    # Asking takes our own thread a little time too.
-    np.testing.assert_allclose(times.seconds[::2], [2, 30], atol=0.2)
+    assert list(times.method) == ["mine", "ols"] * 2 and list(times.timed[::2]) == [8, 8]
+    np.testing.assert_allclose(times.seconds[::2], [2, 30])
     assert times.seconds[1::2].between(1e-7, 0.1).all()
     assert re.search(r"mine +16\.\d s +2\.\d s +30\.\d s", call("status", "out.h5").stdout)
     design["methods"]["mine"]["options"] = {"claim": 0}

@@ -16,20 +16,23 @@ static const double most_block_seconds = 1;
  * this often. */
 static const double seconds_between_timings = 0.001;
 
-static double start_timing(mc_workspace *workspace, bool is_wanted)
+/* Pieces may be spread over tasks, so a method that has any is always timed, as is the user's code.
+ */
+static double start_timing(mc_workspace *workspace, const mc_method *method)
 {
-    workspace->is_timing = is_wanted && workspace->times->len > 0;
-    return workspace->is_timing ? mc_workspace_method_clock(workspace) : 0;
+    bool is_wanted = workspace->times_all || method->pieces > 0 || method->code;
+    workspace->timed = is_wanted && workspace->times->len > 0 ? method : NULL;
+    return mc_workspace_method_clock(workspace);
 }
 
 static void end_timing(mc_workspace *workspace, int m, double start, int replications)
 {
-    if (workspace->is_timing && !mc_is_cancelled(&workspace->context)) {
+    if (workspace->timed && !mc_is_cancelled(&workspace->context)) {
         mc_method_time *time = &g_array_index(workspace->times, mc_method_time, m);
         time->seconds += mc_workspace_method_clock(workspace) - start;
         time->replications += replications;
     }
-    workspace->is_timing = false;
+    workspace->timed = NULL;
 }
 
 /* Rows of one replication must all rest on one sample. If they would not, this ends the run. */
@@ -162,9 +165,7 @@ bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_mak
         if (mc_workspace_needs_method(workspace, item, m) &&
             (is_whole || mc_item_method(study, item, m)->type->work_ahead)) {
             mc_work *work = mc_workspace_work(workspace, item, m);
-            /* The pieces that other tasks have made were all timed. */
-            double start = start_timing(
-                workspace, workspace->times_all || work->method->pieces > 0 || work->method->code);
+            double start = start_timing(workspace, work->method);
             outcomes[m] = finish_method(work, make, data, report);
             end_timing(workspace, m, start, 1);
             is_whole = !mc_is_cancelled(&workspace->context);
@@ -237,7 +238,7 @@ static void make_task_pieces(running *run)
     mc_piece piece = run->task->piece;
     do {
         mc_rows_clear(work->rows);
-        double start = start_timing(workspace, true);
+        double start = start_timing(workspace, work->method);
         bool needs_the_rest = work->method->type->run_piece(work, piece);
         end_timing(workspace, run->task->method, start, 0);
         mc_workspace_emit_remarks(workspace, work->method->name);

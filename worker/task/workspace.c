@@ -24,10 +24,14 @@ double mc_workspace_step_seconds(const mc_workspace *workspace)
                                : 0;
 }
 
+/* For the user's estimator, the thread only carries samples and answers, often for a whole block.
+ */
 double mc_workspace_method_clock(const mc_workspace *workspace)
 {
-    return mc_clock_thread() + 1e-9 * (double)workspace->programs.used_nanoseconds -
-           workspace->drawing_seconds;
+    if (!workspace->timed)
+        return 0;
+    return (workspace->timed->has_own_results ? 0 : mc_clock_thread()) +
+           1e-9 * (double)workspace->programs.used_nanoseconds - workspace->drawing_seconds;
 }
 
 static void emit_texts(mc_workspace *workspace, mc_table table, const char *method,
@@ -219,11 +223,10 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
         return workspace->sample = drawn;
     }
     mc_sample_request request = mc_workspace_request(workspace, item);
-    double start = workspace->is_timing ? mc_workspace_method_clock(workspace) : 0;
+    double start = mc_workspace_method_clock(workspace);
     mc_sample *sample = workspace->sample =
         mc_source_draw(request, &workspace->context, workspace->sample);
-    if (workspace->is_timing)
-        workspace->drawing_seconds += mc_workspace_method_clock(workspace) - start;
+    workspace->drawing_seconds += mc_workspace_method_clock(workspace) - start;
     mc_workspace_emit_remarks(workspace, "");
     const mc_stated_objective *stated = &request.scenario->source->stated;
     if (stated->objective.kind == MC_LOGISTIC && !sample->class_names && !sample->problem) {

@@ -59,7 +59,7 @@ struct mc_workspace {
     GArray *times;      /* of mc_method_time: those of the task, for each of the study's methods */
     double next_timing; /* by mc_clock_wall: when a quick replication is timed again */
     bool times_all;     /* whether the replication in hand is one of those */
-    bool is_timing;     /* whether the method at work is being timed */
+    const mc_method *timed; /* the method at work, if it is being timed */
     double drawing_seconds; /* that samples have taken meanwhile */
     mc_work_item sampled;   /* the item that `sample` belongs to */
     mc_sample *sample;
@@ -99,8 +99,8 @@ void mc_workspace_start_step(mc_workspace *workspace, int fits);
 /* Estimates how long the whole of the last step would take. It is 0 if its learner gave no sign. */
 double mc_workspace_step_seconds(const mc_workspace *workspace);
 
-/* The processor seconds of the thread and of its programs, less those that went into samples while
- * it was timing. */
+/* A clock of the processor time that goes into the timed method, which stands still while samples
+ * are drawn. It is 0 if no method is being timed. */
 double mc_workspace_method_clock(const mc_workspace *workspace);
 
 /* Emits the warnings and tracebacks that programs have given since the last call, as those of a
