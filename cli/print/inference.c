@@ -75,15 +75,18 @@ static bool any_procedure_has(const mc_view *view, const char *name, const mc_me
     return false;
 }
 
-/* Tests alone have a rejection rate, and other methods may have only measures of their own. */
+/* A wide table has few measures, so it adds those of a test alone, and of a method that has only its
+ * own. */
 static void add_only_measures(const mc_view *view, mc_names *measures)
 {
-    if (any_procedure_has(view, "rejection", NULL))
-        mc_names_add(measures, "rejection");
-    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_MEASURE_SUMMARY); mc_cursor_next(&at);) {
-        const mc_measure_summary_row *row = at.row;
-        if (mc_method_estimates(mc_view_find_method(view, at.item.index, row->method)))
-            mc_names_add(measures, row->measure);
+    for (g_auto(mc_cursor) at = mc_view_rows(view, MC_PERFORMANCE); mc_cursor_next(&at);) {
+        mc_performance own = {at.row, .summaries = at.rows};
+        if (mc_performance_is_usual(own, mc_estimate_measure("rejection")) && isnan(mc_performance_figure(own, "mean").mean))
+            mc_names_add(measures, "rejection");
+        int count = 0;
+        const mc_measure_summary_row *row = mc_rows_of(at.rows, MC_MEASURE_SUMMARY, own.row->method, &count);
+        for (int i = 0; i < count && !*own.row->estimand; i++)
+            mc_names_add(measures, row[i].measure);
     }
 }
 
@@ -99,7 +102,7 @@ static mc_names *measures_to_show(const mc_view *view, bool is_wide)
         if ((!is_wide || (*usual)->shown == MC_SHOWN_ALWAYS) &&
             any_procedure_has(view, NULL, *usual))
             mc_names_add(measures, (*usual)->name);
-    if (is_wide && mc_names_count(measures) == 0)
+    if (is_wide && !any_chosen)
         add_only_measures(view, measures);
     return measures;
 }

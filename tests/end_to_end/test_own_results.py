@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from harness import assert_same_tables, call, changed, csv, kill_midway, run, table, write
+from harness import (SANITIZED, assert_same_tables, call, changed, csv, kill_midway, run, table,
+                     write)
 
 SCRIPT = """import json, os, sys, time
 for line in sys.stdin:
@@ -76,7 +77,8 @@ def test_a_listed_estimand_that_is_absent_fails_alone():
 
 
 def test_brooms_names_work_and_nothing_is_dropped_in_silence():
-    rows = stored({"term": ["x", "z"], "estimate": [1, 2], "std.error": [3, 4], "kept": [True, False],
+    rows = stored({"term": ["x", "z"], "estimate": [1, 2], "std.error": [3, 4],
+                   "kept": [True, False],
                    "conf.low": [0, 1], "conf.high": [5, 6], "p.value": [0.5, 0.25], "nobs": 7,
                    "alternative": ["less", "less"], "measures": {"steps": 9}})
     assert rows[["estimand", "se", "low", "high", "p_value"]].values.tolist() == [
@@ -219,3 +221,19 @@ def test_each_method_is_timed():
     assert re.search(r"mine +16\.\d s +2\.\d s +30\.\d s", call("status", "out.h5").stdout)
     design["methods"]["mine"]["options"] = {"claim": 0}
     assert table(run(design, "out.h5", "--update"), "provenance/times").seconds.max() < 0.2
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitized build has no packages")
+def test_a_functions_warnings_are_counted_and_its_failure_can_be_repeated():
+    Path("mine.R").write_text("""f <- function(data) {
+      if (data$y[1] > 0) warning("high")
+      if (data$y[2] > 1) stop("too high")
+      c(estimate = 1, is_high = data$y[1] > 0)
+    }""")
+    run({**study("", replications=30), "methods": {"mine": {"call": "mine.R:f"}}})
+    high = table("out.h5", "measures").set_index("replication").value
+    warned = set(table("out.h5", "replication_warnings").replication)
+    assert warned & set(high.index) == set(high.index[high == 1]) != set()
+    first = table("out.h5", "failures").first_replication.item()
+    assert f'too high  replay(study, "mine", {first})' in call("status", "out.h5").stdout
+    assert table("out.h5", "provenance/times").timed.item() == 30

@@ -31,6 +31,7 @@ message_of <- function(condition) {
 answer_all <- function(state, next_item, answer_to, answer_to_failure) {
   item <- warnings <- traceback <- NULL
   send <- function(answer) {
+    force(answer) # Its warnings arise only as it is computed.
     if (!is.null(warnings)) answer$warnings <- I(warnings)
     .Call(C_write_answer, answer)
     warnings <<- traceback <<- item <<- NULL
