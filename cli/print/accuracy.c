@@ -110,11 +110,13 @@ static void print_intervals(const mc_view *view, mc_output *out)
 {
     mc_table_writer *writer = mc_writer_new(out, "Prediction intervals on the test rows");
     for (g_auto(mc_cursor) at = mc_view_rows(view, MC_ACCURACY); mc_cursor_next(&at);) {
-        if (method_at(&at)->level == 0)
+        double level = method_at(&at)->level; /* That of the user's own intervals is unknown. */
+        mc_location coverage = measure_at(&at, "interval_coverage");
+        if (level == 0 && isnan(coverage.mean))
             continue;
         start_row(writer, &at);
-        mc_put_exact(writer, "level", method_at(&at)->level);
-        put_mean(writer, "coverage (s.e.)", measure_at(&at, "interval_coverage"));
+        mc_put_exact(writer, "level", level > 0 ? level : NAN);
+        put_mean(writer, "coverage (s.e.)", coverage);
         put_mean(writer, "width (s.e.)", measure_at(&at, "interval_width"));
     }
     mc_writer_finish(writer, "The coverage is the share of targets inside their intervals, and "

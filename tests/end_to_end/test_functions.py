@@ -210,6 +210,7 @@ def test_a_function_predicts_with_its_own_intervals_and_is_a_learner():
     measures = table("out.h5", "measures").query("method == 'line'").set_index("measure").value
     assert measures["interval_coverage"] == line.observed.between(line.low, line.high).mean()
     assert measures["interval_width"] == pytest.approx((line.high - line.low).mean())
+    assert "Prediction intervals on the test rows" in call("summary", "out.h5").stdout
     theirs, ours = table("out.h5", "estimates").estimate
     assert ours == pytest.approx(theirs)
 
