@@ -115,7 +115,7 @@ static void print_intervals(const mc_view *view, mc_output *out)
         if (level == 0 && isnan(coverage.mean))
             continue;
         start_row(writer, &at);
-        mc_put_exact(writer, "level", level > 0 ? level : NAN);
+        mc_put_figure(writer, "level", "%s", level > 0 ? mc_text_from_number(level).text : "-");
         put_mean(writer, "coverage (s.e.)", coverage);
         put_mean(writer, "width (s.e.)", measure_at(&at, "interval_width"));
     }
