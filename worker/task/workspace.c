@@ -94,7 +94,7 @@ static void start_lasting(mc_lasting *lasting, const mc_method *method)
 {
     if (lasting->object)
         lasting->release(lasting->object);
-    *lasting = (mc_lasting){method, .has_advised_replay = lasting->has_advised_replay};
+    *lasting = (mc_lasting){method};
 }
 
 typedef struct {
