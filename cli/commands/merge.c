@@ -53,6 +53,7 @@ static mc_study *join_studies(const GPtrArray *inputs, mc_study *broadest, GErro
             add_missing(root, input, "checksums");
             add_missing(root, input, "functions");
             add_missing(root, input, "regressors");
+            add_missing(root, input, "estimand_names");
         }
         add_missing(root, input, "revisions");
     }
@@ -69,16 +70,19 @@ static mc_study *join_studies(const GPtrArray *inputs, mc_study *broadest, GErro
 /* The shapes of the data are in the inputs, because no data file is read here. */
 static bool copy_shapes(const GPtrArray *inputs, mc_study *joined, GError **error)
 {
+    g_autofree bool *has_shape = g_new0(bool, joined->scenarios);
     for (guint i = 0; i < inputs->len; i++) {
         const mc_study *input = ((const mc_results *)inputs->pdata[i])->study;
         for (int s = 0; s < input->scenarios; s++) {
             int found = mc_changes_find_scenario((mc_changes){input, joined}, s, NULL);
-            if (found >= 0)
-                joined->scenario[found].shape = input->scenario[s].shape;
+            if (found < 0)
+                continue;
+            joined->scenario[found].shape = input->scenario[s].shape;
+            has_shape[found] = true;
         }
     }
     for (int s = 0; s < joined->scenarios; s++)
-        if (joined->scenario[s].shape.inputs == 0)
+        if (!has_shape[s])
             return mc_refuse(
                 error,
                 "no input has the scenario %s; inputs with different sources must share "

@@ -5,7 +5,7 @@
 #include "common/study/load.h"
 #include "worker/external/describe.h"
 #include "worker/methods/catalogue.h"
-#include "worker/sources/source_type.h"
+#include "worker/sources/handover.h"
 
 static bool is_in_a_prediction(const mc_derived_columns *derived, const char *name)
 {
@@ -88,6 +88,27 @@ static void print_sample(const mc_scenario *scenario, const mc_sample *sample)
     mc_writer_finish(writer, NULL);
 }
 
+/* A sample without a target is printed as the user's functions get it. */
+static void print_data_frame(const mc_scenario *scenario, const mc_sample *sample)
+{
+    mc_output out = {stdout, MC_FORMAT_CSV};
+    mc_table_writer *writer = mc_writer_new(&out, NULL);
+    g_autoptr(mc_document) document = mc_document_new("");
+    mc_data_frame frame = mc_handover_data_frame(document, scenario, sample);
+    const mc_data_column *end = frame.column + frame.count;
+    for (const mc_data_column *column = frame.column; column < end; column++)
+        mc_writer_column(writer, column->name, !column->levels);
+    for (int row = 0; row < frame.rows; row++) {
+        mc_writer_row(writer);
+        for (const mc_data_column *column = frame.column; column < end; column++)
+            if (column->levels && !isnan(column->values[row]))
+                mc_put_text(writer, NULL, column->levels[(int)column->values[row]]);
+            else
+                mc_put_number(writer, NULL, column->values[row], 0);
+    }
+    mc_writer_finish(writer, NULL);
+}
+
 bool mc_command_sample(const mc_command *command, char **arguments, GError **error)
 {
     mc_replication_flags flags = {0};
@@ -101,6 +122,8 @@ bool mc_command_sample(const mc_command *command, char **arguments, GError **err
         return false;
     study->replications = item.replication;
     ask_for_columns(&study->scenario[item.index]);
+    if (!mc_scenario_needs_frame(study, &study->scenario[item.index]))
+        mc_handover_request(&study->scenario[item.index], NULL);
     if (!mc_study_describe_code(study, error) || !mc_study_bind(study, error))
         return false;
     const mc_scenario *scenario = &study->scenario[item.index];
@@ -115,6 +138,6 @@ bool mc_command_sample(const mc_command *command, char **arguments, GError **err
         mc_source_draw((mc_sample_request){study, scenario, item.replication}, &context, NULL);
     if (drawn->problem && !drawn->problem_place) /* A command has failed, so there are no rows. */
         return mc_fail(error, "%s", drawn->problem);
-    print_sample(scenario, drawn);
+    (scenario->target_name ? print_sample : print_data_frame)(scenario, drawn);
     return !drawn->problem || mc_node_refuse(drawn->problem_place, error, "%s", drawn->problem);
 }

@@ -6,7 +6,8 @@
 #include "worker/external/describe.h"
 #include "worker/external/runner.h"
 #include "worker/methods/catalogue.h"
-#include "worker/methods/function/sample_steps.h"
+#include "worker/sources/handover.h"
+#include "worker/sources/source_functions.h"
 #include "worker/task/task.h"
 
 #include <stdio.h>
@@ -45,6 +46,9 @@ static bool intercept(void *request, void *data)
     if (steps->language != kept->language || last->role != MC_USES_SAMPLE || !last->function ||
         kept->has_failed)
         return false;
+    for (int i = 0; i < (int)steps->steps->len; i++) /* A session hands no sample back. */
+        if (mc_steps_at(steps, i)->role == MC_USES_SAMPLE && !mc_steps_at(steps, i)->function)
+            mc_steps_fail(steps, i, "the sample stays in the session");
     keep(kept, steps);
     if (kept->runs_calls) {
         kept->context->programs->intercept = NULL;
@@ -88,8 +92,16 @@ static bool transcribe_sample(transcript *kept, mc_workspace *workspace, mc_work
                               GError **error)
 {
     g_autoptr(mc_steps) steps = mc_steps_new(kept->language);
-    if (!mc_function_add_sample(steps, workspace, item, error))
-        return false;
+    mc_sample_request request = mc_workspace_request(workspace, item);
+    const mc_sample *sample = request.scenario->source->functions->stays_in == kept->language
+                                  ? NULL
+                                  : mc_workspace_bare_sample(workspace, item);
+    if (sample && !mc_handover_is_possible(sample))
+        return mc_fail(error, "%s", sample->problem);
+    if (sample)
+        mc_handover_add(steps, request, sample, &workspace->programs);
+    else
+        mc_source_add_draw(steps, request, &workspace->programs);
     keep(kept, steps);
     return true;
 }
@@ -124,7 +136,7 @@ bool mc_command_steps(const mc_command *command, char **arguments, GError **erro
     if (!study || !mc_command_choose_item(study, flags, &item, error))
         return false;
     study->replications = item.replication;
-    mc_function_request_variables(&study->scenario[item.index]);
+    mc_handover_request(&study->scenario[item.index], kept.language);
     if (!mc_study_describe_code(study, error) || !mc_study_bind(study, error))
         return false;
     g_autoptr(mc_workspace) workspace = mc_workspace_new(study, NULL, NULL);

@@ -89,7 +89,7 @@ static bool is_worth_drawing(const mc_scenario *scenario, const mc_method *metho
 {
     const mc_fit_row *fit = method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
     /* Reading results must never start a command. */
-    return fit && fit->flops <= most_flops && !mc_node_get(scenario->source->node, "command") &&
+    return fit && fit->flops <= most_flops && !scenario->source->code &&
            g_strv_contains(method->measures, "regions_plane") &&
            mc_rows_measure(rows, method->name, "regions_plane") <= MOST_REGIONS;
 }

@@ -17,7 +17,11 @@ typedef struct {
     int objectives;       /* the set that a learner can fit. All can fit the squared error. */
 } mc_plugin;
 
-/* Each function returns NULL past the last member of its family. */
+struct mc_source;
+struct mc_study;
+struct mc_scenario;
+
+/* Each function that takes an index returns NULL past the last member of its family. */
 typedef struct {
     const mc_plugin *(*learner_at)(int index);
     const mc_plugin *(*selector_at)(int index); /* The first is the default. */
@@ -26,4 +30,9 @@ typedef struct {
     const mc_setting *training; /* the keys of `training` */
     const mc_setting *search;   /* the keys of `search`, which fill an mc_search */
     const struct mc_method_type *search_type;
+    /* Any kind of source may have functions of the user's. These read them, and bind a source of
+     * any kind with them. The type of method that calls functions works ahead for them too. */
+    bool (*read_source_functions)(struct mc_source *source, GError **error);
+    bool (*bind_source)(struct mc_study *study, struct mc_scenario *scenario, GError **error);
+    const struct mc_method_type *function_type;
 } mc_catalogue;

@@ -80,7 +80,7 @@ static bool bind_scenario(mc_study *study, int s, GError **error)
     mc_scenario *scenario = &study->scenario[s];
     const mc_scenario *first = scenario - s % (study->scenarios / mc_names_count(study->sources));
     if (!mc_study_note_code(study, scenario->source->code, error) ||
-        !study->catalogue->source_at(scenario->source->kind)->bind(study, scenario, error) ||
+        !study->catalogue->bind_source(study, scenario, error) ||
         !infer_objective(study, first, scenario, error))
         return false;
     scenario->dependence = mc_source_dependence(scenario->source);

@@ -222,11 +222,12 @@ static bool check_items(const mc_study *study, GError **error)
 mc_study *mc_study_parse(const mc_catalogue *catalogue, const char *path, const char *text,
                          size_t length, GError **error)
 {
-    static const char *const keys[] = {"name",       "seed",      "replications",   "predictions",
-                                       "vary",       "data",      "training",       "methods",
-                                       "compare",    "search",    "folder",         "checksums",
-                                       "numerics",   "precision", "confidence_set", "revisions",
-                                       "regressors", "estimands", "functions",      NULL};
+    static const char *const keys[] = {
+        "name",      "seed",       "replications", "predictions", "vary",
+        "data",      "training",   "methods",      "compare",     "search",
+        "folder",    "checksums",  "numerics",     "precision",   "confidence_set",
+        "revisions", "regressors", "estimands",    "functions",   "estimand_names",
+        NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||

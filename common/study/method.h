@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     const mc_node *column; /* that estimates it; its text is "" if the method needs none */
     const mc_node *truth;  /* its formula, or NULL if it is unknown */
+    int place;             /* among the source's estimands, if it has a truth */
 } mc_estimand;
 
 /* The name of the estimand of a method that has no other. */

@@ -27,8 +27,9 @@ struct mc_scenario {
     struct mc_comparison **comparison;
     struct mc_confidence_set *confidence_set; /* NULL without the key, or with one predictor */
     mc_derived_columns derived;               /* that its methods have asked the source for */
-    mc_shape shape;                           /* from mc_study_bind, or from a results file */
-    mc_dependence dependence;                 /* from mc_study_bind */
+    bool needs_data_frame;    /* whether a function gets its samples from netcarlo */
+    mc_shape shape;           /* from mc_study_bind, or from a results file */
+    mc_dependence dependence; /* from mc_study_bind */
     /* mc_study_bind sets the names. A dummy's origin is the column of text that it comes from. */
     const char **input_names, **input_origins;
     /* A column's first category has no dummy. It is the base of the others, and is named like them,
@@ -37,7 +38,7 @@ struct mc_scenario {
     /* Flags the inputs that are there only because a horizon makes the row's own target known. It
      * may be NULL. */
     bool *needs_horizon;
-    const char *target_name;
+    const char *target_name;        /* or NULL, if only the user's functions get the samples */
     const char *const *class_names; /* up to a NULL, if a file has them; or NULL */
 };
 

@@ -2,6 +2,7 @@
 
 #include "common/base/limits.h"
 #include "common/settings/variable.h"
+#include "common/study/estimand_names.h"
 #include "common/study/losses.h"
 
 /* A label decides no result, and a $ in it is only text, so it is left out. */
@@ -43,6 +44,7 @@ static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, i
     if (!scenario->source)
         return false;
     *definitions += scenario->source->definitions;
+    mc_estimand_names_read(study, scenario);
     mc_scenario_note_truth(study, scenario);
     return true;
 }

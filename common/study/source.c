@@ -3,6 +3,8 @@
 #include "common/base/text.h"
 #include "common/study/revisions.h"
 
+#include <string.h>
+
 static int kind_of(const mc_catalogue *catalogue, const mc_node *node)
 {
     int kind = 0;
@@ -26,9 +28,20 @@ bool mc_source_complete(const mc_catalogue *catalogue, const mc_node *name, mc_n
            catalogue->source_at(kind_of(catalogue, node))->complete(node, has_predictors, error);
 }
 
+/* No formula has a colon, so an estimand may be named `call`. */
+static bool is_function(const mc_node *node)
+{
+    const mc_node *call = node->kind == MC_MAP ? mc_node_get(node, "call") : node;
+    return call && strchr(call->text, ':');
+}
+
 static bool read_estimands(mc_source *source, GError **error)
 {
     const mc_node *map = source->estimands = mc_node_get(source->node, "estimands");
+    if (map && is_function(map)) { /* The scenario gives it the names. */
+        source->estimands_function = map;
+        return true;
+    }
     if (map && !mc_node_check_map(map, "`estimands`", NULL, error))
         return false;
     if (map && map->count == 0) /* This opts out of the study's default. */
@@ -79,7 +92,9 @@ mc_source *mc_source_read(const mc_catalogue *catalogue, const char *name, const
     mc_revisions_add(source->revisions, "source", reader->name, reader->revision);
     read_keep(source);
     return mc_objective_read(node, &source->stated, error) && read_estimands(source, error) &&
-                   read_test_groups(source, error) && reader->read(source, point, error)
+                   read_test_groups(source, error) &&
+                   catalogue->read_source_functions(source, error) &&
+                   reader->read(source, point, error)
                ? source
                : NULL;
 }

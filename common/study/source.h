@@ -9,6 +9,7 @@
 
 typedef struct mc_study mc_study;
 typedef struct mc_scenario mc_scenario;
+typedef struct mc_source_functions mc_source_functions; /* see worker/sources/source_functions.h */
 
 typedef enum { MC_NO_WINDOW, MC_ROLLING_WINDOW, MC_EXPANDING_WINDOW, MC_FIXED_WINDOW } mc_window;
 
@@ -30,7 +31,7 @@ static inline int mc_forecasting_delay(const mc_forecasting *forecasting)
 }
 
 /* All that it points to belongs to the study's document. */
-typedef struct {
+typedef struct mc_source {
     const char *name;
     const mc_node *node;
     int kind;              /* its position in the catalogue */
@@ -41,7 +42,9 @@ typedef struct {
     mc_node *code;  /* the user's own that it runs, or NULL; see code.h */
     mc_stated_objective stated;
     const mc_node *estimands; /* maps names to the formulas of their true values, or is NULL */
-    const mc_node *keep;      /* the formula that says which rows are kept, or NULL */
+    const mc_node *estimands_function; /* that gives those values in place of formulas, or NULL */
+    mc_source_functions *functions;
+    const mc_node *keep; /* the formula that says which rows are kept, or NULL */
     mc_structure structure;
     mc_forecasting forecasting;
     bool has_truth;          /* whether the true mean is known */

@@ -74,6 +74,14 @@ bool mc_scenario_has_methods(const mc_study *study, const mc_scenario *scenario)
     return false;
 }
 
+bool mc_scenario_needs_frame(const mc_study *study, const mc_scenario *scenario)
+{
+    for (int m = 0; m < mc_names_count(study->methods); m++)
+        if (scenario->method[m] && scenario->method[m]->type != study->catalogue->function_type)
+            return true;
+    return false;
+}
+
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,
                                 bool keeps_predictions)
 {

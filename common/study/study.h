@@ -21,6 +21,7 @@ struct mc_study {
     GHashTable *files;     /* GBytes, by the path as the study has it */
     bool has_commands;     /* Binding finds out whether it runs any program of the user's. */
     GData **spare_runners; /* that were started before the run, for its threads to take over */
+    bool names_estimands;  /* whether binding asks its functions for their names */
     guint64 seed;
     int numerics;     /* the version of its draws. Only a stored study can have an earlier one. */
     int replications; /* Under a precision, it is the most. */
@@ -68,6 +69,9 @@ const mc_method *mc_scenario_method(const mc_study *study, const mc_scenario *sc
 
 /* Whether any method runs there, as `only` may leave none. */
 bool mc_scenario_has_methods(const mc_study *study, const mc_scenario *scenario);
+
+/* Whether any method there needs inputs and a target. */
+bool mc_scenario_needs_frame(const mc_study *study, const mc_scenario *scenario);
 
 /* Estimates the bytes that one replication stores. The study must be bound. */
 double mc_scenario_stored_bytes(const mc_study *study, const mc_scenario *scenario,

@@ -89,8 +89,10 @@ static bool read_shapes(mc_handle file, int version, mc_results *results, bool i
     for (int s = 0; s < results->study->scenarios; s++) {
         const mc_rows *rows = stored->scenario[s].rows;
         const mc_scenario_row *row = mc_rows_at(rows, MC_SCENARIOS, 0);
-        if (mc_rows_count(rows, MC_SCENARIOS) == 0 || row->input_count < 1 ||
-            row->input_count > MC_MAX_INPUTS || row->train_rows < 2 || row->test_rows < 0)
+        bool has_frame = mc_scenario_needs_frame(results->study, &results->study->scenario[s]);
+        if (mc_rows_count(rows, MC_SCENARIOS) == 0 || row->input_count < (has_frame ? 1 : 0) ||
+            row->input_count > MC_MAX_INPUTS || row->train_rows < (has_frame ? 2 : 0) ||
+            row->test_rows < 0)
             return false;
         mc_shape shape = {row->input_count, row->train_rows, row->test_rows, row->sampled_as};
         if (is_shared && memcmp(&shape, &results->study->scenario[s].shape, sizeof shape) != 0)

@@ -233,7 +233,7 @@ def test_steps_have_the_sample_and_the_seed_of_the_run():
     stored = table(run(own, "out.h5", "--threads", 1), "estimates")
     where = ["--replication", 4, "--vary", "n=30"]
     call("steps", "study.yaml", ".", "--language", "R", "--method", "f", *where)
-    define, take, last = json.loads(Path("request.json").read_text())
+    take, define, last = json.loads(Path("request.json").read_text())
     assert define["inputs"] == {"data": "data", "seed": "seed"}
     assert last["seed"] == stored.query("n == 30 and replication == 4").estimate.item()
     assert [column["name"] for column in take["columns"]] == ["x", "u", "y"]

@@ -60,7 +60,7 @@ int mc_problem_pieces(const mc_problem *problem)
     return problem->solver->pieces ? problem->solver->pieces(problem) : 1;
 }
 
-void mc_problem_solve(const mc_problem *problem, mc_offer *offer, void *context)
+void mc_problem_solve(const mc_problem *problem, mc_widths_offer *offer, void *context)
 {
     for (int piece = 1, pieces = mc_problem_pieces(problem); piece <= pieces; piece++)
         problem->solver->solve(problem, piece, offer, context);

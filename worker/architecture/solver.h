@@ -9,7 +9,7 @@
  * the rounding error of their sums. */
 #define MC_TOO_CLOSE 1e-7
 
-typedef void mc_offer(const mc_widths *widths, void *context);
+typedef void mc_widths_offer(const mc_widths *widths, void *context);
 
 struct mc_solver {
     const char *name;
@@ -19,7 +19,7 @@ struct mc_solver {
     /* How many pieces the work falls into, whatever the number of ranks; NULL for one. */
     int (*pieces)(const mc_problem *problem);
     /* Offers architectures, among them its best at each depth. Pieces count from 1. */
-    void (*solve)(const mc_problem *problem, int piece, mc_offer *offer, void *context);
+    void (*solve)(const mc_problem *problem, int piece, mc_widths_offer *offer, void *context);
     /* For mc_relaxed_solve: improves real widths in place, from equal ones. */
     void (*search)(const mc_problem *problem, int depth, double *widths);
 };
@@ -37,7 +37,7 @@ bool mc_problem_check(const mc_problem *problem, GError **error);
 int mc_problem_pieces(const mc_problem *problem);
 
 /* Runs every piece. */
-void mc_problem_solve(const mc_problem *problem, mc_offer *offer, void *context);
+void mc_problem_solve(const mc_problem *problem, mc_widths_offer *offer, void *context);
 
 /* The best so far. Ties go to fewer layers, and then to wider layers first. */
 typedef struct {
@@ -51,7 +51,7 @@ void mc_best_clear(mc_best *best);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mc_best, mc_best_clear)
 
 /* Keeps the architecture if it is the best so far. The context is an mc_best. */
-mc_offer mc_best_offer;
+mc_widths_offer mc_best_offer;
 
 /* Solves a feasible problem, which the result borrows. It returns an array of mc_best, with the
  * best architecture of each depth, and the best of all at MC_FREE_DEPTH. */

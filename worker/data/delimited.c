@@ -176,12 +176,12 @@ static bool load_rows(mc_delimited *file, GBytes *text, mc_purpose purpose, GErr
     return !load.has_row_names || check_row_names(file, error);
 }
 
-static mc_delimited *new_table(const char *path, const mc_reading *reading)
+static mc_delimited *new_table(const char *path, mc_document *document, const mc_reading *reading)
 {
     mc_delimited *file = g_new(mc_delimited, 1);
     *file = (mc_delimited){.path = g_strdup(path),
                            .reading = reading,
-                           .document = mc_document_new(""),
+                           .document = document,
                            .text = g_string_new_len("\0", MC_MISSING_CELL + 1),
                            .cell_at = g_array_new(FALSE, FALSE, sizeof(guint32)),
                            .line = g_array_new(FALSE, FALSE, sizeof(guint32)),
@@ -199,7 +199,7 @@ mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const mc_readi
     mc_header header = {',', 1};
     if (!text || (purpose != MC_FROM_COMMAND && !mc_header_find(request, text, &header, error)))
         return NULL;
-    g_autoptr(mc_delimited) file = new_table(path, reading);
+    g_autoptr(mc_delimited) file = new_table(path, mc_document_new(""), reading);
     file->delimiter = header.delimiter;
     file->header_line = header.line;
     file->is_from_command = purpose == MC_FROM_COMMAND;
@@ -218,9 +218,9 @@ static void take_out_marks(mc_delimited *file, int column)
 }
 
 mc_delimited *mc_delimited_of_data_frame(const char *path, const mc_data_frame *columns,
-                                         const mc_reading *reading)
+                                         mc_document *document, const mc_reading *reading)
 {
-    mc_delimited *file = new_table(path, reading);
+    mc_delimited *file = new_table(path, document, reading);
     file->is_data_frame = true;
     file->rows = columns->rows;
     file->columns = columns->count;

@@ -47,13 +47,14 @@ typedef enum {
     MC_FROM_COMMAND, /* it has commas and starts with its header, and empty rows do not count */
 } mc_purpose;
 
-/* The header is found by a `column` that it must have. The result borrows the reading. */
+/* The header is found by a `column` that it must have, or else is the first row. The result borrows
+ * the reading. */
 mc_delimited *mc_delimited_parse(const char *path, GBytes *bytes, const mc_reading *reading,
                                  const char *column, mc_purpose purpose, GError **error);
 
-/* The result borrows the columns and the reading. */
+/* The result takes over the document that has the columns, and borrows the reading. */
 mc_delimited *mc_delimited_of_data_frame(const char *path, const mc_data_frame *columns,
-                                         const mc_reading *reading);
+                                         mc_document *document, const mc_reading *reading);
 void mc_delimited_free(mc_delimited *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_delimited, mc_delimited_free)
 

@@ -160,6 +160,8 @@ static bool check_training_rows(const mc_frame *frame, const mc_delimited *file,
 {
     if (frame->rows > 0)
         return true;
+    if (file->rows == 0)
+        return mc_refuse(error, "%s has no rows", file->path);
     if (frame->rows_with_missing == 0)
         return mc_refuse(error, "%s has %d rows, which are too few for these lags and this horizon",
                          file->path, file->rows);

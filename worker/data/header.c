@@ -55,6 +55,8 @@ static bool numbers_count_up(const mc_text_record *record)
 static bool could_be_header(const survey *seen, const mc_text_record *record)
 {
     const mc_header_request *request = seen->request;
+    if (!request->column)
+        return seen->records == 0 && record->filled >= request->least_columns;
     if (record->filled < request->least_columns ||
         !g_strv_contains((const char *const *)record->field, request->column))
         return false;
@@ -131,6 +133,9 @@ static bool refuse_header(const mc_header_request *request, const survey *widest
             error,
             "%s has only one column; separate columns with commas, semicolons, tabs or spaces",
             path);
+    if (!request->column)
+        return mc_refuse(error, "%s does not start with its header; say where it is with `lines`",
+                         path);
     g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     int numbers = 0;
     for (char **name = widest->widest; *name; name++) {

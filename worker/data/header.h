@@ -6,7 +6,7 @@
 typedef struct {
     const char *path; /* for messages */
     const mc_reading *reading;
-    const char *column; /* a name that the header must have */
+    const char *column; /* a name that the header must have, or NULL for the first row */
     int least_columns;
 } mc_header_request;
 

@@ -1,7 +1,7 @@
 #include "worker/learners/function_calls.h"
 
 #include "worker/external/rows_file.h"
-#include "worker/external/runner.h"
+#include "worker/sources/source_functions.h"
 #include "worker/task/workspace.h"
 
 #include <string.h>
@@ -14,9 +14,12 @@ static bool forecasts(const mc_work *work)
 
 static mc_offer offer_of(mc_predicting_function own, mc_objective objective, mc_pairs *constants)
 {
-    static const char *const inputs[] = {"history", "data", "test", NULL};
+    static const char *const all_inputs[2][5] = {{"history", "data", "test"},
+                                                 {"history", "data", "test", "prepared"}};
     static const char *const of_objectives[] = {"objective", "classes", "quantile"};
     const mc_work *work = own.context->programs->work;
+    const char *const *inputs = all_inputs[mc_source_prepares_for(
+        work->scenario->source, mc_language_of(own.function->call->text))];
     mc_request_add_objective(objective, constants);
     for (size_t i = 0; i < G_N_ELEMENTS(of_objectives); i++)
         if (!mc_pairs_get(constants, of_objectives[i]))
@@ -93,12 +96,15 @@ json_t *mc_predicting_function_ask(mc_predicting_function own, mc_data train, mc
     g_autoptr(mc_pairs) constants = mc_pairs_new();
     int slot =
         mc_steps_define(steps, own.function, offer_of(own, test.objective, constants), programs);
+    if (mc_function_names(own.function, "prepared", programs))
+        mc_source_add_preparation(
+            steps, mc_workspace_request(programs->work->workspace, programs->work->item), programs);
     take_rows(steps, "data", train);
     take_rows(steps, "test", test);
     if (mc_predicting_function_takes_history(own))
         take_history(steps, programs->work, train.first, test.first);
     int call = mc_steps_call(steps, MC_CALL, slot, key, NULL);
-    mc_runner_run(steps, own.context);
+    mc_source_send(steps, own.context);
     json_t *answer = mc_steps_at(steps, call)->answer;
     mc_answer_note(answer, own.context);
     g_autoptr(GError) cause = NULL;

@@ -4,7 +4,8 @@
 #include "worker/architecture/solver.h"
 #include "worker/learners/registry.h"
 #include "worker/selectors/selector.h"
-#include "worker/sources/source_type.h"
+#include "worker/sources/bind.h"
+#include "worker/sources/source_functions.h"
 
 extern const mc_method_type mc_method_function, mc_method_procedure, mc_method_forecaster,
     mc_method_predictor, mc_method_search;
@@ -23,4 +24,7 @@ const mc_catalogue mc_worker_catalogue = {.learner_at = mc_learner_plugin_at,
                                           .source_at = mc_source_reader_at,
                                           .training = mc_training_settings,
                                           .search = mc_search_settings,
-                                          .search_type = &mc_method_search};
+                                          .search_type = &mc_method_search,
+                                          .read_source_functions = mc_source_functions_read,
+                                          .bind_source = mc_source_bind,
+                                          .function_type = &mc_method_function};

@@ -6,6 +6,7 @@
 #include "worker/methods/prediction/method_data.h"
 #include "worker/planning/comparisons.h"
 #include "worker/planning/footprint.h"
+#include "worker/sources/source_functions.h"
 
 #include <string.h>
 
@@ -56,8 +57,14 @@ static bool review_source(mc_workspace *workspace, int s, GError **error)
         return false;
     }
     mc_work_item first = {s, 1};
-    return mc_source_review(mc_workspace_request(workspace, first),
-                            mc_workspace_sample(workspace, first), &workspace->context, error);
+    mc_sample_request request = mc_workspace_request(workspace, first);
+    bool is_first = mc_is_first_of_its_source(request);
+    /* Of samples that only the user's functions see, one scenario shows all that can be checked. */
+    if (!is_first && scenario->source->functions->draw.call && !scenario->target_name)
+        return true;
+    return (!is_first || mc_source_check_preparation(request, &workspace->context, error)) &&
+           mc_source_review(request, mc_workspace_sample(workspace, first), &workspace->context,
+                            error);
 }
 
 /* A key refers to a name only in a range such as x1..x$p, and under `only`. */

@@ -16,6 +16,12 @@ static bool bind_vary_name(const char *name, void *data, mc_operand *value, GErr
                      name);
 }
 
+bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,
+                              GError **error)
+{
+    return mc_formula_evaluate(formula, bind_vary_name, (void *)point, value, error);
+}
+
 const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error)
 {
     static const char *const counts[] = {"train", "test", "burn_in", "horizon",
@@ -26,7 +32,7 @@ const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *poi
         double value = 0;
         if (g_strv_contains(counts, source->key[i]->text) && *item->text &&
             !mc_node_number(item, &value)) {
-            if (!mc_formula_evaluate(item, bind_vary_name, (void *)point, &value, error))
+            if (!mc_vary_formula_evaluate(item, point, &value, error))
                 return NULL;
             if (!mc_is_nearly_whole(value)) {
                 mc_node_error(item, error, "%s comes to %s; make it whole with ceil or round",

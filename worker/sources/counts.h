@@ -7,6 +7,10 @@
  * vary names has become a number; or NULL with an error. */
 const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error);
 
+/* Computes a formula that has no names but the vary names. */
+bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,
+                              GError **error);
+
 /* Writes `test: 0` into a source that needs no test rows and does not count them. */
 void mc_counts_complete(mc_node *source, bool has_predictors);
 

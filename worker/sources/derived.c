@@ -82,13 +82,17 @@ static bool is_lag_of(const char *name, const char *column)
     return column && stem == strlen(column) && g_str_has_prefix(name, column);
 }
 
-/* A column's own name hides every other meaning. */
+/* A column's own name hides every other meaning. But the formulas of a function's source are read
+ * before any column is known, and so there a vary name comes first. */
 static bool bind_name(const char *name, void *data, mc_operand *value, GError **error)
 {
     binder *b = data;
     bool is_column = g_strv_contains((const char *const *)b->variables.file->name, name);
     const mc_vary_point *point = &b->variables.scenario->point;
     int v = mc_vary_find(point, name);
+    if (v >= 0 && mc_column_role_takes_formulas(b->column->role) &&
+        mc_node_get(b->variables.scenario->source->node, "call"))
+        is_column = false;
     if (g_strcmp0(name, b->column->intervention) == 0) {
         *value = mc_constant(b->column->set_to);
         return true;
@@ -260,6 +264,12 @@ static double *values_of(const mc_scenario *scenario, mc_delimited *file, const 
     binder b = {{file, file->reading->decimal, "", scenario}, name, .operands = operands};
     mc_derived_columns one = {1, &(mc_derived_column){formula, MC_FOR_TRUTH}};
     return evaluate(b, one, NULL, file->rows, values, error) ? g_steal_pointer(&values) : NULL;
+}
+
+double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const mc_node *formula,
+                            GError **error)
+{
+    return values_of(scenario, file, NULL, formula, NULL, error);
 }
 
 static bool keep_rows(const mc_scenario *scenario, mc_delimited *file, GError **error)

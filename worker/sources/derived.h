@@ -24,6 +24,10 @@ bool mc_derived_read_as_inputs(mc_scenario *scenario, mc_delimited *file,
 bool mc_derive_from_file(mc_file_variables variables, const int *number, int rows, double *result,
                          GError **error);
 
+/* Returns a formula's value in each row of the file, for the caller to free. */
+double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const mc_node *formula,
+                            GError **error);
+
 /* Refuses the target's own name in a formula that must not see it. */
 bool mc_derived_check_name(const mc_derived_column *column, const char *name, const char *target,
                            GError **error);

@@ -64,18 +64,12 @@ static mc_sample *draw_with(mc_sample_request request, void *data)
     return own->draw(request, own->context, NULL);
 }
 
-static bool is_first_of_its_source(mc_sample_request request)
-{
-    const mc_scenario *scenario = request.scenario;
-    return scenario == request.study->scenario ||
-           !g_str_equal(scenario[-1].source->name, scenario->source->name);
-}
-
 /* Two small samples of whole numbers may be equal by chance, so this tries a few. */
 static bool varies_with_seed(mc_sample_request request, const mc_sample *first, drawer *from)
 {
     enum { MOST_SAMPLES = 10 };
-    for (request.replication = 2; request.replication <= MOST_SAMPLES; request.replication++) {
+    for (int tried = 1; tried < MOST_SAMPLES; tried++) {
+        request.replication++;
         g_autoptr(mc_sample) next = draw_with(request, from);
         if (g_strcmp0(next->hash, first->hash) != 0)
             return true;
@@ -87,7 +81,7 @@ static bool varies_with_seed(mc_sample_request request, const mc_sample *first, 
 static bool check_seeding(mc_sample_request request, const mc_sample *sample, const mc_node *place,
                           bool is_command, drawer *from, GError **error)
 {
-    if (!is_first_of_its_source(request))
+    if (!mc_is_first_of_its_source(request))
         return true;
     const char *code = is_command ? "command" : "function";
     bool varies = request.study->replications == 1 || varies_with_seed(request, sample, from);

@@ -3,13 +3,16 @@
 #include "common/study/files.h"
 #include "worker/sources/derived.h"
 #include "worker/sources/tabular.h"
+#include "worker/sources/whole_table.h"
 
 #include <string.h>
 
 typedef struct {
     mc_tabular tabular;
     const mc_node *path;
-    mc_tabular_rows rows; /* from binding */
+    /* Binding sets these. Without a target the rows have no frame. */
+    mc_tabular_rows rows;
+    const mc_whole_table *whole; /* or NULL */
 } file_source;
 
 static const mc_setting own_settings[] = {
@@ -51,8 +54,8 @@ static const mc_scenario *bound_twin(const mc_study *study, const mc_scenario *s
     const mc_source *source = scenario->source;
     const file_source *own = source->settings;
     const mc_tabular *keys = &own->tabular;
-    bool has_formulas =
-        scenario->derived.count > 0 || mc_node_get(source->node, "let") || source->keep;
+    bool has_formulas = scenario->derived.count > 0 || scenario->needs_data_frame ||
+                        mc_node_get(source->node, "let") || source->keep;
     for (const mc_scenario *other = study->scenario; other < scenario && !has_formulas; other++) {
         if (other->source->kind != source->kind)
             continue;
@@ -114,6 +117,9 @@ static mc_delimited *parse(const mc_scenario *scenario, GBytes *bytes, GError **
     const mc_frame_request *request = &own->tabular.request;
     bool is_series = source->forecasting.place || mc_node_get(source->node, "let") ||
                      mc_node_get(source->node, "date");
+    if (!mc_node_get(source->node, "target"))
+        return mc_delimited_parse(own->path->text, bytes, &request->reading, NULL, MC_TO_TRAIN,
+                                  error);
     g_autoptr(mc_names) names = names_in_header(scenario, request->target);
     g_autoptr(GError) first_error = NULL;
     for (const char *const *name = mc_names_list(names); *name; name++) {
@@ -142,10 +148,8 @@ static mc_delimited *load_data_frame(const mc_source *source, GBytes *bytes, GEr
         g_prefix_error(error, "%s", mc_node_place(own->path));
         return NULL;
     }
-    mc_delimited *table = mc_delimited_of_data_frame("the data frame", columns, reading);
-    mc_document_adopt(table->document, g_steal_pointer(&document),
-                      (GDestroyNotify)mc_document_free);
-    return table;
+    return mc_delimited_of_data_frame("the data frame", columns, g_steal_pointer(&document),
+                                      reading);
 }
 
 static bool check_groups(const file_source *own, const mc_delimited *table, GError **error)
@@ -168,8 +172,13 @@ static bool read_rows(mc_study *study, mc_scenario *scenario, GError **error)
                                         : parse(scenario, bytes, error);
     mc_tabular_rows *rows = &own->rows;
     *rows = (mc_tabular_rows){study->document};
-    return table && mc_tabular_extend(rows, scenario, table, error) &&
-           mc_tabular_make_frame(rows, scenario, table, NULL, error) &&
+    if (!table || !mc_tabular_extend(rows, scenario, table, error) ||
+        (scenario->needs_data_frame &&
+         !(own->whole = mc_whole_table_new(study->document, scenario, table, error))))
+        return false;
+    if (!mc_node_get(scenario->source->node, "target"))
+        return true;
+    return mc_tabular_make_frame(rows, scenario, table, NULL, error) &&
            mc_tabular_describe(rows, scenario, table, error) &&
            mc_tabular_complete(rows, scenario, table, error) && check_groups(own, table, error);
 }
@@ -191,10 +200,26 @@ static bool read_listed_splits(mc_study *study, file_source *own, GError **error
                split->node->text, lines, study->replications);
 }
 
+static bool bind_without_target(mc_study *study, mc_scenario *scenario, GError **error)
+{
+    const mc_source *source = scenario->source;
+    const file_source *own = source->settings;
+    if (mc_scenario_needs_frame(study, scenario) || mc_tabular_hides_test_rows(source) ||
+        source->forecasting.horizon > 0)
+        return mc_node_refuse(source->node, error, "the key `target` is missing");
+    scenario->needs_data_frame = true;
+    if (!read_rows(study, scenario, error))
+        return false;
+    scenario->shape = (mc_shape){.train = own->whole->columns.rows, .sampling = MC_FIXED_SPLIT};
+    return true;
+}
+
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
 {
     file_source *own = scenario->source->settings;
     mc_split *split = &own->tabular.split;
+    if (!mc_node_get(scenario->source->node, "target"))
+        return bind_without_target(study, scenario, error);
     const mc_scenario *twin = bound_twin(study, scenario);
     if (twin)
         share_rows(scenario, twin);
@@ -207,14 +232,20 @@ static mc_sample *draw(mc_sample_request request, G_GNUC_UNUSED mc_context *cont
                        mc_sample *spent)
 {
     const file_source *own = request.scenario->source->settings;
-    return mc_tabular_sample(&own->rows, request, request.scenario->shape.test, spent);
+    mc_sample *sample = own->rows.frame ? mc_tabular_sample(&own->rows, request,
+                                                            request.scenario->shape.test, spent)
+                                        : mc_sample_renew(spent, 0, 0, 0, 0);
+    if (own->whole)
+        mc_whole_table_give(own->whole, request.scenario, sample);
+    return sample;
 }
 
 static bool review(mc_sample_request request, G_GNUC_UNUSED const mc_sample *sample,
                    mc_context *context, G_GNUC_UNUSED GError **error)
 {
     const file_source *own = request.scenario->source->settings;
-    mc_frame_warn(own->rows.frame, &context->log);
+    if (own->rows.frame)
+        mc_frame_warn(own->rows.frame, &context->log);
     mc_split_review(&own->tabular.split, request.scenario, &context->log);
     return true;
 }

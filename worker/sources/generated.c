@@ -21,15 +21,16 @@ static const mc_setting row_counts[] = {
 
 static bool complete(mc_node *node, bool has_predictors, GError **error)
 {
-    static const char *const keys[] = {
-        "train",     "test",    "burn_in",   "let",     "inputs", "mean",        "noise",
-        "target",    "group",   "structure", "command", "file",   "objective",   "quantile",
-        "estimands", "horizon", "split",     "label",   "keep",   "test_groups", NULL};
+    static const char *const keys[] = {"train",   "test",  "burn_in",   "let",      "inputs",
+                                       "mean",    "noise", "target",    "group",    "structure",
+                                       "command", "file",  "objective", "quantile", "estimands",
+                                       "horizon", "split", "label",     "keep",     "test_groups",
+                                       "prepare", NULL};
     if (!mc_node_check_map(node, "a data source", keys, error))
         return false;
     mc_counts_complete(node, has_predictors);
     mc_settings_complete(row_counts, node);
-    if (!mc_node_get(node, "noise") && !mc_node_get(node, "target"))
+    if (mc_node_get(node, "mean") && !mc_node_get(node, "noise") && !mc_node_get(node, "target"))
         mc_node_set(node, "noise", mc_node_scalar(node, "0"));
     return true;
 }
@@ -72,6 +73,16 @@ static bool add_section(const mc_node *source, const char *section, GArray *vari
     return true;
 }
 
+static bool has_target(const mc_node *node)
+{
+    return mc_node_get(node, "mean") || mc_node_get(node, "target");
+}
+
+static bool refuse_lack_of_inputs(const mc_node *node, GError **error)
+{
+    return mc_node_refuse(node, error, "this source needs `inputs`, such as x1: normal(0, 1)");
+}
+
 static bool add_outcome(mc_generated *generated, const mc_node *node, GArray *variables,
                         mc_pairs *fingerprint, GError **error)
 {
@@ -80,8 +91,11 @@ static bool add_outcome(mc_generated *generated, const mc_node *node, GArray *va
     if (target && noise)
         return mc_node_refuse(
             noise, error, "`target` is the whole formula of y, so there is no `noise`; keep one");
-    if (!mean && !target)
+    if (!mean && !target &&
+        (noise || mc_node_get(node, "horizon") || mc_node_get(node, "objective")))
         return mc_node_refuse(node, error, "the key `mean` is missing");
+    if (!mean && !target) /* The formulas always end with a y, which then goes to no one. */
+        target = mc_node_scalar(node, "0");
     generated->mean = mean ? (int)variables->len : -1;
     if (mean)
         add_variable(variables, fingerprint, "", (mc_variable){"mean", mean, mean, -1});
@@ -117,8 +131,8 @@ static bool read_generated(mc_generated *generated, const mc_node *node, mc_pair
     if (!add_section(node, "inputs", variables, fingerprint, error))
         return false;
     generated->inputs = (int)variables->len - generated->first_input;
-    if (generated->inputs == 0)
-        return mc_node_refuse(node, error, "this source needs `inputs`, such as x1: normal(0, 1)");
+    if (variables->len == 0 && !has_target(node))
+        return refuse_lack_of_inputs(node, error);
     if (!add_outcome(generated, node, variables, fingerprint, error) ||
         !mc_counts_check(node, generated->train + generated->test, generated->inputs, error))
         return false;
@@ -225,6 +239,11 @@ static void check_noise(mc_study *study, mc_scenario *scenario, mc_bytecode *cod
 static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
 {
     mc_generated *generated = scenario->source->settings;
+    const mc_node *node = scenario->source->node;
+    if (mc_scenario_needs_frame(study, scenario) && generated->inputs == 0)
+        return refuse_lack_of_inputs(node, error);
+    if (mc_scenario_needs_frame(study, scenario) && !has_target(node))
+        return mc_node_refuse(node, error, "the key `mean` is missing");
     scenario->shape =
         (mc_shape){generated->inputs, generated->train, generated->test, MC_FRESH_SAMPLES};
     const char **names =
@@ -236,6 +255,7 @@ static bool bind(mc_study *study, mc_scenario *scenario, GError **error)
     generated->derived = scenario->derived;
     if (!mc_forecasting_bind(scenario, error))
         return false;
+    scenario->target_name = has_target(node) ? scenario->target_name : NULL;
     g_autoptr(mc_bytecode) code = mc_generator_compile(generated, &scenario->point, error);
     if (!code)
         return false;

@@ -30,6 +30,7 @@ static const mc_setting table[] = {
     {"keep"},
     {"test_groups"},
     {"estimands"},
+    {"prepare"},
     {"label"},
     {"horizon"},
     {"split"},

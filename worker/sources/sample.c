@@ -33,6 +33,8 @@ static void free_extras(mc_sample *sample)
     g_strfreev(sample->class_names);
     g_free(sample->hash);
     g_free(sample->problem);
+    json_decref(sample->remarks);
+    g_clear_pointer(&sample->document, mc_document_free);
 }
 
 mc_sample *mc_sample_renew(mc_sample *spent, int train, int test, int inputs, int derived_columns)
@@ -73,6 +75,32 @@ void mc_sample_free(mc_sample *sample)
     g_free(sample->derived);
     free_extras(sample);
     g_free(sample);
+}
+
+mc_document *mc_sample_document(mc_sample *sample)
+{
+    if (!sample->document)
+        sample->document = mc_document_new("");
+    return sample->document;
+}
+
+void mc_sample_note_answer(mc_sample *sample, const json_t *answer)
+{
+    if (json_array_size(json_object_get(answer, "warnings")) == 0 &&
+        !json_object_get(answer, "traceback"))
+        return;
+    if (!sample->remarks)
+        sample->remarks = json_array();
+    json_array_append(sample->remarks, (json_t *)answer);
+}
+
+/* Summing the differences from the first row keeps a constant exact. */
+double mc_average_truth(const double *values, const size_t *order, size_t rows)
+{
+    double first = rows ? values[order ? order[0] : 0] : NAN, sum = 0;
+    for (size_t row = 0; row < rows; row++)
+        sum += values[order ? order[row] : row] - first;
+    return isfinite(sum) ? first + sum / (double)rows : NAN;
 }
 
 void mc_sample_number_classes(mc_sample *sample)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/statistics/objective.h"
-#include "common/yaml/node.h"
+#include "worker/data/data_frame.h"
 
 #include <math.h>
 
@@ -22,6 +22,11 @@ typedef struct {
     char *hash;                   /* of data that may not come out the same again, or NULL */
     char *problem;                /* why the data cannot be used, or NULL */
     const mc_node *problem_place; /* the place in the study that caused it, if any did */
+    /* A table's rows as the user's functions get them, or NULL. It may have no other rows. */
+    const mc_data_frame *data_frame;
+    const double *truths;  /* of the source's estimands, if no derived column gives them; or NULL */
+    json_t *remarks;       /* the answers with which its functions warned or failed, or NULL */
+    mc_document *document; /* keeps what was made for this sample alone, or is NULL */
 } mc_sample;
 
 /* Makes a sample whose rows are numbered in order, and whose means are unknown. The other arrays
@@ -30,6 +35,15 @@ typedef struct {
 mc_sample *mc_sample_renew(mc_sample *spent, int train, int test, int inputs, int derived_columns);
 void mc_sample_free(mc_sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_sample, mc_sample_free)
+
+/* Returns the sample's document, which it makes if there is none. */
+mc_document *mc_sample_document(mc_sample *sample);
+
+/* Keeps a function's answer if it has warnings or a traceback. The answer may be NULL. */
+void mc_sample_note_answer(mc_sample *sample, const json_t *answer);
+
+/* Averages a true value over rows, which `order` may list. It is NaN unless all are finite. */
+double mc_average_truth(const double *values, const size_t *order, size_t rows);
 
 /* The objective, with the number of classes that it has in this sample. A method may treat a
  * source's numbers as the classes 0 and 1. */

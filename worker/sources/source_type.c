@@ -1,9 +1,10 @@
 #include "worker/sources/source_type.h"
 
-extern const mc_source_type mc_source_file, mc_source_generated, mc_source_program;
+extern const mc_source_type mc_source_file, mc_source_function, mc_source_generated,
+    mc_source_program;
 
-static const mc_source_type *const source_types[] = {&mc_source_program, &mc_source_file,
-                                                     &mc_source_generated, NULL};
+static const mc_source_type *const source_types[] = {&mc_source_function, &mc_source_program,
+                                                     &mc_source_file, &mc_source_generated, NULL};
 
 const mc_source_reader *mc_source_reader_at(int index)
 {

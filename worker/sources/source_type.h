@@ -47,6 +47,13 @@ static inline mc_key mc_method_key(mc_sample_request request, const mc_method *m
     return mc_key_with_text(mc_key_with_text(mc_replication_key(request), "method"), method->name);
 }
 
+static inline bool mc_is_first_of_its_source(mc_sample_request request)
+{
+    const mc_scenario *scenario = request.scenario;
+    return scenario == request.study->scenario ||
+           !g_str_equal(scenario[-1].source->name, scenario->source->name);
+}
+
 /* The caller frees the sample, or gives it up as `spent` to a later draw, which can then use its
  * memory again. `spent` may be NULL. */
 mc_sample *mc_source_draw(mc_sample_request request, mc_context *context, mc_sample *spent);

@@ -17,6 +17,7 @@ const mc_setting mc_tabular_settings[] = {
     {"irregular", mc_read_flag, offsetof(mc_tabular, is_irregular)},
     {"group", mc_read_text, offsetof(mc_tabular, group_column)},
     {"estimands"},
+    {"prepare"},
     {"label"},
     {0},
 };
@@ -35,9 +36,12 @@ static void read_label_column(mc_source *source, const char *key)
 bool mc_tabular_read(mc_source *source, const mc_vary_point *point, GError **error)
 {
     mc_tabular *own = source->settings;
+    mc_node *no_target = mc_node_at(source->node, MC_MAP);
+    if (!mc_node_get(source->node, "target"))
+        mc_node_set(no_target, "target", mc_node_scalar(no_target, MC_NO_TARGET));
     if (!mc_settings_read(mc_tabular_settings, source->node, NULL, own, NULL, error) ||
-        !mc_settings_read(mc_frame_settings, source->node, NULL, &own->request, source->fingerprint,
-                          error))
+        !mc_settings_read(mc_frame_settings, source->node, no_target, &own->request,
+                          source->fingerprint, error))
         return false;
     own->request.stated = source->stated;
     if (own->request.inputs && own->request.inputs->kind == MC_MAP)
@@ -47,6 +51,13 @@ bool mc_tabular_read(mc_source *source, const mc_vary_point *point, GError **err
     read_label_column(source, "group");
     read_label_column(source, "date");
     return mc_derived_read_let(source, error) && mc_split_read(&own->split, source, point, error);
+}
+
+bool mc_tabular_hides_test_rows(const mc_source *source)
+{
+    const mc_tabular *own = source->settings;
+    return !source->procedures_see_all &&
+           (source->forecasting.window || own->split.test > 0 || source->has_listed_splits);
 }
 
 static bool read_dates(mc_tabular_rows *rows, const mc_tabular *source, const mc_delimited *table,

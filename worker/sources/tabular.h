@@ -17,7 +17,13 @@ typedef struct {
 /* The keys but for those of the request. */
 extern const mc_setting mc_tabular_settings[];
 
+/* This stands for the target of a source that has none. */
+#define MC_NO_TARGET "(none)"
+
 bool mc_tabular_read(mc_source *source, const mc_vary_point *point, GError **error);
+
+/* Whether its `split` keeps some rows from all that estimates. */
+bool mc_tabular_hides_test_rows(const mc_source *source);
 
 /* The rows of one table, before they are split. All that it points to belongs to the document. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "common/message/record_builder.h"
 #include "common/table/pieces.h"
+#include "worker/sources/source_functions.h"
 #include "worker/task/comparisons.h"
 
 #include <string.h>
@@ -45,7 +46,7 @@ static bool sample_is_unchanged(mc_workspace *workspace, mc_work_item item)
     if (!hash || strcmp(hash, stored->sha256) == 0)
         return true;
     g_autofree char *reason = g_strdup_printf(
-        "the command of %s now gives other data for replication %d than the stored rows had; it "
+        "the source of %s now gives other data for replication %d than the stored rows had; it "
         "must draw from its `seed` alone. Undo what changed it, or start again with --overwrite",
         mc_item_scenario(workspace->study, item)->label, item.replication);
     if (workspace->programs.end_run)
@@ -57,9 +58,15 @@ static void emit_sample(mc_workspace *workspace, mc_work_item item)
 {
     const mc_sample *sample =
         mc_items_are_equal(workspace->sampled, item) ? workspace->sample : NULL;
-    if (sample && sample->hash && workspace->output->len > 0 &&
-        mc_rows_count(workspace->rows, MC_SAMPLES) == 0)
+    if (!sample || workspace->output->len == 0)
+        return;
+    if (sample->hash && mc_rows_count(workspace->rows, MC_SAMPLES) == 0)
         mc_row_encode(workspace->output, MC_SAMPLES, &(mc_sample_row){sample->hash});
+    if (!sample->remarks)
+        return;
+    for (size_t i = 0; i < json_array_size(sample->remarks); i++)
+        mc_answer_note(json_array_get(sample->remarks, i), &workspace->context);
+    mc_workspace_emit_remarks(workspace, "");
 }
 
 static void encode_rows_from(const mc_rows *rows, mc_table table, int first, GByteArray *bytes)
@@ -140,16 +147,23 @@ static void keep_predictions(mc_workspace *workspace, mc_work_item item, const m
     mc_rows_encode(kept, workspace->output);
 }
 
+static bool calls_functions(const mc_study *study, mc_work_item item)
+{
+    const mc_scenario *scenario = mc_item_scenario(study, item);
+    bool calls = scenario &&
+                 (scenario->source->functions->draw.call || scenario->source->estimands_function);
+    for (int m = 0; scenario && m < mc_names_count(study->methods) && !calls; m++)
+        calls = scenario->method[m] && scenario->method[m]->type->work_ahead;
+    return calls;
+}
+
 int mc_task_work_ahead(mc_workspace *workspace, mc_block block, mc_frames stored)
 {
-    for (int m = 0; m < mc_item_method_count(workspace->study, block.first); m++) {
-        const mc_method *method = mc_item_method(workspace->study, block.first, m);
-        if (!method || !method->type->work_ahead)
-            continue;
-        g_autoptr(mc_rows) rows = mc_rows_new();
-        return method->type->work_ahead(&(mc_lookahead){workspace, block, stored, rows});
-    }
-    return 0;
+    if (!calls_functions(workspace->study, block.first))
+        return 0;
+    g_autoptr(mc_rows) rows = mc_rows_new();
+    return workspace->study->catalogue->function_type->work_ahead(
+        &(mc_lookahead){workspace, block, stored, rows});
 }
 
 bool mc_task_close_item(mc_workspace *workspace, mc_work_item item, mc_piece_maker *make,

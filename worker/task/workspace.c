@@ -2,6 +2,7 @@
 
 #include "common/message/protocol.h"
 #include "common/table/pieces.h"
+#include "worker/sources/truths.h"
 
 static void add_progress(double share, void *data)
 {
@@ -210,7 +211,33 @@ mc_sample_request mc_workspace_request(const mc_workspace *workspace, mc_work_it
     return (mc_sample_request){study, &study->scenario[item.index], item.replication};
 }
 
-const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
+/* Does what is the same for the samples of all sources. */
+static void settle_sample(mc_sample_request request, mc_sample *sample)
+{
+    const mc_stated_objective *stated = &request.scenario->source->stated;
+    if (!request.scenario->target_name)
+        return;
+    if (stated->objective.kind == MC_LOGISTIC && !sample->class_names && !sample->problem) {
+        mc_sample_number_classes(sample);
+        sample->problem_place = sample->problem ? stated->place : NULL;
+    }
+    if (!sample->problem)
+        check_test_groups(request.study, request.scenario, sample);
+    if (!sample->problem)
+        check_folds(request.study, request.scenario, gather_units(request.scenario, sample),
+                    sample);
+}
+
+void mc_workspace_adopt_sample(mc_workspace *workspace, mc_work_item item, mc_sample *sample)
+{
+    end_work(&workspace->work);
+    mc_sample_free(workspace->sample);
+    workspace->sample = sample;
+    workspace->sampled = item;
+    settle_sample(mc_workspace_request(workspace, item), sample);
+}
+
+mc_sample *mc_workspace_bare_sample(mc_workspace *workspace, mc_work_item item)
 {
     if (workspace->sample && mc_items_are_equal(workspace->sampled, item))
         return workspace->sample;
@@ -224,20 +251,19 @@ const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
     }
     mc_sample_request request = mc_workspace_request(workspace, item);
     double start = mc_workspace_method_clock(workspace);
-    mc_sample *sample = workspace->sample =
-        mc_source_draw(request, &workspace->context, workspace->sample);
+    workspace->sample = mc_source_draw(request, &workspace->context, workspace->sample);
     workspace->drawing_seconds += mc_workspace_method_clock(workspace) - start;
     mc_workspace_emit_remarks(workspace, "");
-    const mc_stated_objective *stated = &request.scenario->source->stated;
-    if (stated->objective.kind == MC_LOGISTIC && !sample->class_names && !sample->problem) {
-        mc_sample_number_classes(sample);
-        sample->problem_place = sample->problem ? stated->place : NULL;
-    }
-    if (!sample->problem)
-        check_test_groups(request.study, request.scenario, sample);
-    if (!sample->problem)
-        check_folds(request.study, request.scenario, gather_units(request.scenario, sample),
-                    sample);
+    settle_sample(request, workspace->sample);
+    return workspace->sample;
+}
+
+const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item)
+{
+    mc_sample *sample = mc_workspace_bare_sample(workspace, item);
+    mc_sample_request request = mc_workspace_request(workspace, item);
+    if (request.scenario->source->estimands_function)
+        mc_truths_find(request, sample, &workspace->context);
     return sample;
 }
 

@@ -112,6 +112,12 @@ mc_sample_request mc_workspace_request(const mc_workspace *workspace, mc_work_it
 /* Draws a replication's sample, unless it is the last that was asked for. */
 const mc_sample *mc_workspace_sample(mc_workspace *workspace, mc_work_item item);
 
+/* The same, but it does not ask a function for the sample's true values. */
+mc_sample *mc_workspace_bare_sample(mc_workspace *workspace, mc_work_item item);
+
+/* Takes over a sample that was drawn elsewhere, as the last that was asked for. */
+void mc_workspace_adopt_sample(mc_workspace *workspace, mc_work_item item, mc_sample *sample);
+
 /* Whether method number `m` has work to do for the item whose rows the workspace has. */
 bool mc_workspace_needs_method(const mc_workspace *workspace, mc_work_item item, int m);
 

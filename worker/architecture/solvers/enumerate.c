@@ -75,7 +75,7 @@ static int step(mc_widths *widths, int least)
 
 /* Passes on only the architectures whose logarithm is close to the best so far. */
 static void offer_the_near_best(const mc_problem *problem, mc_widths *widths, gint64 count,
-                                mc_offer *offer, void *context)
+                                mc_widths_offer *offer, void *context)
 {
     g_autofree double *inner = g_new0(double, problem->size + 1);
     g_autofree double *last = g_new0(double, problem->size + 1);
@@ -96,7 +96,7 @@ static void offer_the_near_best(const mc_problem *problem, mc_widths *widths, gi
     }
 }
 
-static void solve(const mc_problem *problem, int piece, mc_offer *offer, void *context)
+static void solve(const mc_problem *problem, int piece, mc_widths_offer *offer, void *context)
 {
     gint64 length = piece_length(problem);
     mc_widths widths = {.depth = problem->least_depth};

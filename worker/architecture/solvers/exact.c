@@ -74,7 +74,7 @@ static const choice *settle(table *t, int layers, int units)
     return best;
 }
 
-static void solve(const mc_problem *problem, G_GNUC_UNUSED int piece, mc_offer *offer,
+static void solve(const mc_problem *problem, G_GNUC_UNUSED int piece, mc_widths_offer *offer,
                   void *context)
 {
     size_t states = (size_t)problem->most_depth * (problem->size + 1);

@@ -69,7 +69,7 @@ static void round_widths(const mc_problem *problem, const double *real, mc_width
     }
 }
 
-void mc_relaxed_solve(const mc_problem *problem, G_GNUC_UNUSED int piece, mc_offer *offer,
+void mc_relaxed_solve(const mc_problem *problem, G_GNUC_UNUSED int piece, mc_widths_offer *offer,
                       void *context)
 {
     for (int depth = problem->least_depth; depth <= problem->most_depth; depth++) {

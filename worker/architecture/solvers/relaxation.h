@@ -15,6 +15,6 @@ nlopt_opt mc_relaxed_optimizer(const mc_problem *problem, int depth, nlopt_algor
                                int count);
 
 /* Offers the rounded result of the solver's `search` at each depth. */
-void mc_relaxed_solve(const mc_problem *problem, int piece, mc_offer *offer, void *context);
+void mc_relaxed_solve(const mc_problem *problem, int piece, mc_widths_offer *offer, void *context);
 
 bool mc_relaxed_check(const mc_problem *problem, GError **error);

@@ -161,6 +161,8 @@ static void fill_job(mc_estimation_data *data, const mc_work *work, const mc_sam
     job->pieces = (mc_pieces){0};
     job->number = order_by_number(&from);
     fill_values(data, &from);
+    for (int e = 0; work->scenario->source->estimands_function && e < method->estimands; e++)
+        data->truth[e] = sample->truths[method->estimand[e].place];
     job->group = labels_of(&from, in_order(&from, sample->group));
     job->rows.rows = rows;
     job->rows.x = mc_estimation_numbers(job, &method->inputs).x;

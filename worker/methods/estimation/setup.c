@@ -125,6 +125,21 @@ bool mc_method_read_estimands(mc_method *method, bool has_columns, const mc_sour
     return true;
 }
 
+static bool match_estimands(mc_method *method, const mc_node *known, GError **error)
+{
+    g_autoptr(mc_names) names = mc_names_new();
+    for (int i = 0; i < known->count; i++)
+        mc_names_add(names, known->key[i]->text);
+    for (mc_estimand *own = method->estimand; own < method->estimand + method->estimands; own++) {
+        own->place = mc_names_find(names, own->name);
+        if (own->place < 0)
+            return mc_node_unknown(mc_node_scalar(mc_node_get(method->node, "estimate"), own->name),
+                                   "estimand", mc_names_list(names), error);
+        own->truth = known->item[own->place];
+    }
+    return true;
+}
+
 bool mc_method_find_truths(mc_method *method, mc_columns *truths, mc_scenario *scenario,
                            GError **error)
 {
@@ -136,21 +151,25 @@ bool mc_method_find_truths(mc_method *method, mc_columns *truths, mc_scenario *s
                               "`estimands` of %s",
                               method->estimands ? method->estimand->name : "an estimand",
                               scenario->source->name);
-    *truths = (mc_columns){mc_node_at(known, MC_LIST), MC_FOR_TRUTH};
-    for (mc_estimand *own = method->estimand; own < method->estimand + method->estimands; own++) {
-        mc_node *truth = mc_node_get(known, own->name);
-        if (!truth) {
-            g_autoptr(mc_names) names = mc_names_new();
-            for (int i = 0; i < known->count; i++)
-                mc_names_add(names, known->key[i]->text);
-            return mc_node_unknown(mc_node_scalar(mc_node_get(method->node, "estimate"), own->name),
-                                   "estimand", mc_names_list(names), error);
-        }
-        own->truth = truth;
-        mc_node_append(truths->names, NULL, truth);
+    /* A function's names are known once the source is bound, or if the study was stored. */
+    if (scenario->source->estimands_function) {
+        match_estimands(method, known, NULL);
+        return true;
     }
+    if (!match_estimands(method, known, error))
+        return false;
+    *truths = (mc_columns){mc_node_at(known, MC_LIST), MC_FOR_TRUTH};
+    for (int e = 0; e < method->estimands; e++)
+        mc_node_append(truths->names, NULL, known->item[method->estimand[e].place]);
     mc_method_add_columns(method, truths, scenario);
     return true;
+}
+
+bool mc_method_bind_truths(mc_method *method, const mc_source *source, GError **error)
+{
+    return !source->estimands_function ||
+           ((method->lists_estimands || mc_method_read_estimands(method, false, source, error)) &&
+            match_estimands(method, source->estimands, error));
 }
 
 /* A user's estimator has no keys for clusters and instruments, so its `inputs` may list those. */
@@ -249,6 +268,8 @@ bool mc_procedure_bind(mc_method *method, const mc_scenario *scenario, GError **
                               "imputing would bias the estimates of %s; write `missing: drop`, or "
                               "give it a source of its own with `only`",
                               method->name);
+    if (!mc_method_bind_truths(method, scenario->source, error))
+        return false;
     settle_objective(method, scenario->source); /* The file may have turned out to have classes. */
     g_autofree bool *is_input = g_new0(bool, scenario->shape.inputs);
     g_autofree mc_estimated_input *found = g_new0(mc_estimated_input, method->estimands);

@@ -25,6 +25,9 @@ bool mc_method_read_estimands(mc_method *method, bool has_columns, const mc_sour
 bool mc_method_find_truths(mc_method *method, mc_columns *truths, mc_scenario *scenario,
                            GError **error);
 
+/* Settles the estimands and their truths, where a function has named those in binding. */
+bool mc_method_bind_truths(mc_method *method, const mc_source *source, GError **error);
+
 bool mc_procedure_recognises(const mc_node *node, const mc_source *source);
 bool mc_procedure_complete(const mc_catalogue *catalogue, mc_node *node, const mc_node *training,
                            GError **error);

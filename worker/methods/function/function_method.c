@@ -1,9 +1,9 @@
 /* The type of method that turns a function's answers into rows. */
 #include "worker/measures/registry.h"
 #include "worker/methods/function/block.h"
-#include "worker/methods/function/sample_steps.h"
 #include "worker/methods/function/setup.h"
 #include "worker/methods/own_results.h"
+#include "worker/sources/handover.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ static mc_question question_of(mc_work *work, double *truth)
 {
     const mc_method *method = work->method;
     const mc_function_setup *own = method->state;
-    mc_function_find_truths(work->workspace, work->item, &own->truths, method->estimands, truth);
+    mc_handover_find_truths(work->scenario, mc_work_sample(work), method, &own->truths, truth);
     return (mc_question){method, method->estimands, method->estimand, truth};
 }
 

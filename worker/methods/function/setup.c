@@ -2,8 +2,9 @@
 
 #include "common/base/text.h"
 #include "worker/methods/estimation/setup.h"
-#include "worker/methods/function/sample_steps.h"
 #include "worker/methods/method_settings.h"
+#include "worker/sources/handover.h"
+#include "worker/sources/source_functions.h"
 
 #include <math.h>
 
@@ -64,14 +65,21 @@ bool mc_function_read(mc_method *method, mc_method_setup setup, GError **error)
         !mc_method_find_truths(method, &own->truths, setup.scenario, error))
         return false;
     own->language = mc_language_of(own->function.call->text);
-    mc_function_request_variables(setup.scenario);
-    own->offer = (mc_offer){&setup.scenario->point, mc_function_inputs(setup.scenario),
-                            list_constants(method)};
+    mc_handover_request(setup.scenario, own->language);
     return true;
 }
 
-bool mc_function_bind(G_GNUC_UNUSED mc_method *method, G_GNUC_UNUSED const mc_scenario *scenario,
-                      G_GNUC_UNUSED GError **error)
+bool mc_function_bind(mc_method *method, const mc_scenario *scenario, GError **error)
 {
+    static const char *const inputs[2][2][4] = {{{"data"}, {"data", "prepared"}},
+                                                {{"data", "truth"}, {"data", "truth", "prepared"}}};
+    mc_function_setup *own = method->state;
+    const mc_source *source = scenario->source;
+    if (!mc_method_bind_truths(method, source, error))
+        return false;
+    own->offer =
+        (mc_offer){&scenario->point,
+                   inputs[source->estimands != NULL][mc_source_prepares_for(source, own->language)],
+                   list_constants(method)};
     return true;
 }
