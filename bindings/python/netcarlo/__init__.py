@@ -12,18 +12,20 @@ from .errors import Error, InputError, Stopped
 if TYPE_CHECKING:
     from .architectures import Architecture, architect
     from .estimators import Classifier, Regressor, load
+    from .replaying import replay, sample
     from .results import Results, read
     from .serving import serve
-    from .studies import run
+    from .studies import run, write
 
 __version__ = "0.2.0"
 __all__ = ["Architecture", "Classifier", "Error", "InputError", "Regressor", "Results", "Stopped",
-           "architect", "load", "read", "run", "serve"]
+           "architect", "load", "read", "replay", "run", "sample", "serve", "write"]
 
 # Importing scikit-learn and pandas takes a second, which the command should not wait for.
 _MODULE_OF = {"Architecture": "architectures", "architect": "architectures",
               "Classifier": "estimators", "Regressor": "estimators", "load": "estimators",
-              "Results": "results", "read": "results", "serve": "serving", "run": "studies"}
+              "Results": "results", "read": "results", "serve": "serving", "run": "studies",
+              "write": "studies", "replay": "replaying", "sample": "replaying"}
 
 
 def __getattr__(name: str) -> Any:

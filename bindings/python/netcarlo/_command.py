@@ -37,7 +37,7 @@ def last_message(lines: Iterable[str]) -> str:
         last = line if line.startswith(PREFIX) else last + line
     if last.startswith(PREFIX):  # mpirun adds lines of its own, under a row of dashes.
         last = last.removeprefix(PREFIX).split("\n-----")[0]
-    last = re.sub(r"--(update|overwrite|retry-failed)",
+    last = re.sub(r"--(update|overwrite|retry-failed|accept-edits)",
                   lambda flag: flag[1].replace("-", "_") + "=True", last)
     return re.sub(r" -o\b", " output=", last).strip()
 
@@ -54,7 +54,8 @@ def call(*arguments: str, launcher: Sequence[str] = (), quiet: bool = True,
     with TemporaryFile() as output, subprocess.Popen(
             [*launcher, EXECUTABLE, *arguments], stdin=subprocess.DEVNULL, stdout=output,
             stderr=subprocess.PIPE, encoding="utf-8", errors="replace",
-            env={**os.environ, "PATH": path}, start_new_session=True) as process:
+            env={**os.environ, "PATH": path, "NETCARLO_PYTHON": sys.executable},
+            start_new_session=True) as process:
         assert process.stderr
         try:
             lines = relay(process.stderr, quiet)

@@ -31,6 +31,7 @@ class Results(Mapping[str, pd.DataFrame]):
                  overview: str, scenarios: pd.DataFrame) -> None:
         self.path, self.study, self.complete = path, study, complete
         self._tables, self._overview, self._scenarios = tables, overview, scenarios
+        self._given: Any = None  # the study as `run` got it
 
     def scenario(self, /, **values: object) -> "Results":
         """The same tables with only one scenario's rows, and only those are read.
@@ -56,7 +57,8 @@ class Results(Mapping[str, pd.DataFrame]):
         return name in self._tables
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_tables": dict(self)}  # A pickle has the whole tables.
+        # A pickle has the whole tables, and none of the session's functions.
+        return {**vars(self), "_tables": dict(self), "_given": None}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tables)

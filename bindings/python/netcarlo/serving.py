@@ -1,103 +1,90 @@
 """Makes a function or an estimator a study's external method or source."""
-import inspect
+import gc
 import json
 import os
-import random
 import sys
-import traceback
-from collections.abc import Callable, Mapping
-from typing import Any, TextIO
+from collections.abc import Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
-from ._json import dumps
+from ._answers import predictions_json, result_json, to_json
+from ._calls import Recorder, sendable
+from ._fingerprint import fingerprint_of_script
+from ._frames import Layout
+from ._functions import Function
+from ._seeds import seed_globals
 
-ANSWER_KEYS = {"predictions", "estimates", "measures"}
 # A function gets each of these that it names. One that a request lacks is None by default.
 ARGUMENTS = ("train", "test", "rows", "options", "seed", "rng", "objective", "quantile", "classes",
              "estimate", "level", "hypothesis")
 
 
-def call_with(function: Callable[..., Any], given: Mapping[str, Any], usual: list[str]) -> Any:
-    """Parameters of other names take the usual arguments, in order."""
-    parameters = inspect.signature(function).parameters
-    unclaimed = [name for name in usual if name not in parameters]
-    by_position, by_name = [], {}
-    for name, parameter in parameters.items():
-        if name in ARGUMENTS and (name in given or parameter.default is parameter.empty):
-            value = given.get(name)
-        elif parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            continue
-        elif parameter.default is not parameter.empty:
-            value = parameter.default
-        elif unclaimed:
-            value = given[unclaimed.pop(0)]
-        else:
+@cache
+def match(function: Function, keys: tuple[str, ...]) -> dict[str, str]:
+    """Says what each parameter gets. Those of other names take the usual arguments, in order."""
+    given = {*keys, "options", "rng"}
+    unclaimed = [name for name in ("train", "test", "rows", "options")
+                 if name in given and name not in function.parameters]
+    sources = {}
+    for name, parameter in function.parameters.items():
+        is_required = parameter.default is parameter.empty
+        if name in ARGUMENTS and (name in given or is_required):
+            sources[name] = name
+        elif is_required and unclaimed:
+            sources[name] = unclaimed.pop(0)
+        elif is_required:
             raise TypeError(f"serve has no argument {name}, only {', '.join(ARGUMENTS)}")
-        if parameter.kind == parameter.KEYWORD_ONLY:
-            by_name[name] = value
-        else:
-            by_position.append(value)
-    if given["options"] and "options" in unclaimed:
+    return sources
+
+
+@cache
+def layout_of(names: tuple[str, ...]) -> Layout:
+    return Layout([{"name": name} for name in names])
+
+
+def frame_in(file: str | Mapping[str, Any]) -> pd.DataFrame:
+    """The rows come as CSV until an answer has said that they may be binary columns."""
+    if isinstance(file, str):
+        return pd.read_csv(file, dtype=float, float_precision="round_trip")
+    descriptor = os.open(file["path"], os.O_RDONLY)
+    try:
+        return layout_of(tuple(file["names"])).read(descriptor, 0, file["rows"])
+    finally:
+        os.close(descriptor)
+
+
+def argument(name: str, request: Mapping[str, Any]) -> Any:
+    if name == "rng":
+        return np.random.default_rng(request["seed"])
+    if name in ("train", "test") and name in request:
+        return frame_in(request[name])
+    return request.get(name) or {} if name == "options" else request.get(name)
+
+
+def result_of(function: Function, recorder: Recorder, request: Mapping[str, Any]) -> str | None:
+    sources = match(function, tuple(request))
+    if request.get("options") and "options" not in sources.values():
         raise TypeError("the study gives options, so the function needs a parameter `options`")
-    return function(*by_position, **by_name)
-
-
-def predictor_from(estimator: Any) -> Callable[..., np.ndarray]:
-    """The options are the estimator's parameters, and each fit seeds those that have no seed."""
-    from sklearn.base import clone
-
-    def predict(train: pd.DataFrame, test: pd.DataFrame, options: dict[str, Any], seed: int,
-                classes: int | None) -> np.ndarray:
-        fresh = clone(estimator).set_params(**options)
-        parameters = fresh.get_params()
-        fresh.set_params(**{name: seed for name, value in parameters.items()
-                            if name.split("__")[-1] == "random_state" and value is None
-                            and parameters.get(name.removesuffix("random_state") + "seed") is None})
-        fresh.fit(train.iloc[:, :-1], train.iloc[:, -1])
-        if not classes or not hasattr(fresh, "classes_"):
-            return fresh.predict(test)
-        if not hasattr(fresh, "predict_proba"):
-            return np.eye(classes)[fresh.predict(test).astype(int)]
-        probabilities = np.zeros((len(test), classes))
-        probabilities[:, fresh.classes_.astype(int)] = fresh.predict_proba(test)
-        return probabilities
-
-    return predict
-
-
-def answer_to(request: dict[str, Any], function: Callable[..., Any]) -> dict[str, Any]:
-    random.seed(request["seed"])
-    np.random.seed(request["seed"])
-    given = {**request, "options": request.get("options") or {},
-             "rng": np.random.default_rng(request["seed"])}
+    arguments = {name: argument(source, request) for name, source in sources.items()}
+    seed_globals(request["seed"])
+    value = recorder.call(function, arguments)
     if "rows" in request:
-        sample = pd.DataFrame(call_with(function, given, ["rows", "options"]))
+        sample = pd.DataFrame(value)
         sample.astype({name: int for name in sample.select_dtypes(bool)}).to_csv(
             request["output"], index=False)
-        return {}
-    frames = [name for name in ("train", "test") if name in request]
-    for name in frames:
-        given[name] = pd.read_csv(request[name], dtype=float, float_precision="round_trip")
-    result = call_with(function, given, [*frames, "options"])
-    if isinstance(result, Mapping) and result.keys() <= ANSWER_KEYS:
-        answer = dict(result)
-    elif "test" in request:
-        answer = {"predictions": result}
-    elif "estimate" in result and len(request["estimate"]) == 1:
-        answer = {"estimates": {request["estimate"][0]: result}}
-    else:
-        answer = {"estimates": result}
-    if "predictions" in answer:
-        answer["predictions"] = np.asarray(answer["predictions"], dtype=float)
-    return answer
+        return None
+    if isinstance(value, Mapping) and "estimates" in value:
+        value = {**value["estimates"], **{k: v for k, v in value.items() if k != "estimates"}}
+    return sendable(predictions_json if "test" in request else result_json, value)
 
 
-def take_over_streams() -> tuple[TextIO, TextIO]:
+def take_over_streams() -> tuple[BinaryIO, BinaryIO]:
     """From here on, all that is printed goes to standard error, even by C code or by a child."""
-    requests = open(os.dup(0), encoding="utf-8")
-    answers = open(os.dup(1), "w", encoding="utf-8", errors="replace")
+    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
@@ -120,16 +107,21 @@ def serve(method: Any) -> None:
     """
     if not hasattr(method, "fit") and not callable(method):
         raise TypeError(f"serve needs a function or an estimator, and not {method!r}")
-    function = predictor_from(method) if hasattr(method, "fit") else method
+    function, fingerprint = Function(method), f'"fingerprint":{to_json(fingerprint_of_script())}'
+    if description := os.environ.get("NETCARLO_DESCRIBE"):
+        Path(description).write_text(f"{{{fingerprint}}}", encoding="utf-8", errors="replace")
+        return
     if sys.stdin.isatty():
         print("This script waits for netcarlo. Name it in a study's `command`.", file=sys.stderr)
     requests, answers = take_over_streams()
+    recorder = Recorder()
+    gc.freeze()
+    answers.write(b"\n")  # The script may have printed half a line.
+    work, only_at_first = partial(result_of, function, recorder), [fingerprint]
     for line in requests:
         request = json.loads(line)
-        try:
-            answer = dumps({"id": request["id"], **answer_to(request, function)})
-        except Exception as error:
-            traceback.print_exc()
-            answer = dumps({"id": request["id"], "error": f"{type(error).__name__}: {error}"})
-        # A line end precedes the answer, in case the script printed half a line before it served.
-        print(f"\n{answer}", file=answers, flush=True)
+        members = ",".join([f'"id":{request["id"]},"columns":true', *only_at_first,
+                            *recorder.answer(work, request)])
+        answers.write(f"{{{members}}}\n".encode(errors="replace"))
+        answers.flush()
+        only_at_first = []
