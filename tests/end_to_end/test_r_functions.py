@@ -45,7 +45,7 @@ writeBin(c(replay(results, "median", 17, n = 60, df = 5), get_sample(results, 17
          "replayed.bin")
 stopifnot(identical(before, .Random.seed))""")
     rows = table("location.h5", "estimates")
-    assert set(zip(rows.n, rows["df" if "df" in rows else "df_"])) == {(30, 3), (60, 5)}
+    assert set(zip(rows.n, rows.df)) == {(30, 3), (60, 5)}
     stored = rows.query("n == 60 and replication == 17").set_index("method")
     median, *y = np.fromfile("replayed.bin")
     assert stored.estimate["median"] == median == np.median(y)
@@ -199,20 +199,19 @@ run(replications = 5,
     assert table("out.h5", "provenance/times").seconds[0] > 0
 
 
-def test_cox_regression_and_a_mixed_model_need_no_target():
+def test_cox_regression_and_a_mixed_model_get_their_factors():
     in_r("""
 library(survival)
 results <- run(
   replications = 3, estimands = list(armdrug = log(0.5)),
-  data = function() {
+  data = list(target = "time", inputs = "arm", call = function() {
     arm <- factor(rep(c("placebo", "drug"), 40), c("placebo", "drug"))
     time <- rexp(80, ifelse(arm == "drug", 0.5, 1))
     data.frame(time = pmin(time, 2), status = time < 2, arm, site = gl(8, 10))
-  },
+  }),
   methods = list(cox = function(data) coxph(Surv(time, status) ~ arm, data),
                  mixed = function(data) lme4::lmer(time ~ arm + (1 | site), data),
-                 ols = list(kind = "regression", target = "time", inputs = "arm",
-                            estimate = list(armdrug = "arm=drug"))))
+                 ols = list(kind = "regression", estimate = list(armdrug = "arm=drug"))))
 rows <- get_sample(results, 2)
 writeBin(c(coef(summary(coxph(Surv(time, status) ~ arm, rows)))[c(1, 3, 5)],
            coef(summary(lm(time ~ arm, rows)))[2, c(1, 2, 4)]), "expected.bin")""")

@@ -36,7 +36,7 @@ joined_scopes <- function(reaches) {
 
 # `functions` is a named list. `texts` are those of the study, which may name further functions.
 save_bundle <- function(functions, texts, path) {
-  spare_names <- sort(intersect(texts, names(globalenv())), method = "radix")
+  spare_names <- sort(intersect(as.character(texts), names(globalenv())), method = "radix")
   reaches <- lapply(functions, reach_of, spare_names)
   Map(refuse_obstacles, reaches, names(reaches))
   records <- joined_scopes(reaches)
