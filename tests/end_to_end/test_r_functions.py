@@ -159,18 +159,19 @@ run(replications = 2, methods = list(first = spoil, second = spoil), data = list
 def test_failures_are_counted_traced_and_replayed():
     printed = in_r("""
 check <- function(y) if (y[1] > 0) stop("too \\u00e9lev\\u00e9") else log(y[1])
-study <- list(replications = 10, vary = list(r = 1), data = function(r) rnorm(r),
+study <- list(replications = 10, vary = list(r = list(c(1, 0.5))),
+              data = function(r) rnorm(r[1]),
               methods = list(mine = function(data) { check(data); c(estimate = data) }))
 invisible(refusal(run(study)))
-failed <- read_results("out.h5")$failures$replication[1]
-try(withCallingHandlers(replay(study, "mine", failed, r = 1), error = function(error) {
+failed <- read_results("out.h5")$failures$first_replication[1]
+try(withCallingHandlers(replay(study, "mine", failed, r = c(1, 0.5)), error = function(error) {
   cat(vapply(sys.calls(), function(call) deparse(call)[1], ""))
 }), silent = TRUE)""")
     assert "check(data)" in printed
     failures, warnings = table("out.h5", "failures"), table("out.h5", "warnings")
     assert set(failures.message) == {"too élevé"} and "2: check(data)" in failures.traceback[0]
     assert warnings.message.tolist() == ["NaNs produced"]
-    assert warnings["count"][0] == 10 - len(failures)
+    assert warnings["count"][0] == (table("out.h5", "estimates").status == "ok").sum()
 
 
 def test_mistakes_are_refused_before_the_run():

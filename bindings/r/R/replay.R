@@ -13,13 +13,19 @@ exact_arguments <- function(call, scope, parameters) {
   c(given[parameters], list(vary = given[!names(given) %in% parameters]))
 }
 
+# A vary value as the tables show it. A map must be given by that text.
+label_of <- function(value) {
+  if (is.matrix(value)) value <- asplit(value, 1)
+  if (is.list(value) || length(value) > 1) {
+    return(paste(vapply(value, label_of, ""), collapse = "-"))
+  }
+  if (is.character(value)) value else to_json(as.vector(value), is_study = TRUE)
+}
+
 # `data` chooses the source, as it does in the tables.
 scenario_flags <- function(values) {
   vary <- values[names(values) != "data"]
-  texts <- vapply(vary, function(value) {
-    value <- plain_setting(value)
-    if (is.character(value) && length(value) == 1) value else to_json(value, is_study = TRUE)
-  }, "")
+  texts <- vapply(plain_setting(vary), label_of, "")
   c(flags(data = plain_setting(values[["data"]])), sprintf("--vary=%s=%s", names(vary), texts))
 }
 

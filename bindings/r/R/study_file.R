@@ -9,6 +9,7 @@ grids_of <- function(frame) {
 # Spells out what is short for something else.
 in_full <- function(study) {
   if (is.data.frame(study[["vary"]])) study[["vary"]] <- grids_of(study[["vary"]])
+  if (is.function(study[["methods"]])) fail("give each method a name, as in list(mine = f)")
   data <- study[["data"]]
   if (is.function(data) || (is.list(data) && !is.list(data[["call"]]) && "call" %in% names(data))) {
     study[["data"]] <- list(sample = data)
