@@ -1,7 +1,8 @@
 """Times OLS as the user's own function against a plain loop, on one core.
 
 Every figure is from a whole process, with its start, its drawing and its summary. The scripts are
-in own_code/. The package must be installed, or named by PYTHONPATH or R_LIBS.
+in own_code/. The package must be installed, or named by PYTHONPATH or R_LIBS. R also needs
+SimDesign.
 """
 import argparse
 import json
@@ -28,7 +29,9 @@ class Language(NamedTuple):
     ways: list[str]  # that its script `ways` knows. The first is the plain loop.
 
 
-LANGUAGES = {"python": Language(sys.executable, ".py", "PYTHONPATH", ["loop", "generated", "own"])}
+LANGUAGES = {
+    "python": Language(sys.executable, ".py", "PYTHONPATH", ["loop", "generated", "own"]),
+    "r": Language("Rscript", ".R", "R_LIBS", ["loop", "generated", "own", "simdesign"])}
 
 
 def run_way(language: Language, way: str, rows: int, inputs: int, replications: int) -> None:

@@ -41,8 +41,8 @@ results <- run_study(
   methods = list(mean = function(data) t.test(data$y),
                  median = function(data) c(estimate = median(data$y))))
 RNGkind("Wichmann-Hill"); set.seed(1); before <- .Random.seed
-writeBin(c(replay(results, "median", 17, n = 60, df = 5), get_sample(results, 17, n = 60, df = 5)$y),
-         "replayed.bin")
+writeBin(c(replay(results, "median", 17, n = 60, df = 5),
+           get_sample(results, 17, n = 60, df = 5)$y), "replayed.bin")
 stopifnot(identical(before, .Random.seed))""")
     rows = table("location.h5", "estimates")
     assert set(zip(rows.n, rows.df)) == {(30, 3), (60, 5)}
@@ -53,7 +53,8 @@ stopifnot(identical(before, .Random.seed))""")
         stored.loc["mean", ["p_value", "low", "high"]].astype(float),
         [stats.ttest_1samp(y, 0).pvalue, *stats.t.interval(0.95, 59, np.mean(y), stats.sem(y))])
     # The mean of 60 draws of t(5) has the variance 5/3/60. The tolerance is four standard errors.
-    assert rows.query("n == 60 and method == 'mean'").estimate.std() == pytest.approx(1 / 6, rel=0.09)
+    means = rows.query("n == 60 and method == 'mean'").estimate
+    assert means.std() == pytest.approx(1 / 6, rel=0.09)
 
 
 def test_a_function_takes_along_what_it_uses_and_a_written_study_can_move():
@@ -176,8 +177,9 @@ try(withCallingHandlers(replay(study, "mine", failed, r = c(1, 0.5)), error = fu
 
 def test_mistakes_are_refused_before_the_run():
     messages = in_r("""
-for (method in list(function(data, sead) 1, function(data) ecdf(data$x), function(data) absent::f())) {
-  cat(gsub("\\n", " ", refusal(run(replications = 2, data = line, methods = list(mine = method)))), "\\n")
+for (f in list(function(data, sead) 1, function(data) ecdf(data$x), function(data) absent::f())) {
+  message <- refusal(run(replications = 2, data = line, methods = list(mine = f)))
+  writeLines(gsub("\\n", " ", message))
 }
 stopifnot(!file.exists("out.h5"))""").splitlines()
     for message, cause in zip(messages, ["sead", "class ecdf", "absent"], strict=True):
@@ -187,7 +189,8 @@ stopifnot(!file.exists("out.h5"))""").splitlines()
 def test_variable_selection_with_a_covariance_matrix():
     in_r("""
 run(replications = 5,
-    data = list(options = list(covariance = 0.5^abs(outer(1:6, 1:6, "-")), beta = c(3, 3, 0, 0, 0, 0)),
+    data = list(options = list(covariance = 0.5^abs(outer(1:6, 1:6, "-")),
+                               beta = c(3, 3, 0, 0, 0, 0)),
                 call = function(options) {
                   x <- MASS::mvrnorm(100, rep(0, 6), options$covariance)
                   list(x = x, y = x %*% options$beta + rnorm(100), active = options$beta != 0)
@@ -231,11 +234,13 @@ resampled <- function() {
 }
 run(replications = 200, data = resampled, estimands = list(placebo = 0),
     methods = list(ols = function(data) lm(Ozone ~ placebo, data)))
-flowers <- transform(iris, Species = relevel(Species, "virginica"), Sepal.Length = Sepal.Length / 3)
+flowers <- transform(iris, Species = relevel(Species, "virginica"),
+                     Sepal.Length = Sepal.Length / 3)
 for (count in 1:2) {
   run(output = "file.h5", replications = count,
       data = list(iris = list(file = flowers, target = "Sepal.Length")),
-      methods = list(mine = list(estimate = "Speciessetosa", call = function(data) lm(Sepal.Length ~ ., data))))
+      methods = list(mine = list(estimate = "Speciessetosa",
+                                 call = function(data) lm(Sepal.Length ~ ., data))))
 }
 writeBin(coef(lm(Sepal.Length ~ ., flowers))[["Speciessetosa"]], "expected.bin")""")
     assert stats.kstest(table("out.h5", "estimates").p_value, "uniform").pvalue > 0.001
@@ -246,14 +251,17 @@ def test_serve_gets_exact_options_and_counts_what_it_sources():
     Path("helper.R").write_text("helper <- function(x) x")
     Path("mine.R").write_text("""source("helper.R")
         netcarlo::serve(function(train, options) {
-          stopifnot(identical(options, list(a = c(Inf, NaN, 0.1 + 0.2), b = "NA", c = matrix(c(1, 2), 1))))
+          stopifnot(identical(options, list(a = c(Inf, NaN, 0.1 + 0.2), b = "NA",
+                                            c = matrix(c(1, 2), 1))))
           warning("careful")
-          list(estimate = helper(solve(crossprod(train$x), crossprod(train$x, train$y))), third = 1 / 3)
+          list(estimate = helper(solve(crossprod(train$x), crossprod(train$x, train$y))),
+               third = 1 / 3)
         })""")
     printed = in_r("""
 options <- list(a = c(Inf, NaN, 0.1 + 0.2), b = list("NA"), c = matrix(1:2, 1))
 study <- list(replications = 3, data = line, methods = list(
-  mine = list(kind = "external", command = c("Rscript", "mine.R"), estimate = "x", options = options),
+  mine = list(kind = "external", command = c("Rscript", "mine.R"), estimate = "x",
+              options = options),
   same = list(call = function(d) c(estimate = sum(d$x * d$y) / sum(d$x^2)), options = list())))
 invisible(run(study))
 writeLines("helper <- function(x) 2 * x", "helper.R")

@@ -78,8 +78,6 @@ SEXP r_read_request(void)
 
 static void write_all(int descriptor, const char *bytes, size_t count)
 {
-    if (channel.answers < 0)
-        _exit(1); /* A forked child has come back out of the user's function. */
     for (ssize_t written = 0; count > 0; bytes += written, count -= (size_t)written) {
         written = write(descriptor, bytes, count);
         if (written < 0)
