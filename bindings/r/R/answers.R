@@ -139,7 +139,8 @@ as_predictions <- function(predictions) {
 }
 
 plain_predictions <- function(value) {
-  if (identical(colnames(value), c("fit", "lwr", "upr"))) { # So predict.lm gives intervals.
+  # So predict.lm gives intervals.
+  if (length(dim(value)) == 2 && identical(colnames(value), c("fit", "lwr", "upr"))) {
     value <- list(predictions = value[, 1], low = value[, 2], high = value[, 3])
   }
   if (!is.list(value) || !"predictions" %in% names(value)) return(as_predictions(value))
