@@ -112,7 +112,7 @@ static mc_results *read_results(mc_handle file, const char *path, const mc_catal
     results->has_retired_rows = version < mc_schemas[MC_PIECES].since;
     if (!read_runs(file, version, results))
         mc_file_refuse_damage(path, mc_schemas[MC_RUNS].name, error);
-    else if (!read_shapes(file, version, results, results->study == known))
+    else if (!read_shapes(file, version, results, known && results->study == known))
         mc_file_refuse_damage(path, mc_schemas[MC_SCENARIOS].name, error);
     else
         return g_steal_pointer(&results);
