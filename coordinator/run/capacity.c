@@ -71,7 +71,7 @@ mc_needs mc_capacity_needs(const mc_study *study, mc_shard shard, double seconds
 {
     /* Rows wait in batches, queues and excerpts. Each has a limit, but holds one replication at
      * least. */
-    static const double of_thread = 2e6, of_rank = 10e6, of_results = 16e6;
+    static const double of_thread = 2e6, of_rank = 10e6, of_results = 26e6;
     static const double copies_in_thread = 4, copies_in_rank = 4, copies_in_results = 11;
     static const double for_libraries = 11e6;
     int replications = mc_shard_share(shard, study->replications);

@@ -3,7 +3,7 @@
     python3 tests/benchmarks/memory.py --scenarios 20 200 --replications 500
 
 Each scenario has 6 regressions with 3 estimands. The files go to a temporary folder, under TMPDIR,
-and take about 6 kB for each replication of each scenario.
+and take about 5 kB for each replication of each scenario.
 """
 import argparse
 import json
@@ -19,7 +19,7 @@ STEPS = ["plan says", "run", "resume", "merge", "report"]
 JOURNAL_BYTES_A_REPLICATION = 18 * 7 * 8  # Each estimate has seven numbers.
 
 
-def study(scenarios, replications):
+def study(scenarios: int, replications: int) -> dict[str, object]:
     estimate = {"kind": "regression", "estimate": ["x1", "x2", "x3"]}
     methods = {se: {**estimate, "se": se} for se in ["classical", "hc0", "hc1", "hc2", "hc3"]}
     return {"replications": replications,
@@ -29,26 +29,26 @@ def study(scenarios, replications):
             "methods": {**methods, "at90": {**estimate, "level": 0.9}}}
 
 
-def start(*arguments):
+def start(*arguments: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen([NETCARLO, *arguments], stdout=subprocess.DEVNULL,
                             stderr=subprocess.DEVNULL)
 
 
-def peak_megabytes(*arguments):
+def peak_megabytes(*arguments: str) -> float:
     """The largest resident size of the command, or of a child such as gnuplot."""
     _, status, usage = os.wait4(start(*arguments).pid, 0)
     assert status == 0, arguments
     return usage.ru_maxrss * 1024 / 1e6
 
 
-def planned_megabytes(threads):
+def planned_megabytes(threads: int) -> float:
     plan = subprocess.run([NETCARLO, "plan", "study.yaml"], capture_output=True, text=True).stdout
     fixed, each = (float(number) * {"M": 1, "G": 1e3}[unit]
                    for number, unit in re.findall(r"([\d.]+) (.)B", plan.split("Memory:")[1]))
     return fixed + threads * each
 
 
-def kill_halfway(arguments, items):
+def kill_halfway(arguments: list[str], items: int) -> None:
     process, journal = start(*arguments), Path("out.h5.journal")
     while not journal.exists() or journal.stat().st_size < items * JOURNAL_BYTES_A_REPLICATION / 2:
         assert process.poll() is None, "the run ended before the kill; give more replications"
@@ -57,7 +57,7 @@ def kill_halfway(arguments, items):
     process.wait()
 
 
-def measure(scenarios, options):
+def measure(scenarios: int, options: argparse.Namespace) -> list[float]:
     Path("study.yaml").write_text(json.dumps(study(scenarios, options.replications)))
     run = ["run", "study.yaml", "--threads", str(options.threads)]
     peak = {"plan says": planned_megabytes(options.threads),
@@ -74,11 +74,11 @@ def measure(scenarios, options):
     return [peak[step] for step in STEPS]
 
 
-def print_row(title, cells):
+def print_row(title: str, cells: list[str]) -> None:
     print(f"{title:<16}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--scenarios", type=int, nargs="+", default=[20, 200],
                         help="multiples of 10")
@@ -87,7 +87,7 @@ def main():
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     print_row("peak MB", STEPS)
-    before = None
+    before: list[float] = []
     for scenarios in options.scenarios:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)

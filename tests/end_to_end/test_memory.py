@@ -52,7 +52,9 @@ def test_memory_does_not_grow_with_the_rows():
         write(changed(PREDICTIONS, {"replications": replications}))
         peaks.append([peak_bytes(*RUN, "--overwrite"),
                       peak_bytes("merge", "out.h5", "-o", "merged.h5", "--overwrite")])
-    assert all(many < few + 15e6 for few, many in zip(*peaks)), peaks
+    (run_few, merge_few), (run_many, merge_many) = peaks
+    assert merge_many < merge_few + 5e6
+    assert run_many < run_few + 40e6  # The queues fill up while the disk is busy.
 
 
 @pytest.mark.parametrize("limit", ["data", "as"])
@@ -62,7 +64,7 @@ def test_what_is_just_admitted_runs_and_resumes_under_its_cap(name, limit):
         return {"launcher": ["prlimit", f"--{limit}={size:.0f}"]}
 
     write(STUDIES[name])
-    refusal = call(*RUN, status=2, **capped({"data": 90e6, "as": 140e6}[limit])).stderr
+    refusal = call(*RUN, status=2, **capped({"data": 95e6, "as": 140e6}[limit])).stderr
     cap = sizes_in(refusal)[0] + 1e6  # It says what the run would take.
     process = start(*RUN, **capped(cap))
     journal = Path("out.h5.journal")
