@@ -331,6 +331,8 @@ mc_summaries *mc_store_finish(mc_store *store, GError **error)
     if (!store->journal && !clear_old_journal(store, error))
         return NULL;
     bool is_saved = store->first && store->results->journaled == store->first_journaled;
+    if (!is_saved)
+        g_clear_pointer(&store->first, mc_summaries_free);
     mc_summaries *summaries =
         is_saved ? g_steal_pointer(&store->first) : save(store, store->results, error);
     if (summaries)

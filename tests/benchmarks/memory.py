@@ -20,7 +20,7 @@ JOURNAL_BYTES_A_REPLICATION = 18 * 7 * 8  # Each estimate has seven numbers.
 
 
 def study(scenarios: int, replications: int) -> dict[str, object]:
-    estimate = {"kind": "regression", "estimate": ["x1", "x2", "x3"]}
+    estimate: dict[str, object] = {"kind": "regression", "estimate": ["x1", "x2", "x3"]}
     methods = {se: {**estimate, "se": se} for se in ["classical", "hc0", "hc1", "hc2", "hc3"]}
     return {"replications": replications,
             "vary": {"b": [i / 10 for i in range(scenarios // 10)], "s": list(range(1, 11))},
