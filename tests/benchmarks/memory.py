@@ -21,12 +21,12 @@ JOURNAL_BYTES_A_REPLICATION = 18 * 7 * 8  # Each estimate has seven numbers.
 
 def study(scenarios: int, replications: int) -> dict[str, object]:
     estimate: dict[str, object] = {"kind": "regression", "estimate": ["x1", "x2", "x3"]}
-    methods = {se: {**estimate, "se": se} for se in ["classical", "hc0", "hc1", "hc2", "hc3"]}
+    methods = {se: dict(estimate, se=se) for se in ["classical", "hc0", "hc1", "hc2", "hc3"]}
     return {"replications": replications,
             "vary": {"b": [i / 10 for i in range(scenarios // 10)], "s": list(range(1, 11))},
             "data": {"d": {"train": 10, "inputs": {"x1..x3": "normal(0, 1)"}, "mean": "b * x1",
                            "noise": "normal(0, s)", "estimands": {"x1": "b", "x2": 0, "x3": 0}}},
-            "methods": {**methods, "at90": {**estimate, "level": 0.9}}}
+            "methods": dict(methods, at90=dict(estimate, level=0.9))}
 
 
 def start(*arguments: str) -> subprocess.Popen[bytes]:
