@@ -124,7 +124,7 @@ def test_a_finished_file_is_summarised_without_its_rows(precision):
     whole = [call(*command, "out.h5").stdout for command in commands]
     Path("out.h5.journal").unlink()
     with h5py.File("out.h5", "r+") as file:  # Whoever reads this row finds damage.
-        file["fits"][0, "replication"] = -1
+        file["fits"][0, "status"] = b"no"
     assert [call(*command, "out.h5").stdout for command in commands] == whole
     assert call("run", "study.yaml", "-o", "out.h5").stdout == printed
     assert "damaged in /fits" in call("summary", "out.h5", "--table", "fits", status=2).stderr
