@@ -54,6 +54,11 @@ echo <- function(data, truth) lapply(truth, function(value) c(estimate = value))
 slope <- function(data) c(x = cov(data$x, data$y) / var(data$x))
 fickle <- function(data) if (data$y[1] > 0) c(x = 1) else c(x = 1, other = 2)
 moving <- function() runif(1) + file.exists("moved")
+once <- function(seed) runif(1) + file.exists(paste0("crashed", seed))
+crash <- function(data, options) {
+  if (data == options$at) { file.create(paste0("crashed", options$seed)); quit("no", 1) }
+  data
+}
 guess <- function(train, test, prepared) rep(prepared$shift, nrow(test))
 """
 
@@ -192,6 +197,26 @@ def test_rows_of_one_replication_never_rest_on_two_samples():
     Path("moved").touch()
     more = changed(own, {"methods.again": {"call": "own.R:first"}})
     assert "now gives other data" in call("run", write(more), "-o", "out.h5", status=1).stderr
+
+
+def test_a_sample_that_changes_after_a_crash_serves_no_later_method():
+    seed = csv("sample", write(study("seed_of", "first")), "--replication", 3).seed[0]
+    drawn = table(run(study("once", "first")), "estimates").estimate[2]
+    crash = {"call": "own.R:crash", "options": {"at": float(drawn), "seed": int(seed)}}
+    rows = table(run(study("once", crash=crash, after={"call": "own.R:first"}), "again.h5"),
+                 "estimates")
+    assert "another sample for the same seed" in rows.query("method == 'after'").message.iloc[2]
+
+
+def test_a_commands_warnings_stay_with_their_replications():
+    write("""netcarlo::serve(function(rows, seed) {
+      warning(seed)
+      data.frame(x = seed, y = rnorm(rows))
+    })""", "source.R")
+    source = {"command": ["Rscript", "source.R"], "inputs": ["x"], "train": 2}
+    seeds = table(run(study(source, "first", replications=40)), "estimates").estimate
+    warned = table("out.h5", "warnings").sort_values("first_replication")
+    assert list(warned.message.astype(float)) == list(seeds)
 
 
 def test_a_function_names_each_scenarios_estimands_for_variables_alone():

@@ -230,7 +230,8 @@ static bool check_data_frames(mc_sample_request request, mc_context *context, GE
 {
     const mc_scenario *scenario = request.scenario;
     g_autoptr(GError) cause = NULL;
-    for (; request.replication <= MC_MOST_FAILED_SAMPLES; request.replication++) {
+    for (request.replication = 1; request.replication <= MC_MOST_FAILED_SAMPLES;
+         request.replication++) {
         GError **first = cause ? NULL : &cause;
         g_autoptr(mc_delimited) table = draw_table(request, context, first);
         if (table &&

@@ -94,7 +94,7 @@ static bool add_outcome(mc_generated *generated, const mc_node *node, GArray *va
     if (!mean && !target &&
         (noise || mc_node_get(node, "horizon") || mc_node_get(node, "objective")))
         return mc_node_refuse(node, error, "the key `mean` is missing");
-    if (!mean && !target) /* The formulas always end with a y, which then goes to no one. */
+    if (!noise && !target) /* The formulas always end with a y, which then goes to no one. */
         target = mc_node_scalar(node, "0");
     generated->mean = mean ? (int)variables->len : -1;
     if (mean)

@@ -86,8 +86,7 @@ mc_document *mc_sample_document(mc_sample *sample)
 
 void mc_sample_note_answer(mc_sample *sample, const json_t *answer)
 {
-    if (json_array_size(json_object_get(answer, "warnings")) == 0 &&
-        !json_object_get(answer, "traceback"))
+    if (!json_object_get(answer, "warnings") && !json_object_get(answer, "traceback"))
         return;
     if (!sample->remarks)
         sample->remarks = json_array();

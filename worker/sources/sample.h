@@ -25,7 +25,7 @@ typedef struct {
     /* A table's rows as the user's functions get them, or NULL. It may have no other rows. */
     const mc_data_frame *data_frame;
     const double *truths;  /* of the source's estimands, if no derived column gives them; or NULL */
-    json_t *remarks;       /* the answers with which its functions warned or failed, or NULL */
+    json_t *remarks;       /* the answers with which the user's code warned or failed, or NULL */
     mc_document *document; /* keeps what was made for this sample alone, or is NULL */
 } mc_sample;
 

@@ -237,6 +237,16 @@ void mc_workspace_adopt_sample(mc_workspace *workspace, mc_work_item item, mc_sa
     settle_sample(mc_workspace_request(workspace, item), sample);
 }
 
+/* A sample may be drawn ahead of its replication, so it carries what its command has said. */
+static void keep_remarks(mc_sample *sample, const char *key, GPtrArray **texts)
+{
+    for (guint i = 0; *texts && i < (*texts)->len; i++) {
+        g_autoptr(json_t) answer = json_pack("{ss}", key, (*texts)->pdata[i]);
+        mc_sample_note_answer(sample, answer);
+    }
+    g_clear_pointer(texts, g_ptr_array_unref);
+}
+
 mc_sample *mc_workspace_bare_sample(mc_workspace *workspace, mc_work_item item)
 {
     if (workspace->sample && mc_items_are_equal(workspace->sampled, item))
@@ -253,7 +263,8 @@ mc_sample *mc_workspace_bare_sample(mc_workspace *workspace, mc_work_item item)
     double start = mc_workspace_method_clock(workspace);
     workspace->sample = mc_source_draw(request, &workspace->context, workspace->sample);
     workspace->drawing_seconds += mc_workspace_method_clock(workspace) - start;
-    mc_workspace_emit_remarks(workspace, "");
+    keep_remarks(workspace->sample, "warnings", &workspace->programs.warnings);
+    keep_remarks(workspace->sample, "traceback", &workspace->programs.tracebacks);
     settle_sample(request, workspace->sample);
     return workspace->sample;
 }
