@@ -88,10 +88,19 @@ static bool is_worth_drawing(const mc_scenario *scenario, const mc_method *metho
                              const mc_rows *rows)
 {
     const mc_fit_row *fit = method ? mc_rows_of(rows, MC_FITS, method->name, NULL) : NULL;
-    /* Reading results must never start a command. */
+    /* Reading results must never run the user's code. */
     return fit && fit->flops <= most_flops && !scenario->source->code &&
            g_strv_contains(method->measures, "regions_plane") &&
            mc_rows_measure(rows, method->name, "regions_plane") <= MOST_REGIONS;
+}
+
+/* Binding would call such a function, for whichever scenario it is. */
+static bool draws_by_a_function(const mc_study *study)
+{
+    for (const mc_scenario *s = study->scenario; s < study->scenario + study->scenarios; s++)
+        if (mc_node_get(s->source->node, "call"))
+            return true;
+    return false;
 }
 
 /* Returns a bound copy of the stored study. It returns NULL with an error if its files are no
@@ -99,6 +108,12 @@ static bool is_worth_drawing(const mc_scenario *scenario, const mc_method *metho
 static mc_study *load_again(const mc_study *stored, const mc_scenario *scenario,
                             const mc_method *method, GError **error)
 {
+    if (draws_by_a_function(stored)) {
+        mc_error_set(
+            error, MC_FAILED,
+            "the study has a source that is a function, and a report runs none of your code");
+        return NULL;
+    }
     g_autofree char *text = mc_study_text(stored);
     g_autoptr(mc_study) study = mc_study_parse_stored(stored->catalogue, "the stored study", text,
                                                       MC_NUMERICS_VERSION, error);

@@ -261,3 +261,15 @@ def test_a_function_gets_every_column_of_a_file(keys, rows):
     frame.to_csv("d.csv", index=False)
     run(study({"file": "d.csv", **keys}, "count", replications=1))
     pd.testing.assert_frame_equal(pd.read_csv(next(Path().glob("seen*"))), frame[:rows])
+
+
+def test_a_report_calls_no_source():
+    network = {"kind": "network", "architecture": "random", "size": 6, "depth": 2, "epochs": 5,
+               "candidates": 1, "measures": ["regions_plane"]}
+    line = {**LINE, "test": 5, "inputs": {"x": "normal(0, 1)", "w": "normal(0, 1)"}}
+    own = study(line, net={**network, "only": {"data": "d"}}, ols={"kind": "ols"}, replications=1)
+    own["data"]["e"] = {"call": "own.R:plain", "prepare": "own.R:setting"}
+    run({**own, "vary": {"n": [1]}})
+    Path("prepared").unlink()
+    assert "runs none of your code" in call("report", "out.h5", "-o", "out.html").stderr
+    assert not Path("prepared").exists()

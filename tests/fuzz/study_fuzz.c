@@ -13,7 +13,8 @@ static bool is_light(const mc_study *study)
     bool light = study->scenarios <= 6;
     for (const mc_scenario *s = study->scenario; light && s < study->scenario + study->scenarios;
          s++) {
-        const mc_generated *source = s->source->has_truth ? s->source->settings : NULL;
+        const mc_generated *source =
+            s->source->has_truth && !s->source->code ? s->source->settings : NULL;
         light = source &&
                 (gint64)source->variables * (source->train + source->test + source->burn_in) < 3000;
         for (int m = 0; m < mc_names_count(study->methods); m++)

@@ -94,15 +94,14 @@ static bool add_outcome(mc_generated *generated, const mc_node *node, GArray *va
     if (!mean && !target &&
         (noise || mc_node_get(node, "horizon") || mc_node_get(node, "objective")))
         return mc_node_refuse(node, error, "the key `mean` is missing");
-    if (!noise && !target) /* The formulas always end with a y, which then goes to no one. */
-        target = mc_node_scalar(node, "0");
     generated->mean = mean ? (int)variables->len : -1;
     if (mean)
         add_variable(variables, fingerprint, "", (mc_variable){"mean", mean, mean, -1});
+    /* The formulas always end with a y, even if the source has none to give. */
+    const mc_node *y = target ? target : mc_node_scalar(node, "0");
     add_variable(variables, fingerprint, "",
-                 target ? (mc_variable){"y", target, target, -1}
-                        : (mc_variable){"noise", noise, noise, -1});
-    generated->y = (int)variables->len - (target != NULL);
+                 noise ? (mc_variable){"noise", noise, noise, -1} : (mc_variable){"y", y, y, -1});
+    generated->y = (int)variables->len - !noise;
     return true;
 }
 
