@@ -22,7 +22,7 @@ from ._seeds import GLOBAL_GENERATORS, name_of_generator
 from .errors import InputError
 
 PYTHON = "{}.{}".format(*sys.version_info)
-CACHED: type = type(functools.cache(len))
+CACHED: Any = type(functools.cache(len))
 
 
 def global_generator(name: str) -> Any:
