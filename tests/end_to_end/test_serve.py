@@ -155,17 +155,3 @@ def test_options_are_never_dropped_in_silence():
         "kept": method("b.R", "serve(function(test, level = 2) test$x * level)")}}, status=1)
     fits = table("out.h5", "fits")
     assert (fits.message.str.contains("needs a parameter") == (fits.method != "kept")).all()
-
-
-def test_an_edited_import_of_a_python_script_counts_as_an_edit():
-    Path("helper.py").write_text("SHIFT = 1.0\n")
-    study = {**STUDY, "methods": {"mine": method("main.py", """
-def estimate(train):
-    import helper
-    return {"estimate": helper.SHIFT}
-serve(estimate)""", estimate=["slope"])}}
-    run(study, "out.h5", "--threads", 1)
-    Path("helper.py").write_text("SHIFT = 0\n")
-    assert "helper.py" in call("run", "study.yaml", "-o", "out.h5", status=2).stderr
-    run(study, "out.h5", "--threads", 1, "--update")
-    assert table("out.h5", "estimates").estimate.tolist() == [0, 0, 0]

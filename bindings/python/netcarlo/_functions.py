@@ -3,6 +3,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import starmap
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -54,13 +55,13 @@ class Function:
                            for name, each in inspect.signature(self.run).parameters.items()
                            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
         self.predicts = "test" in self.parameters or "history" in self.parameters
-        self.by_position = [each for each in self.parameters.values()
+        self.by_position = [(name, each.default) for name, each in self.parameters.items()
                             if each.kind != each.KEYWORD_ONLY]
 
     def call(self, arguments: dict[str, Any]) -> Any:
         """Passes by position what it can, since a decorator or a compiler may take nothing else."""
-        return self.run(*[arguments.pop(each.name, each.default) for each in self.by_position],
-                        **arguments)
+        by_position = tuple(starmap(arguments.pop, self.by_position))
+        return self.run(*by_position, **arguments)
 
 
 def run_file(path: Path) -> ModuleType:

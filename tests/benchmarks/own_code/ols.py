@@ -5,7 +5,7 @@ import pandas as pd
 
 def ols(data: pd.DataFrame) -> dict[str, float]:
     """The slope of the first input, with its classical standard error."""
-    X = np.column_stack([np.ones(len(data)), data.drop(columns="y").to_numpy()])
+    X = np.column_stack([np.ones(len(data)), data.iloc[:, :-1].to_numpy()])
     y = data["y"].to_numpy()
     inverse = np.linalg.inv(X.T @ X)
     coefficients = inverse @ (X.T @ y)
