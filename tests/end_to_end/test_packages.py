@@ -79,7 +79,7 @@ def test_python_runs_a_dict_as_the_command_runs_a_file(capsys):
     results = netcarlo.run(study)
     assert "computing 8 of 8" in capsys.readouterr().err
     assert_same_tables("small.h5", run(changed(study, {"vary.z": [8, 12]})))
-    for name in set(results) - {"runs"}:
+    for name in set(results) - {"runs", "times"}:
         pd.testing.assert_frame_equal(results[name], table("out.h5", name), check_exact=True)
     assert results.complete and results.runs.ranks.tolist() == [1] and "fits" in dir(results)
     assert "café &lt;b&gt;" in results._repr_html_() and "mean MSE" in repr(results)

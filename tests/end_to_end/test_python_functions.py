@@ -102,6 +102,7 @@ def test_warnings_errors_forks_and_prints_disturb_nothing_else():
             return x * x
         def pool(data):
             print("[]", flush=True)
+            warnings.filterwarnings("ignore", ".*multi-threaded")  # Python 3.12 warns of forks.
             threading.Thread(target=print, args=["{}"]).start()
             if os.fork() == 0:
                 return {"estimate": -1}

@@ -36,6 +36,7 @@ class Slot(NamedTuple):
 class Steps:
     def __init__(self, columns_in: int, columns_out: int,
                  caller: Callable[[Function, dict[str, Any]], Any] = Function.call) -> None:
+        """The caller calls a method's function, and may time it."""
         self.caller = caller
         self.columns_in, self.columns_out = columns_in, columns_out
         self.loader = Loader()
