@@ -290,7 +290,8 @@ static mc_summaries *finish(mc_coordinator *coordinator, GError **error)
     if (has_failed || (summaries && progress.items_left == 0)) {
         if (!has_failed && coordinator->ending && coordinator->ending->code == MC_FAILED)
             mc_note("warning: %s. All the work was done nonetheless", coordinator->ending->message);
-        mc_note("wrote %s after %s", output, mc_text_from_seconds(seconds).text);
+        mc_note("wrote %s after %s", output,
+                mc_text_from_seconds(mc_clock_wall() - coordinator->settings->started).text);
         return g_steal_pointer(&summaries);
     }
     if (unsaved && unsaved->code == MC_STOPPED)

@@ -96,7 +96,11 @@ def test_pip(clone, route):
 def test_r(clone, monkeypatch, route):
     if route == "check":  # It installs the built package, and runs its examples and its tests.
         output_of("R", "CMD", "build", clone / "bindings" / "r")
-        Path("profile.R").write_text("options(repos = NULL)")  # It would ask CRAN about cycles.
+        # Without a repository of its own, it would ask CRAN about cycles.
+        Path("empty/src/contrib").mkdir(parents=True)
+        Path("empty/src/contrib/PACKAGES").touch()
+        repository = Path("empty").resolve().as_uri()
+        Path("profile.R").write_text(f"options(repos = c(CRAN = '{repository}'))")
         monkeypatch.setenv("R_PROFILE_USER", str(Path("profile.R").resolve()))
         log = output_of("R", "CMD", "check", "--no-manual", *Path().glob("netcarlo_*.tar.gz"))
         assert "Status: OK" in log, log
