@@ -47,7 +47,8 @@ def test_failing_in_only_some_scenarios_is_a_result():
 
 
 def test_time_outs_end_a_run_and_take_no_processor_time():
-    mine = {"kind": "external", "command": ["sleep", "100"], "timeout": 0.3}
+    mine = {"kind": "external", "command": ["sh", "-c", "read -r request; sleep 100"],
+            "timeout": 0.3}
     done = call("run", write(changed(LINE, {"methods": {"mine": mine}})), "-o", "out.h5",
                 "--threads", 2, status=1)
     assert "timeout" in done.stderr and 10 <= len(table("out.h5", "fits")) < 30
