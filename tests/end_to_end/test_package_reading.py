@@ -48,6 +48,7 @@ def in_r(code):
         whole <- function(path) {{
           rows <- hdf5r::H5File$new(path, "r")[["estimates"]]$read()
           Encoding(rows$data) <- "UTF-8"
+          rows$index[is.nan(rows$index)] <- NA
           rows
         }}
         is_same <- function(a, b) identical(c(a), c(b)) && nrow(a) == nrow(b)

@@ -58,14 +58,16 @@ static extreme extreme_of(numbers column, double sign, bool without_codes)
     return (extreme){sign * end.value, end.value - next, next - farthest, end.count, end.first_row};
 }
 
-/* Binary formats fill a gap with the limit of their type, such as 65535, -2147483648 or 9.97e36. */
+/* Binary formats fill a gap with the limit of their type, such as 65535, -2147483648 or 9.97e36, or
+ * with a huge power of ten. */
 static bool is_limit_of_a_type(double value)
 {
     static const double limits[] = {0x1p15, 0x1p16, 0x1p31, 0x1p32, 0x1p63};
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         if (fabs(fabs(value) - limits[i]) <= 1)
             return true;
-    return fabs(value) >= 1e20;
+    double digits = log10(fabs(value));
+    return digits >= 36 || (digits >= 20 && fabs(digits - round(digits)) < 1e-6);
 }
 
 /* A code for a gap lies apart from the real values. It is all nines, a type's limit, or negative
