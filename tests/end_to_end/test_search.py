@@ -48,7 +48,7 @@ def test_an_enumeration_spreads_over_ranks_and_resumes():
     kill_midway(study, "killed.h5", records=2)
     # A row of /pieces is the table's number, an empty method, and then the piece's number.
     made = {int.from_bytes(record[26:30], "little") for record in journal_records("killed.h5")
-            if record[24] == 11}
+            if record[25] == 0}
     assert made and not made & stored
     assert_same_tables("mpi.h5", run(study, "killed.h5"))
 

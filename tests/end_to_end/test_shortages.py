@@ -67,7 +67,8 @@ def test_no_limit_on_memory_is_a_crash(command):
             break
         assert done.stderr.splitlines()[-1].startswith("netcarlo: ")
         messages += done.stderr
-    assert done.returncode == 0 and "netcarlo: out of memory; allow more" in messages
+    expected = "would take about" if command[0] == "run" else "netcarlo: out of memory; allow more"
+    assert done.returncode == 0 and expected in messages
 
 
 def test_printing_a_table_holds_no_rows():
