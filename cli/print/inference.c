@@ -75,16 +75,18 @@ static bool any_procedure_has(const mc_view *view, const char *name, const mc_me
     return false;
 }
 
-/* A wide table has few measures, so it adds those of a test alone, and of a method that has only its
- * own. */
+/* A wide table has few measures, so it adds those of a test alone, and of a method that has only
+ * its own. */
 static void add_only_measures(const mc_view *view, mc_names *measures)
 {
     for (g_auto(mc_cursor) at = mc_view_rows(view, MC_PERFORMANCE); mc_cursor_next(&at);) {
         mc_performance own = {at.row, .summaries = at.rows};
-        if (mc_performance_is_usual(own, mc_estimate_measure("rejection")) && isnan(mc_performance_figure(own, "mean").mean))
+        if (mc_performance_is_usual(own, mc_estimate_measure("rejection")) &&
+            isnan(mc_performance_figure(own, "mean").mean))
             mc_names_add(measures, "rejection");
         int count = 0;
-        const mc_measure_summary_row *row = mc_rows_of(at.rows, MC_MEASURE_SUMMARY, own.row->method, &count);
+        const mc_measure_summary_row *row =
+            mc_rows_of(at.rows, MC_MEASURE_SUMMARY, own.row->method, &count);
         for (int i = 0; i < count && !*own.row->estimand; i++)
             mc_names_add(measures, row[i].measure);
     }
