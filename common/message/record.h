@@ -47,8 +47,8 @@ extern const char mc_record_mark[4];
 
 enum { MC_RECORD_HEADER_BYTES = 24 };
 
-/* The length that a frame's header claims for the whole frame, or 0 if it is no header. */
-size_t mc_record_size(const guint8 header[MC_RECORD_HEADER_BYTES]);
+/* The length that a frame's first bytes claim for the whole frame, or 0 if they start none. */
+size_t mc_record_size(const guint8 bytes[MC_RECORD_HEADER_BYTES]);
 
 void mc_record_append(GByteArray *frames, const mc_record *record);
 

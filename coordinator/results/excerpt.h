@@ -52,8 +52,8 @@ void mc_excerpt_free(mc_excerpt *excerpt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_excerpt, mc_excerpt_free)
 
 /* Copies a sound record, for those of its replications that lie in the span. Repeats do no harm.
- * It serves as an mc_record_taker. */
-void mc_excerpt_add(const mc_record *record, void *excerpt);
+ * It serves as an mc_record_taker, with the excerpt as `to`. */
+void mc_excerpt_add(const mc_record *record, void *to);
 
 /* Copies all the records of another excerpt, whose scenario may have another position. */
 void mc_excerpt_add_all(mc_excerpt *excerpt, const mc_excerpt *other);

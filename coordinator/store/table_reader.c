@@ -214,11 +214,11 @@ static void encode_measures(const mc_table_reader *reader, GByteArray *bytes)
 
 void mc_table_reader_encode(const mc_table_reader *reader, GByteArray *bytes)
 {
-    enum { MOST_BYTES_A_DEFAULT = 32 };
+    static const size_t most_bytes_a_default = 32;
     const mc_schema *schema = reader->columns->schema;
     guint start = bytes->len;
     guint8 *next = g_byte_array_set_size(bytes, start + reader->row_size +
-                                                    schema->columns * MOST_BYTES_A_DEFAULT)
+                                                    schema->columns * most_bytes_a_default)
                        ->data +
                    start;
     *next++ = (guint8)reader->table;
