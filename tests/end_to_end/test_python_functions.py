@@ -262,3 +262,25 @@ def test_an_arima_races_as_in_a_plain_loop():
     predictions = by_method(run(space["study"]).predictions, "predicted")
     expected = [space["arima"](space["series"][:rows], 2) for rows in (40, 41, 42)]
     np.testing.assert_allclose(predictions["arima"], expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("code", ['globals()["G"]', 'eval(chr(71))', 'pd.eval("1 * G")'])
+def test_a_global_that_only_another_function_names_is_in_the_fingerprint(code):
+    space = session(f"G = 1; methods = dict(m=lambda data: float({code}), o=lambda data: G)")
+    run({"data": LINE, "methods": space["methods"]}, replications=1)
+    space["G"] = 2
+    results = run({"data": LINE, "methods": space["methods"]}, replications=2, update=True)
+    assert results.estimates.estimate.tolist() == [2] * 4
+
+
+def test_a_bound_keyword_is_kept_and_a_default_level_is_not_silently_replaced():
+    space = session("""
+        import functools
+        bound = functools.partial(lambda data, n: n, n=7)
+        def half(data, level=0.5): return level""")
+    study = {"replications": 1, "vary": {"n": [30]}, "data": LINE}
+    with pytest.raises(netcarlo.InputError, match="methods.m: `level` has the default 0.5"):
+        run(study, methods={"m": space["half"]})
+    results = run(study, methods={"a": space["bound"], "b": {"call": space["half"], "level": 0.8}})
+    assert results.estimates.estimate.tolist() == [7, 0.8]
+    assert netcarlo.replay(results, "a/variant", 1, n=30) == 7

@@ -270,3 +270,18 @@ cat(refusal(run(study)))""")
     assert measure("third").value.tolist() == [1 / 3] * 3
     assert table("out.h5", "warnings")["count"].tolist() == [3]
     assert "helper" in printed
+
+
+def test_an_edit_of_an_option_or_of_a_global_in_a_text_is_seen():
+    in_r("""
+G <- 1; options(mine = 1); text <- "~ I(G)"
+methods <- list(text = function(data) c(model.frame(as.formula(text))[[1]]),
+                computed = function(data) get(LETTERS[7]), named = function(data) G,
+                option = function(data) getOption("mine", -99))
+run(data = line, methods = methods, replications = 1)
+G <- 2; options(mine = 2)
+results <- run(data = line, methods = methods, replications = 2, update = TRUE)
+stopifnot(replay(results, "named/variant", 1) == 2)
+half <- list(m = function(data, level = 1 / G) level)
+stopifnot(grepl("`level` has the default 0.5", refusal(run(data = line, methods = half))))""")
+    assert table("out.h5", "estimates").estimate.tolist() == [2] * 8

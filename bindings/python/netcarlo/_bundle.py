@@ -105,7 +105,8 @@ class Bundle:
     def load(self, key: str) -> Any:
         if key not in self.keys:
             raise InputError(f"the file has no function {key}, only {', '.join(self.keys)}")
-        while key not in self.functions and not self.failure:
+        # All are loaded, as they share their globals, and a fingerprint must see those.
+        while len(self.functions) < len(self.keys) and not self.failure:
             next_key = self.keys[len(self.functions)]
             try:
                 self.functions[next_key] = self.load_next()

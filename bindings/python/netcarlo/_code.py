@@ -79,6 +79,19 @@ def globals_of(function: FunctionType) -> dict[str, Any]:
     return {name: space[name] for name in names if name in space and not name.startswith("__")}
 
 
+def texts_in(code: CodeType) -> set[str]:
+    """Its strings, without the docstring."""
+    values = [code.co_consts[step.arg or 0] for step in instructions_of(code)
+              if step.opcode in dis.hasconst]
+    values += [item for value in values if isinstance(value, (tuple, frozenset)) for item in value]
+    return {value for value in values if isinstance(value, str)}
+
+
+def computes_names(function: FunctionType) -> bool:
+    return any(step.opname == "LOAD_GLOBAL" and step.argval in ("eval", "exec", "globals")
+               for code in with_inner(function.__code__) for step in instructions_of(code))
+
+
 def closure_of(function: FunctionType) -> dict[str, Any]:
     values = {}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):

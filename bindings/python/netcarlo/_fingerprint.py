@@ -4,6 +4,7 @@ Pickles and byte code differ between sessions, so it is their meaning that is ha
 """
 import ast
 import copyreg
+import re
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,8 @@ from zlib import crc32
 
 import numpy as np
 
-from ._code import closure_of, globals_of, imports_of, meaning_of, names_in
+from ._code import (closure_of, computes_names, globals_of, imports_of, meaning_of, names_in,
+                    texts_in, with_inner)
 from ._frames import is_frame, is_pandas
 from ._modules import follow_imports, imports_in, is_installed, locate, version_of
 from ._seeds import GENERATOR_TYPES, name_of_generator
@@ -60,8 +62,12 @@ class Hasher:
         self.seen: dict[int, Any] = {}  # Holding each function and class keeps its id its own.
         self.seen_globals: set[tuple[int, str]] = set()
         self.enclosing: list[int] = []
+        self.texts: set[str] = set()
+        self.own_functions: list[FunctionType] = []
 
     def digest(self, value: Any) -> bytes:
+        if type(value) is str:
+            self.texts.add(value)
         if type(value) in ATOMS:
             return ascii(value).encode()
         if id(value) in self.enclosing:
@@ -86,7 +92,7 @@ class Hasher:
         if isinstance(value, (set, frozenset)):
             return ["set", *sorted(map(self.digest, value))]
         if kind is CodeType:
-            return meaning_of(value)
+            return self.contents_of_code(value)
         if isinstance(value, np.ndarray):  # Records are taken by field, as their padding is junk.
             fields = value.dtype.names
             return [fields, *(value[f] for f in fields)] if fields else ["array", value.tolist()]
@@ -105,6 +111,29 @@ class Hasher:
             return self.contents_of_class(value)
         return self.contents_of_object(value)
 
+    def contents_of_code(self, code: CodeType) -> list[bytes]:
+        """The names of its variables and instructions are not among its texts."""
+        texts, self.texts = self.texts, set()
+        digests = list(map(self.digest, meaning_of(code)))
+        texts.update(*map(texts_in, with_inner(code)))
+        self.texts = texts
+        return digests
+
+    def note_global(self, space: dict[str, Any], name: str) -> None:
+        if (id(space), name) not in self.seen_globals:
+            self.seen_globals.add((id(space), name))
+            self.variables.append((name, space[name]))
+
+    def note_unnamed_globals(self) -> None:
+        """Code may reach a global through any word of a text, or by computing its name."""
+        words = set(re.findall(r"\w+", " ".join(self.texts)))
+        for function in self.own_functions:
+            space = function.__globals__
+            for name in sorted(space if computes_names(function) else words & space.keys()):
+                if not (name.startswith("__") or is_from_package(space[name])
+                        or isinstance(space[name], (ModuleType, *GENERATOR_TYPES))):
+                    self.note_global(space, name)
+
     def is_new(self, value: Any) -> bool:
         is_new = id(value) not in self.seen
         self.seen[id(value)] = value
@@ -120,13 +149,13 @@ class Hasher:
                  if isinstance(value, ModuleType) or is_from_package(value)}
         if self.is_new(function):
             self.variables += (item for item in variables.items() if item[0] not in fixed)
-            for name, value in own_globals.items():
-                if name not in fixed and (id(function.__globals__), name) not in self.seen_globals:
-                    self.seen_globals.add((id(function.__globals__), name))
-                    self.variables.append((name, value))
+            for name in own_globals:
+                if name not in fixed:
+                    self.note_global(function.__globals__, name)
             if is_packages:
                 self.modules.add(home)
             else:
+                self.own_functions.append(function)
                 self.note_modules(function, fixed.values())
         members = {name: value for name, value in vars(function).items() if name[:1] != "_"}
         return [function.__code__, function.__defaults__, function.__kwdefaults__, fixed, members]
@@ -208,6 +237,7 @@ def hash_of(sample: Any) -> str:
 def fingerprint_of(function: Any) -> dict[str, str]:
     hasher, digests = Hasher(), defaultdict(list)
     digests["its code"].append(hasher.digest(function))
+    hasher.note_unnamed_globals()
     while hasher.variables:
         name, value = hasher.variables.popleft()
         if isinstance(value, GENERATOR_TYPES) and not name_of_generator(value):
@@ -215,6 +245,8 @@ def fingerprint_of(function: Any) -> dict[str, str]:
                              "give the function a parameter `rng`, and draw from that")
         is_code = callable(value) or isinstance(value, ClassBody)
         digests[f"the {'code' if is_code else 'value'} of {name}"].append(hasher.digest(value))
+        if not hasher.variables:
+            hasher.note_unnamed_globals()
     files, packages = follow_imports(hasher.modules)
     return {**{part: short_hash(b",".join(each)) for part, each in digests.items()},
             **parts_of_files(files),

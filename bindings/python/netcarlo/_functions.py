@@ -2,6 +2,7 @@
 import inspect
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.util import module_from_spec, spec_from_file_location
 from itertools import starmap
 from pathlib import Path
@@ -51,9 +52,11 @@ class Function:
             raise InputError(f"it is of class {type(given).__name__}, and not a function")
         self.given = given
         self.run = predictor_from(given) if is_estimator(given) else given
+        bound = given.keywords if isinstance(given, partial) else {}
         self.parameters = {name: each
                            for name, each in inspect.signature(self.run).parameters.items()
-                           if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
+                           if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+                           and name not in bound}
         self.predicts = "test" in self.parameters or "history" in self.parameters
         self.by_position = [(name, each.default) for name, each in self.parameters.items()
                             if each.kind != each.KEYWORD_ONLY]

@@ -18,6 +18,7 @@ from .results import Results
 
 Study = str | os.PathLike[str] | Mapping[str, Any]
 FUNCTION_KEYS = ("call", "prepare", "estimands")
+LEVEL = 0.95  # of a method that sets none
 
 
 def given_study(study: Study) -> Study:
@@ -53,6 +54,9 @@ class StudyFile:
             study["data"] = {"sample": data}
         if isinstance(study.get("vary"), pd.DataFrame):
             study["vary"] = grids_of(study["vary"])
+        vary = study.get("vary")
+        self.varies_level = any(isinstance(grid, Mapping) and "level" in grid
+                                for grid in (vary if isinstance(vary, (list, tuple)) else [vary]))
         self.text = as_yaml(self.plain(study, ()))
 
     def seen_from(self, start: Path, path: Path) -> str:
@@ -77,9 +81,12 @@ class StudyFile:
             return self.add_frame(value, place)
         if isinstance(value, Mapping):
             value = dict(value)
-            if len(place) > 1 and place[0] == "methods" and is_function(value.get("call")) and \
-                    self.checked(value["call"], place).predicts:
-                value.setdefault("predicts", True)
+            if len(place) > 1 and place[0] == "methods" and is_function(value.get("call")):
+                function = self.checked(value["call"], place)
+                if function.predicts:
+                    value.setdefault("predicts", True)
+                if len(place) == 2 and not (value.get("predicts") or "level" in value):
+                    self.check_level(function, place)
             return {name: self.plain(member, (*place, str(name))) for name, member in value.items()}
         if isinstance(value, (list, tuple)):
             return [self.plain(item, (*place, str(n + 1))) for n, item in enumerate(value)]
@@ -90,6 +97,13 @@ class StudyFile:
             return Function(function)
         except ValueError as error:
             raise InputError(f"at {'.'.join(place)}: {error}") from None
+
+    def check_level(self, function: Function, place: tuple[str, ...]) -> None:
+        level = function.parameters.get("level")
+        if level and level.default not in (level.empty, None, LEVEL) and not self.varies_level:
+            raise InputError(f"at {'.'.join(place)}: `level` has the default {level.default!r}, "
+                             f"but would get the study's {LEVEL}; give the method a `level`, or "
+                             "rename the parameter")
 
     def add_function(self, function: Any, place: tuple[str, ...]) -> str:
         key = ".".join(place).replace(":", "_")

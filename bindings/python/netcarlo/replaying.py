@@ -23,6 +23,7 @@ def spelled(value: Any) -> str:
 def steps_of(study: Study, method: str | None, replication: int, data: str | None,
              vary: Mapping[str, Any]) -> Iterator[tuple[Steps, list[Step]]]:
     """Yields a runner and its request, in the study's folder."""
+    method = method and method.partition("/")[0]  # One call gives all of a method's variants.
     options = flags({"language": "py", "replication": replication, "method": method, "data": data})
     options += [f"--vary={name}={spelled(value)}" for name, value in vary.items()]
     with TemporaryDirectory() as scratch:

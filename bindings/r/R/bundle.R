@@ -43,7 +43,8 @@ save_bundle <- function(functions, texts, path) {
   are_local <- vapply(records, function(record) is_local(record$scope), NA)
   locals <- records[are_local]
   contents <- list(
-    functions = functions, options = model_options(),
+    functions = functions,
+    options = c(model_options(), do.call(c, lapply(unname(reaches), `[[`, "options"))),
     globals = do.call(c, lapply(records[!are_local], `[[`, "values")),
     locals = lapply(locals, function(record) {
       list(scope = record$scope, parent = parent.env(record$scope), values = record$values)
@@ -68,7 +69,7 @@ restore_local <- function(local) {
   }
 }
 
-# Returns the `functions` and the `spare_names`. The globals become those of this process.
+# Returns the `functions` and the `spare_names`, and names the `globals` that it gives the process.
 load_bundle <- function(path) {
   bundle <- readRDS(path)
   for (package in bundle$loaded) loadNamespace(package)
@@ -83,5 +84,6 @@ load_bundle <- function(path) {
   lapply(contents$locals, restore_local)
   list2env(as.list(contents$globals), globalenv())
   options(contents$options)
-  list(functions = contents$functions, spare_names = bundle$spare_names)
+  list(functions = contents$functions, spare_names = bundle$spare_names,
+       globals = as.character(names(contents$globals)))
 }

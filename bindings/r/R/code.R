@@ -6,14 +6,18 @@
 # These take a variable's name as text, or run code that they are given.
 name_readers <- c("do.call", "eval", "exists", "get", "get0", "getFunction", "match.fun", "mget")
 
+# These may read any variable, and not only a function.
+value_readers <- c("eval", "get", "get0", "mget")
+
 # These take a function or its name.
 function_callers <- c("aggregate", "apply", "by", "call", "lapply", "Map", "mapply", "outer",
                       "Reduce", "sapply", "tapply", "vapply")
 
 # Returns the free `variables`, the `functions` called, the `packages` named, those of them that are
-# `optional`, the `texts`, the `files` sourced, and whether the code `computes_names`.
+# `optional`, the `texts`, the `files` sourced, the `options` read, and the `readers` to which the
+# code gives a computed name.
 needs_of <- function(code, scope) {
-  needs <- list2env(list(scope = scope, computes_names = FALSE))
+  needs <- list2env(list(scope = scope))
   walk(code, character(), needs)
   needs
 }
@@ -64,6 +68,7 @@ walk_call <- function(code, bound, needs) {
   arguments <- as.list(unclass(code))[-1]
   if (length(arguments) == 0) return(bound)
   if (name %in% c(name_readers, function_callers)) walk_names(name, arguments, bound, needs)
+  note(needs, "options", options_named(name, arguments))
   walker <- switch(name, "function" = walk_function, "<-" = , "=" = walk_assignment,
                    "<<-" = walk_outer_assignment, "for" = walk_loop, "if" = walk_branches,
                    "+" = walk_sum, "$" = , "@" = walk_member, "::" = , ":::" = walk_package,
@@ -75,6 +80,16 @@ walk_call <- function(code, bound, needs) {
   walker(arguments, bound, needs)
 }
 
+# As in getOption("a"), options("a") and options()$a.
+options_named <- function(caller, arguments) {
+  if (caller %in% c("$", "[[") && is_call_of(arguments[[1]], "options")) {
+    return(as.character(arguments[-1]))
+  }
+  if (!caller %in% c("getOption", "options")) return(NULL)
+  is_name <- if (is.null(names(arguments))) TRUE else names(arguments) %in% c("", "x")
+  unlist(Filter(is.character, arguments[is_name]))
+}
+
 walk_names <- function(caller, arguments, bound, needs) {
   note(needs, if (caller %in% name_readers) "variables" else "functions",
        unlist(Filter(is.character, arguments)))
@@ -82,7 +97,7 @@ walk_names <- function(caller, arguments, bound, needs) {
   is_plain <- is.character(first) || is_call_of(first, c("function", "::")) ||
     (is.symbol(first) && !as.character(first) %in% bound &&
        is.function(get0(as.character(first), needs$scope)))
-  if (caller %in% name_readers && !is_plain) needs$computes_names <- TRUE
+  if (caller %in% name_readers && !is_plain) note(needs, "readers", caller)
 }
 
 # What these parts assign may not last, or they may not run.

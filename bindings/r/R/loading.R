@@ -26,12 +26,13 @@ load_file <- function(path) {
   set_generator(1, usual_generator) # Whatever the file draws is then the same in every process.
   overrides$source(path)
   register_methods(scope)
-  list(functions = scope, files = files, spare_names = sort(names(scope), method = "radix"))
+  list(functions = scope, files = files, spare_names = sort(names(scope), method = "radix"),
+       globals = character())
 }
 
 keep_function <- function(state, call, value, file = NULL) {
   state$functions[[call]] <- list(value = value, name = sub(".*:", "", call), files = file$files,
-                                  reach = reach_of(value, file$spare_names))
+                                  reach = reach_of(value, file$spare_names, file$globals))
 }
 
 # Returns the function as `value`, with its `name`, its `reach` and the `files` that defined it.

@@ -4,7 +4,7 @@
 # The `spare_names` are those of the functions that code may reach by computing a name.
 new_reach <- function(spare_names = character()) {
   list2env(list(spare_names = spare_names, scopes = list(), hashes = list(),
-                obstacles = character(), computes_names = FALSE))
+                obstacles = character(), options = list()))
 }
 
 # The package that an environment belongs to, or NULL if it is the user's.
@@ -66,6 +66,13 @@ reach_name <- function(name, reach, scope, is_called = FALSE) {
 # This stands for a name where the value is the function itself.
 itself <- "(itself)"
 
+texts_in <- function(value) {
+  if (is.character(value)) return(as.vector(unclass(value)))
+  if (typeof(value) == "list" && !is.data.frame(value)) {
+    rapply(unclass(value), as.vector, "character", how = "unlist")
+  }
+}
+
 # `name` is the variable that holds the value, and `scope` is where that was found.
 reach_value <- function(value, reach, name, scope) {
   digest <- .Call(C_digest, value)
@@ -73,6 +80,7 @@ reach_value <- function(value, reach, name, scope) {
   if (name == itself) label <- "its code"
   reach$hashes[[label]] <- c(reach$hashes[[label]], digest$hash)
   if (is.language(value) && !is.object(value)) reach_code(value, reach, scope)
+  note(reach, "held_texts", texts_in(value))
   for (part in digest$parts) reach_part(part, reach, name)
 }
 
@@ -134,12 +142,20 @@ fields_among <- function(values) {
   values[is_field | names(values) == ".pointer"]
 }
 
+reach_option <- function(name, reach) {
+  value <- getOption(name)
+  if (is.null(value)) return()
+  reach$options[[name]] <- value
+  reach_value(value, reach, paste("the option", name), globalenv())
+}
+
 reach_code <- function(code, reach, scope) {
   if (is_local(scope)) record_of(reach, scope)
   needs <- needs_of(code, scope)
   for (kind in c("packages", "optional", "texts", "files")) note(reach, kind, needs[[kind]])
   note(reach, "called", c(needs$functions, needs$variables, needs$exports))
-  reach$computes_names <- reach$computes_names || needs$computes_names
+  note(reach, "readers", needs$readers)
+  for (name in setdiff(needs$options, c(names(reach$options), ""))) reach_option(name, reach)
   for (name in needs$variables) reach_name(name, reach, scope)
   for (name in needs$functions) reach_name(name, reach, scope, is_called = TRUE)
 }
@@ -192,11 +208,24 @@ reach_methods <- function(reach, scope) {
   }
 }
 
+# In a runner, a function also sees what its file or the study's other functions have brought. It
+# may reach that through any word of a text, or by computing a name.
+reach_visible <- function(reach, globals) {
+  texts <- as.character(c(reach$texts, reach$held_texts))
+  words <- c(texts, unlist(strsplit(texts, "[^\\w.\\x80-\\xff]+", perl = TRUE, useBytes = TRUE)))
+  for (scope in c(Filter(is_local, lapply(reach$scopes, `[[`, "scope")), globalenv())) {
+    visible <- as.character(if (is_local(scope)) names(scope) else globals)
+    if (!any(reach$readers %in% value_readers)) visible <- intersect(visible, words)
+    for (name in sort(visible, method = "radix")) reach_name(name, reach, scope)
+  }
+}
+
 # Reaches what no code names, until that brings nothing new.
-reach_unnamed <- function(reach, scope) {
+reach_unnamed <- function(reach, scope, globals) {
   repeat {
     before <- length(unlist(reach$hashes))
-    if (reach$computes_names) {
+    if (!is.null(globals)) reach_visible(reach, globals)
+    if (length(reach$readers) > 0) {
       for (name in reach$spare_names) reach_name(name, reach, scope, is_called = TRUE)
     }
     reach_methods(reach, globalenv())
@@ -208,11 +237,11 @@ reach_unnamed <- function(reach, scope) {
   }
 }
 
-# Returns the reach of a function, or of any other value.
-reach_of <- function(value, spare_names = character()) {
+# Returns the reach of a function, or of any other value. A runner gives the names of its `globals`.
+reach_of <- function(value, spare_names = character(), globals = NULL) {
   reach <- new_reach(spare_names)
   scope <- if (typeof(value) == "closure") environment(value) else globalenv()
   reach_value(value, reach, itself, scope)
-  reach_unnamed(reach, scope)
+  reach_unnamed(reach, scope, globals)
   reach
 }

@@ -55,7 +55,9 @@ repeat_replication <- function(given) {
   dir.create(work)
   on.exit(unlink(work, recursive = TRUE))
   state <- new_state(file.path(work, "columns"))
-  choice <- c(flags(language = "R", replication = given$replication, method = given$method),
+  # One call gives all of a method's variants.
+  method <- if (!is.null(given$method)) sub("/.*", "", given$method)
+  choice <- c(flags(language = "R", replication = given$replication, method = method),
               scenario_flags(given$vary))
   keeping_random_state({
     folder <- with_study_file(study, function(path, functions) {

@@ -41,6 +41,20 @@ function_setting <- function(value, place, parts) {
   if (is_named_key) call else with_role(list(call = call), value, place)
 }
 
+# The level of a method that sets none.
+usual_level <- 0.95
+
+check_level <- function(method, name) {
+  if (is.function(method)) method <- list(call = method)
+  call <- if (is.list(method) && is.null(method[["level"]])) method[["call"]]
+  if (!is.function(call) || isTRUE(with_role(method, call, "methods")[["predicts"]])) return()
+  default <- tryCatch(eval(formals(call)[["level"]], environment(call)), error = function(e) NULL)
+  if (is.null(default) || isTRUE(all.equal(unname(default), usual_level))) return()
+  fail(sprintf(paste("methods$%s: `level` has the default %s, but would get the study's %s; give",
+                     "the method a `level`, or rename the parameter"),
+               name, deparse(default)[1], usual_level))
+}
+
 # Says of a method or a learner whether it predicts.
 with_role <- function(settings, call, place) {
   is_predictor <- place[1] == "methods" && is.function(call) &&
@@ -96,7 +110,11 @@ write_study_files <- function(study, path, is_movable) {
   prefix <- if (is_movable) relative_path(stem, folder) else stem
   parts <- list2env(list(prefix = prefix, functions = list(), frames = list()))
   study[["folder"]] <- if (!is_movable) folder else if (folder != home) relative_path(folder, home)
-  written <- written_setting(in_full(study), character(), parts)
+  study <- in_full(study)
+  if (!"level" %in% c(names(study[["vary"]]), unlist(lapply(study[["vary"]], names)))) {
+    for (name in names(study[["methods"]])) check_level(study[["methods"]][[name]], name)
+  }
+  written <- written_setting(study, character(), parts)
   for (name in names(parts$frames)) write_columns_file(parts$frames[[name]], paste0(stem, name))
   if (length(parts$functions) > 0) {
     in_folder(folder, save_bundle(parts$functions, parts$texts, paste0(stem, "functions.rds")))
