@@ -6,6 +6,8 @@
 #include "common/study/precision.h"
 #include "common/study/regressors.h"
 
+#include <string.h>
+
 static bool bind_method(mc_study *study, const mc_scenario *scenario, mc_method *method,
                         GError **error)
 {
@@ -99,6 +101,35 @@ static bool bind_scenario(mc_study *study, int s, GError **error)
     return check_record_size(study, scenario, error);
 }
 
+/* Vary values are known by their labels, and text that reads as a number has that number's. The
+ * user's code would see a difference that the tables hide. */
+static bool check_vary_text(const mc_study *study, const mc_vary *vary, const mc_node *value,
+                            GError **error)
+{
+    const char *label = mc_node_label(value), *json = mc_node_typed_json(value);
+    const char *first = vary->json[mc_names_find(vary->labels, label)];
+    bool is_merged = strcmp(json, first) != 0 && (strchr(json, '"') || strchr(first, '"'));
+    bool is_altered = study->has_commands && value->quoted && strcmp(label, value->text) != 0;
+    return !(is_merged || is_altered) ||
+           mc_node_refuse(value, error,
+                          "the tables could not tell %s = %s from %s; write numbers without "
+                          "quotes, and give text a letter, as in \"v1.10\"",
+                          vary->name, json, is_merged ? first : label);
+}
+
+static bool check_vary(const mc_study *study, GError **error)
+{
+    mc_node *grids = mc_node_get(study->root, "vary");
+    for (const mc_vary *vary = study->vary; vary < study->vary + study->varies; vary++)
+        for (int g = 0; g < mc_node_length(grids); g++) {
+            mc_node *values = mc_node_get(mc_node_element(grids, g), vary->name);
+            for (int i = 0; i < mc_node_length(values); i++)
+                if (!check_vary_text(study, vary, mc_node_element(values, i), error))
+                    return false;
+        }
+    return true;
+}
+
 bool mc_study_bind(mc_study *study, GError **error)
 {
     for (int s = 0; s < study->scenarios; s++)
@@ -108,5 +139,5 @@ bool mc_study_bind(mc_study *study, GError **error)
         if (!bind_method(study, NULL, study->search_method[i], error))
             return false;
     mc_regressors_write(study);
-    return mc_study_check_precision(study, error);
+    return check_vary(study, error) && mc_study_check_precision(study, error);
 }

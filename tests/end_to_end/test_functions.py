@@ -238,3 +238,10 @@ def test_steps_have_the_sample_and_the_seed_of_the_run():
     assert last["seed"] == stored.query("n == 30 and replication == 4").estimate.item()
     assert [column["name"] for column in take["columns"]] == ["x", "u", "y"]
     assert list(np.fromfile("columns")[60:]) == list(csv("sample", "study.yaml", *where).y)
+
+
+@pytest.mark.parametrize("values, words", [
+    (["1.1", "1.10"], '"1.10" from "1.1"'), (["01", "2"], '"01" from 1'), ([1, "1"], '"1" from 1')])
+def test_text_in_vary_is_not_taken_for_a_number(values, words):
+    grids = [{"n": 20 + i, "k": k} for i, k in enumerate(values)]
+    assert words in refusal({**study("f <- function(data, k) nchar(k)"), "vary": grids})
