@@ -10,7 +10,7 @@ mc_estimate_totals *mc_estimate_totals_new(const mc_method *method, const char *
 void mc_estimate_totals_free(mc_estimate_totals *totals);
 
 /* Finds the estimates among the ordered rows of so many alike replications. The failures of a call
- * that `has_failed` as a whole are left for the caller to count. */
+ * that `has_failed` as a whole are counted at the finish. */
 void mc_estimate_totals_find(mc_estimate_totals *totals, const mc_rows *rows, int replications,
                              bool has_failed);
 
@@ -23,5 +23,6 @@ bool mc_estimate_totals_are_empty(const mc_estimate_totals *totals);
 void mc_estimate_totals_name_estimands(mc_estimate_totals *totals);
 
 /* Adds the rows of /summaries, and those of /performance without their figures. The study's
- * estimands come first, and then the others by name. Each counts the failed calls as its own. */
-void mc_estimate_totals_finish(mc_estimate_totals *totals, int failed_calls, mc_rows *rows);
+ * estimands come first, and then the others by name. Each has failed in all the calls of a user's
+ * estimator that did not return it. */
+void mc_estimate_totals_finish(mc_estimate_totals *totals, int calls, mc_rows *rows);

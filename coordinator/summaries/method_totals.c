@@ -12,11 +12,11 @@ typedef struct {
 struct mc_method_totals {
     const mc_method *method;
     const mc_scenario *scenario;
-    const char *name;                 /* the method's, or that of one of its variants */
-    GTree *variants;                  /* their totals, by name */
-    int failed_calls, measured_calls; /* of the user's estimator */
-    mc_accuracy_row fits;             /* It has the sum of their flops until it is finished. */
-    GHashTable *widths;               /* how many fits have each */
+    const char *name;          /* the method's, or that of one of its variants */
+    GTree *variants;           /* their totals, by name */
+    int calls, measured_calls; /* of the user's estimator */
+    mc_accuracy_row fits;      /* It has the sum of their flops until it is finished. */
+    GHashTable *widths;        /* how many fits have each */
     mc_estimate_totals *estimates;
     mc_names *measures; /* in the order in which they first came */
     GPtrArray *values;  /* for each measure, an array of doubles */
@@ -145,11 +145,10 @@ void mc_method_totals_find(mc_method_totals *totals, const mc_rows *rows, int re
 {
     const char *failure = NULL;
     if (totals->method->has_own_results) {
-        mc_method_outcome(totals->method, rows, &failure);
+        totals->calls += mc_method_outcome(totals->method, rows, &failure) ? replications : 0;
         find_variants(totals, rows, MC_ESTIMATES);
         find_variants(totals, rows, MC_MEASURES);
     }
-    totals->failed_calls += failure ? replications : 0;
     find_own(totals, rows, replications, failure);
     for (GTreeNode *at = g_tree_node_first(totals->variants); at; at = g_tree_node_next(at))
         find_own(g_tree_node_value(at), rows, replications, failure);
@@ -233,15 +232,14 @@ static void summarise_fits(mc_method_totals *totals, mc_rows *rows)
                         mc_estimate_median(doubles(totals->set_p_values), count)});
 }
 
-static void finish_own(mc_method_totals *totals, int failed_calls, mc_rows *rows)
+static void finish_own(mc_method_totals *totals, int calls, mc_rows *rows)
 {
     if (totals->method->has_own_results && totals->measured_calls > 0 &&
         mc_estimate_totals_are_empty(totals->estimates))
         mc_rows_add(rows, MC_PERFORMANCE,
-                    &(mc_performance_row){totals->name, "", NAN,
-                                          totals->measured_calls + failed_calls, failed_calls,
-                                          NAN});
-    mc_estimate_totals_finish(totals->estimates, failed_calls, rows);
+                    &(mc_performance_row){totals->name, "", NAN, calls,
+                                          calls - totals->measured_calls, NAN});
+    mc_estimate_totals_finish(totals->estimates, calls, rows);
     if (totals->method->type->predicts)
         summarise_fits(totals, rows);
     for (int i = 0; i < mc_names_count(totals->measures); i++)
@@ -255,7 +253,7 @@ void mc_method_totals_finish(mc_method_totals *totals, mc_rows *rows)
                              totals->measured_calls == 0 && g_tree_nnodes(totals->variants) == 0;
     if (!totals->method->has_own_results || has_named_nothing)
         mc_estimate_totals_name_estimands(totals->estimates);
-    finish_own(totals, totals->failed_calls, rows);
+    finish_own(totals, totals->calls, rows);
     for (GTreeNode *at = g_tree_node_first(totals->variants); at; at = g_tree_node_next(at))
-        finish_own(g_tree_node_value(at), totals->failed_calls, rows);
+        finish_own(g_tree_node_value(at), totals->calls, rows);
 }

@@ -237,3 +237,21 @@ def test_a_functions_warnings_are_counted_and_its_failure_can_be_repeated():
     first = table("out.h5", "failures").first_replication.item()
     assert f'too high  replay(study, "mine", {first})' in call("status", "out.h5").stdout
     assert table("out.h5", "provenance/times").timed.item() == 30
+
+
+def test_what_only_some_replications_return_has_failed_in_the_others():
+    code = """rows = [{"estimand": "att", "estimate": u}]
+    if seed % 2:
+        rows += [{"estimand": "event", "index": i, "estimate": u} for i in (1, 2)]
+        rows += [{"estimand": "att", "method": "a", "estimate": u}, {"method": "b", "steps": 1}]
+    answer = {"result": rows}"""
+    rows = table(run(study(code, TRUTHS, 20)), "estimates")
+    absent = 20 - (rows.method == "mine/a").sum()
+    found = table("out.h5", "performance")
+    assert 0 < absent < 20 and list(found.replications) == [20] * 5
+    assert list(found.failed) == [0] + [absent] * 4
+
+
+def test_estimates_of_none_of_the_estimands_bring_a_warning():
+    stored({"slope": {"estimate": 2}}, {"center": 0})
+    assert "estimates slope, and none of" in table("out.h5", "warnings").message.item()
