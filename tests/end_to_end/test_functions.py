@@ -245,3 +245,12 @@ def test_steps_have_the_sample_and_the_seed_of_the_run():
 def test_text_in_vary_is_not_taken_for_a_number(values, words):
     grids = [{"n": 20 + i, "k": k} for i, k in enumerate(values)]
     assert words in refusal({**study("f <- function(data, k) nchar(k)"), "vary": grids})
+
+
+def test_a_test_of_its_own_must_take_the_hypothesis():
+    own = study("f <- function(data) t.test(data$y)", hypothesis=1)
+    assert "a parameter `hypothesis`" in refusal(own)
+    own = study("f <- function(data, hypothesis) t.test(data$y, mu = hypothesis[[1]])",
+                hypothesis=1)
+    rows = table(run(own, "out.h5", "--threads", 1), "estimates")
+    assert np.allclose(rows.statistic, (rows.estimate - 1) / rows.se)

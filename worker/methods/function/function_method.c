@@ -5,6 +5,7 @@
 #include "worker/methods/own_results.h"
 #include "worker/sources/handover.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool check_settings(mc_work *work, GError **error)
@@ -18,12 +19,23 @@ static bool check_settings(mc_work *work, GError **error)
     return mc_function_check(&own->function, own->offer, programs, error);
 }
 
+/* A test is of 0 unless it is told otherwise. */
+static bool misses_hypothesis(const mc_work *work)
+{
+    const mc_function_setup *own = work->method->state;
+    const mc_programs *programs = work->context->programs;
+    double hypothesis = work->method->hypothesis;
+    return hypothesis != 0 && !mc_function_names(&own->function, "hypothesis", programs) &&
+           !(isnan(hypothesis) && mc_function_names(&own->function, "truth", programs));
+}
+
 static mc_question question_of(mc_work *work, double *truth)
 {
     const mc_method *method = work->method;
     const mc_function_setup *own = method->state;
     mc_handover_find_truths(work->scenario, mc_work_sample(work), method, &own->truths, truth);
-    return (mc_question){method, method->estimands, method->estimand, truth};
+    return (mc_question){method, method->estimands, method->estimand, truth,
+                         misses_hypothesis(work)};
 }
 
 /* One call shows whether the results can be stored. An error is left to its failed rows, and a slow
