@@ -5,7 +5,18 @@
 #include "worker/external/runner.h"
 #include "worker/task/task.h"
 
-enum { FEWEST_REPEATS = 5 };
+enum { FEWEST_REPEATS = 5, SECONDS_OF_REPEATS = 5 };
+
+/* An edit gets so many repeats, and then more until a monotonic time. */
+typedef struct {
+    int repeats;
+    gint64 until;
+} allowance;
+
+static bool is_left(allowance left)
+{
+    return left.repeats > 0 || g_get_monotonic_time() < left.until;
+}
 
 /* Leaves out all but the edited methods that have all their rows. Returns whether any is left. */
 static bool choose_methods(mc_workspace *workspace, const mc_edit *edit, const mc_walk *at)
@@ -66,10 +77,10 @@ static int count_scenarios(const GArray *edits, int method)
 }
 
 static bool check_edit(const mc_results *results, mc_workspace *workspace, const mc_edit *edit,
-                       int wanted, int *repeated, GError **error)
+                       allowance left, int *repeated, GError **error)
 {
     for (g_auto(mc_walk) at = mc_walk_start(results, mc_span_from(edit->scenario, 1));
-         wanted > 0 && mc_walk_next_block(&at);) {
+         is_left(left) && mc_walk_next_block(&at);) {
         if (!choose_methods(workspace, edit, &at))
             continue;
         do {
@@ -80,7 +91,8 @@ static bool check_edit(const mc_results *results, mc_workspace *workspace, const
                                  edit->description, at.item.replication,
                                  results->study->scenario[edit->scenario].label);
             ++*repeated;
-        } while (--wanted > 0 && mc_walk_next_item(&at));
+            left.repeats--;
+        } while (is_left(left) && mc_walk_next_item(&at));
     }
     return true;
 }
@@ -92,10 +104,12 @@ bool mc_edits_check(const mc_results *results, const GArray *edits, GError **err
         return false;
     g_autoptr(mc_workspace) workspace = mc_workspace_new(results->study, kernel, NULL);
     int repeated = 0;
+    gint64 start = g_get_monotonic_time();
     for (guint i = 0; i < edits->len; i++) {
         const mc_edit *edit = &g_array_index(edits, mc_edit, i);
-        int wanted = (FEWEST_REPEATS - 1) / count_scenarios(edits, edit->method) + 1;
-        if (!check_edit(results, workspace, edit, wanted, &repeated, error))
+        allowance share = {(FEWEST_REPEATS - 1) / count_scenarios(edits, edit->method) + 1,
+                           start + SECONDS_OF_REPEATS * G_TIME_SPAN_SECOND * (i + 1) / edits->len};
+        if (!check_edit(results, workspace, edit, share, &repeated, error))
             return false;
     }
     mc_runners_hand_on(&workspace->programs);

@@ -254,3 +254,11 @@ def test_a_test_of_its_own_must_take_the_hypothesis():
                 hypothesis=1)
     rows = table(run(own, "out.h5", "--threads", 1), "estimates")
     assert np.allclose(rows.statistic, (rows.estimate - 1) / rows.se)
+
+
+def test_an_edit_that_changes_few_replications_is_not_accepted():
+    own = {**study("f <- function(data) mean(data$y)"), "replications": 40, "vary": {"n": [20]}}
+    rows = table(run(own, "out.h5", "--threads", 1), "estimates")
+    Path("own.R").write_text(f"""f <- function(data)
+      mean(data$y) + (abs(mean(data$y) - {rows.estimate.iloc[-1]:.15f}) < 1e-12)""")
+    assert "replication 40 of line, n=20 now gives" in refusal(own, "--accept-edits")
