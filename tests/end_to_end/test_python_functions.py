@@ -284,3 +284,10 @@ def test_a_bound_keyword_is_kept_and_a_default_level_is_not_silently_replaced():
     results = run(study, methods={"a": space["bound"], "b": {"call": space["half"], "level": 0.8}})
     assert results.estimates.estimate.tolist() == [7, 0.8]
     assert netcarlo.replay(results, "a/variant", 1, n=30) == 7
+    assert results.warnings.empty and "message" in results.scenario().warnings
+
+
+def test_a_quiet_run_says_why_a_method_always_failed():
+    with pytest.raises(netcarlo.Error, match="(?s)every replication.*ZeroDivisionError"):
+        run({"data": LINE, "methods": session("m = dict(m=lambda data: 1 / 0)")["m"]},
+            replications=50)

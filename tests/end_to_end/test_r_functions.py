@@ -281,7 +281,10 @@ methods <- list(text = function(data) c(model.frame(as.formula(text))[[1]]),
 run(data = line, methods = methods, replications = 1)
 G <- 2; options(mine = 2)
 results <- run(data = line, methods = methods, replications = 2, update = TRUE)
-stopifnot(replay(results, "named/variant", 1) == 2)
+stopifnot(replay(results, "named/variant", 1) == 2, identical(results$warnings$count, integer()))
+broken <- list(m = function(data) stop("boom"))
+stopifnot(grepl("every replication.*boom",
+                refusal(run(data = line, methods = broken, replications = 50, output = "b.h5"))))
 half <- list(m = function(data, level = 1 / G) level)
 stopifnot(grepl("`level` has the default 0.5", refusal(run(data = line, methods = half))))""")
     assert table("out.h5", "estimates").estimate.tolist() == [2] * 8

@@ -30,8 +30,8 @@ def relay(lines: Iterable[str], quiet: bool) -> list[str]:
     return seen
 
 
-def last_message(lines: Iterable[str]) -> str:
-    """The last message says why a run failed."""
+def last_message(lines: Sequence[str]) -> str:
+    """The last message says why a run failed. If a method did, an earlier one has the cause."""
     last = ""
     for line in lines:
         last = line if line.startswith(PREFIX) else last + line
@@ -39,7 +39,10 @@ def last_message(lines: Iterable[str]) -> str:
         last = last.removeprefix(PREFIX).split("\n-----")[0]
     last = re.sub(r"--(update|overwrite|retry-failed|accept-edits)",
                   lambda flag: flag[1].replace("-", "_") + "=True", last)
-    return re.sub(r" -o\b", " output=", last).strip()
+    method = last.partition(" has failed in every replication")[0]
+    causes = [line.removeprefix(PREFIX) for line in lines
+              if line.startswith(f"{PREFIX}{method} failed in replication ")]
+    return "\n".join([re.sub(r" -o\b", " output=", last).strip(), *causes[:1]]).strip()
 
 
 def call(*arguments: str, launcher: Sequence[str] = (), quiet: bool = True,

@@ -85,7 +85,7 @@ class StudyFile:
                 function = self.checked(value["call"], place)
                 if function.predicts:
                     value.setdefault("predicts", True)
-                if len(place) == 2 and not (value.get("predicts") or "level" in value):
+                if "level" not in value:
                     self.check_level(function, place)
             return {name: self.plain(member, (*place, str(name))) for name, member in value.items()}
         if isinstance(value, (list, tuple)):

@@ -32,6 +32,7 @@ class Results(Mapping[str, pd.DataFrame]):
         self.path, self.study, self.complete = path, study, complete
         self._tables, self._overview, self._scenarios = tables, overview, scenarios
         self._given: Any = None  # the study as `run` got it
+        self._had_no_warnings = False  # The file then lacks their table.
 
     def scenario(self, /, **values: object) -> "Results":
         """The same tables with only one scenario's rows, and only those are read.
@@ -44,10 +45,15 @@ class Results(Mapping[str, pd.DataFrame]):
                   for name, table in self._tables.items()}
         own = self._scenarios.loc[[chosen]].reset_index(drop=True)
         label = ", ".join(f"{name}={spelled(value)}" for name, value in own.loc[0].items())
-        return Results(self.path, tables, self.study, self.complete, f"The scenario {label}.\n",
+        part = Results(self.path, tables, self.study, self.complete, f"The scenario {label}.\n",
                        own)
+        part._had_no_warnings = self._had_no_warnings
+        return part
 
     def __getitem__(self, name: str) -> pd.DataFrame:
+        if name == "warnings" and self._had_no_warnings:
+            return self._scenarios.iloc[:0].assign(method="", message="", count=0,
+                                                   first_replication=0)
         table = self._tables[name]
         if isinstance(table, StoredTable):
             table = self._tables[name] = table.load()
@@ -68,7 +74,7 @@ class Results(Mapping[str, pd.DataFrame]):
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         tables = vars(self).get("_tables", {})  # While it is unpickled, it has none yet.
-        if name not in tables:
+        if name not in tables and not (name == "warnings" and vars(self).get("_had_no_warnings")):
             raise AttributeError(f"these results have no table {name}, only {', '.join(tables)}")
         return self[name]
 
@@ -161,4 +167,6 @@ def read(path: str | os.PathLike[str], tables: Collection[str] | None = None) ->
     wanted = {name: table.load() if held.first_stamp.size < SMALL_BYTES else table
               for name, table in stored.items() if tables is None or name in tables}
     scenarios = scenarios_in(stored["scenarios"]) if "scenarios" in stored else pd.DataFrame()
-    return Results(path, wanted, study, complete, overview, scenarios)
+    results = Results(path, wanted, study, complete, overview, scenarios)
+    results._had_no_warnings = "warnings" not in stored
+    return results

@@ -32,7 +32,11 @@ last_message <- function(lines) {
   for (flag in c("update", "overwrite", "retry-failed", "accept-edits")) {
     message <- gsub(paste0("--", flag), paste(chartr("-", "_", flag), "= TRUE"), message)
   }
-  gsub(" -o\\b", " output =", message)
+  # If a method failed, an earlier message has the cause.
+  method <- sub(" has failed in every replication.*", "", message)
+  causes <- lines[startsWith(lines, sprintf("netcarlo: %s failed in replication ", method))]
+  paste(c(gsub(" -o\\b", " output =", message), sub("^netcarlo: ", "", utils::head(causes, 1))),
+        collapse = "\n")
 }
 
 # Returns the lines that the command prints, or raises its error. After a message that starts with

@@ -22,6 +22,7 @@ read_tables <- function(held, tables) {
     lapply(wanted, deferred_table, held = held)
   }
   structure(frames, study = contents$study, complete = contents$complete,
+            had_no_warnings = !"warnings" %in% paths,
             scenarios = if ("scenarios" %in% paths) read_scenarios(held))
 }
 
@@ -51,6 +52,11 @@ as.list.netcarlo_results <- function(x, ...) {
 
 # A list would give NULL for a table that it lacks, or another whose name starts alike.
 `$.netcarlo_results` <- function(x, name) {
+  if (name == "warnings" && isTRUE(attr(x, "had_no_warnings"))) {
+    return(list2DF(c(attr(x, "scenarios")[0, , drop = FALSE], list(
+      method = character(), message = character(), count = integer(), first_replication = integer()
+    ))))
+  }
   if (!name %in% names(x)) {
     fail(sprintf("these results have no table %s, only %s", name, toString(names(x))))
   }

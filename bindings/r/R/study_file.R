@@ -47,7 +47,8 @@ usual_level <- 0.95
 check_level <- function(method, name) {
   if (is.function(method)) method <- list(call = method)
   call <- if (is.list(method) && is.null(method[["level"]])) method[["call"]]
-  if (!is.function(call) || isTRUE(with_role(method, call, "methods")[["predicts"]])) return()
+  if (is.list(method)) check_level(method[["learner"]], paste0(name, "$learner"))
+  if (!is.function(call)) return()
   default <- tryCatch(eval(formals(call)[["level"]], environment(call)), error = function(e) NULL)
   if (is.null(default) || isTRUE(all.equal(unname(default), usual_level))) return()
   fail(sprintf(paste("methods$%s: `level` has the default %s, but would get the study's %s; give",
