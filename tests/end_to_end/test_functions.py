@@ -238,3 +238,27 @@ def test_steps_have_the_sample_and_the_seed_of_the_run():
     assert last["seed"] == stored.query("n == 30 and replication == 4").estimate.item()
     assert [column["name"] for column in take["columns"]] == ["x", "u", "y"]
     assert list(np.fromfile("columns")[60:]) == list(csv("sample", "study.yaml", *where).y)
+
+
+@pytest.mark.parametrize("values, words", [
+    (["1.1", "1.10"], '"1.10" from "1.1"'), (["01", "2"], '"01" from 1'), ([1, "1"], '"1" from 1')])
+def test_text_in_vary_is_not_taken_for_a_number(values, words):
+    grids = [{"n": 20 + i, "k": k} for i, k in enumerate(values)]
+    assert words in refusal({**study("f <- function(data, k) nchar(k)"), "vary": grids})
+
+
+def test_a_test_of_its_own_must_take_the_hypothesis():
+    own = study("f <- function(data) t.test(data$y)", hypothesis=1)
+    assert "a parameter `hypothesis`" in refusal(own)
+    own = study("f <- function(data, hypothesis) t.test(data$y, mu = hypothesis[[1]])",
+                hypothesis=1)
+    rows = table(run(own, "out.h5", "--threads", 1), "estimates")
+    assert np.allclose(rows.statistic, (rows.estimate - 1) / rows.se)
+
+
+def test_an_edit_that_changes_few_replications_is_not_accepted():
+    own = {**study("f <- function(data) mean(data$y)"), "replications": 40, "vary": {"n": [20]}}
+    rows = table(run(own, "out.h5", "--threads", 1), "estimates")
+    Path("own.R").write_text(f"""f <- function(data)
+      mean(data$y) + (abs(mean(data$y) - {rows.estimate.iloc[-1]:.15f}) < 1e-12)""")
+    assert "replication 40 of line, n=20 now gives" in refusal(own, "--accept-edits")
