@@ -131,6 +131,7 @@ class Hasher:
             space = function.__globals__
             for name in sorted(space if computes_names(function) else words & space.keys()):
                 if not (name.startswith("__") or is_from_package(space[name])
+                        or space[name] is self.own_functions[0]
                         or isinstance(space[name], (ModuleType, *GENERATOR_TYPES))):
                     self.note_global(space, name)
 
