@@ -120,8 +120,9 @@ static bool check_vary_text(const mc_study *study, const mc_vary *vary, const mc
 static bool check_vary(const mc_study *study, GError **error)
 {
     mc_node *grids = mc_node_get(study->root, "vary");
-    for (const mc_vary *vary = study->vary; vary < study->vary + study->varies; vary++)
+    for (int v = 0; v < study->varies; v++)
         for (int g = 0; g < mc_node_length(grids); g++) {
+            const mc_vary *vary = &study->vary[v];
             mc_node *values = mc_node_get(mc_node_element(grids, g), vary->name);
             for (int i = 0; i < mc_node_length(values); i++)
                 if (!check_vary_text(study, vary, mc_node_element(values, i), error))

@@ -92,9 +92,11 @@ static inline int mc_rows_count(const mc_rows *rows, mc_table table)
     return rows->table[table].count;
 }
 
+/* The first row of an empty table may be NULL. */
 static inline void *mc_rows_at(const mc_rows *rows, mc_table table, int index)
 {
-    return rows->table[table].rows + (size_t)index * mc_schemas[table].row_size;
+    char *first = rows->table[table].rows;
+    return index == 0 ? first : first + (size_t)index * mc_schemas[table].row_size;
 }
 
 /* The name of the method or the comparison that a row belongs to. Not every table has one. */

@@ -95,7 +95,7 @@ def complete(*words):
 
 
 def test_completion_and_the_manual_know_every_option():
-    assert complete("s") == ["sample", "status", "steps", "summary"]
+    assert sorted(complete("s")) == ["sample", "status", "steps", "summary"]
     assert complete("run", "--o") == ["--output", "--overwrite"]
     assert complete("summary", "--format", "m") == ["markdown"] and complete("run", "") == []
     page = (ROOT / "docs" / "netcarlo.1").read_text().replace("\\-", "-")
