@@ -1,14 +1,5 @@
 #include "common/study/code.h"
 
-void mc_code_add_call(mc_node **code, const mc_node *call)
-{
-    mc_node *entry = mc_node_at(call, MC_MAP);
-    mc_node_set(entry, "call", mc_node_copy(call));
-    if (!*code)
-        *code = mc_node_at(call, MC_LIST);
-    mc_node_append(*code, NULL, entry);
-}
-
 char *mc_code_name(const mc_node *entry)
 {
     const mc_node *command = mc_node_get(entry, "command");

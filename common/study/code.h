@@ -7,10 +7,7 @@
 
 #include "common/study/study.h"
 
-/* Adds the function that a node names to a list of code, which it makes if `*code` is NULL. */
-void mc_code_add_call(mc_node **code, const mc_node *call);
-
-/* Returns the text under which one entry of such a list is described. The caller frees it. */
+/* Returns the text under which one entry of a list of code is described. The caller frees it. */
 char *mc_code_name(const mc_node *entry);
 
 /* Returns NULL if the study has no description of the entry. */

@@ -1,6 +1,6 @@
 /* The type of method that runs a procedure, and turns its estimates into rows. */
 #include "common/base/text.h"
-#include "worker/measures/registry.h"
+#include "worker/methods/estimation/estimate_rows.h"
 #include "worker/methods/estimation/estimation_data.h"
 #include "worker/methods/estimation/setup.h"
 #include "worker/methods/own_measures.h"
@@ -144,23 +144,14 @@ static void finish(mc_work *work)
         g_byte_array_append(work->workspace->output, details->data, details->len);
 }
 
-static void name_summaries(G_GNUC_UNUSED const mc_method *method,
-                           G_GNUC_UNUSED const mc_scenario *scenario, mc_names *names)
-{
-    for (const mc_measure *const *measure = mc_estimate_measures; *measure; measure++)
-        mc_names_add(names, (*measure)->name);
-}
-
 static double stored_bytes(const mc_method *method, const mc_scenario *scenario,
                            bool keeps_predictions)
 {
-    enum { BYTES_OF_OTHER_TEXT = 12 };
-    double text = (double)strlen(method->name) + BYTES_OF_OTHER_TEXT;
     double details = keeps_predictions
                          ? (double)mc_scenario_procedure_rows(scenario) * details_a_row(method)
                          : 0;
-    return MAX(method->estimands, 1) * (mc_row_bytes(MC_ESTIMATES) + text) +
-           details * (mc_row_bytes(kind_of(method)->details) + text);
+    return mc_estimates_bytes(method) +
+           details * mc_method_row_bytes(method, kind_of(method)->details);
 }
 
 /* A regression has up to six copies of its columns. Details are held as pieces and as rows. */
@@ -188,7 +179,7 @@ const mc_method_type mc_method_procedure = {
     .list_pieces = mc_work_list_numbered_pieces,
     .run_piece = run_piece,
     .finish = finish,
-    .name_summaries = name_summaries,
+    .name_summaries = mc_estimates_name_summaries,
     .stored_bytes = stored_bytes,
     .working_bytes = working_bytes,
 };

@@ -1,12 +1,11 @@
 /* The type of method that turns a function's answers into rows. */
-#include "worker/measures/registry.h"
+#include "worker/methods/estimation/estimate_rows.h"
 #include "worker/methods/function/block.h"
 #include "worker/methods/function/setup.h"
 #include "worker/methods/own_results.h"
 #include "worker/sources/handover.h"
 
 #include <math.h>
-#include <string.h>
 
 static bool check_settings(mc_work *work, GError **error)
 {
@@ -76,19 +75,10 @@ static void finish(mc_work *work)
     mc_own_results_emit(work, question_of(work, truth), json_object_get(answer, "result"), failure);
 }
 
-static void name_summaries(G_GNUC_UNUSED const mc_method *method,
-                           G_GNUC_UNUSED const mc_scenario *scenario, mc_names *names)
-{
-    for (const mc_measure *const *measure = mc_estimate_measures; *measure; measure++)
-        mc_names_add(names, (*measure)->name);
-}
-
 static double stored_bytes(const mc_method *method, G_GNUC_UNUSED const mc_scenario *scenario,
                            G_GNUC_UNUSED bool keeps_predictions)
 {
-    enum { BYTES_OF_OTHER_TEXT = 12 };
-    return MAX(method->estimands, 1) *
-           (mc_row_bytes(MC_ESTIMATES) + (double)strlen(method->name) + BYTES_OF_OTHER_TEXT);
+    return mc_estimates_bytes(method);
 }
 
 /* The columns are in the request, in its file, and in the runner's frame. */
@@ -113,7 +103,7 @@ const mc_method_type mc_method_function = {
     .list_pieces = list_no_pieces,
     .finish = finish,
     .work_ahead = mc_function_work_ahead,
-    .name_summaries = name_summaries,
+    .name_summaries = mc_estimates_name_summaries,
     .stored_bytes = stored_bytes,
     .working_bytes = working_bytes,
 };
