@@ -16,13 +16,6 @@ static inline double mc_clock_wall(void)
     return mc_clock_read(CLOCK_MONOTONIC);
 }
 
-/* The wall clock to within about a hundredth of a second, which is several times as quick to read.
- */
-static inline double mc_clock_rough(void)
-{
-    return mc_clock_read(CLOCK_MONOTONIC_COARSE);
-}
-
 /* The same to a few milliseconds, at a fraction of the cost. */
 static inline double mc_clock_coarse(void)
 {

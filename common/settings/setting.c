@@ -169,7 +169,7 @@ static void add_to_fingerprint(const mc_setting *setting, const mc_node *value, 
 const mc_node *mc_setting_value(const mc_setting *setting, const mc_node *map,
                                 const mc_node *overrides)
 {
-    const mc_node *value = overrides ? mc_node_get(overrides, setting->key) : NULL;
+    const mc_node *value = mc_node_get(overrides, setting->key);
     return value ? value : mc_node_get(map, setting->key);
 }
 

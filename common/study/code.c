@@ -13,9 +13,8 @@ char *mc_code_name(const mc_node *entry)
 
 const mc_node *mc_code_description(const mc_study *study, const mc_node *entry)
 {
-    const mc_node *all = mc_node_get(study->root, "functions");
     g_autofree char *name = mc_code_name(entry);
-    return all ? mc_node_get(all, name) : NULL;
+    return mc_node_get(mc_node_get(study->root, "functions"), name);
 }
 
 /* Returns a part of one fingerprint that the other lacks. With `by_value`, it returns one that the
@@ -23,8 +22,7 @@ const mc_node *mc_code_description(const mc_study *study, const mc_node *entry)
 static const char *find_part(const mc_node *parts, const mc_node *other, bool by_value)
 {
     for (int i = 0; parts->kind == MC_MAP && i < parts->count; i++) {
-        const mc_node *twin =
-            other->kind == MC_MAP ? mc_node_get(other, parts->key[i]->text) : NULL;
+        const mc_node *twin = mc_node_get(other, parts->key[i]->text);
         if (by_value ? twin && !mc_node_is(twin, parts->item[i]->text) : !twin)
             return parts->key[i]->text;
     }
@@ -33,8 +31,7 @@ static const char *find_part(const mc_node *parts, const mc_node *other, bool by
 
 static const mc_node *fingerprint_of(const mc_node *description)
 {
-    const mc_node *parts =
-        description->kind == MC_MAP ? mc_node_get(description, "fingerprint") : NULL;
+    const mc_node *parts = mc_node_get(description, "fingerprint");
     return parts ? parts : description;
 }
 

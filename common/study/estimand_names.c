@@ -4,8 +4,7 @@ static const char key[] = "estimand_names";
 
 static mc_node *find(const mc_study *study, const char *owner)
 {
-    const mc_node *all = mc_node_get(study->root, key);
-    mc_node *names = all && all->kind == MC_MAP ? mc_node_get(all, owner) : NULL;
+    mc_node *names = mc_node_get(mc_node_get(study->root, key), owner);
     return names && names->kind == MC_LIST ? names : NULL;
 }
 

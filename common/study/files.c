@@ -8,7 +8,7 @@
 const char *mc_study_checksum(const mc_study *study, const mc_node *path)
 {
     const mc_node *checksums = mc_node_get(study->root, "checksums");
-    const mc_node *checksum = checksums ? mc_node_get(checksums, path->text) : NULL;
+    const mc_node *checksum = mc_node_get(checksums, path->text);
     return checksum ? checksum->text : "";
 }
 

@@ -79,8 +79,7 @@ static bool has_predictors(const mc_study *study, const char *source)
         const mc_node *method = methods->item[m];
         if (!mc_method_type_of(study->catalogue, method, NULL)->predicts)
             continue;
-        const mc_node *only = method->kind == MC_MAP ? mc_node_get(method, "only") : NULL;
-        mc_node *listed = only && only->kind == MC_MAP ? mc_node_get(only, "data") : NULL;
+        mc_node *listed = mc_node_get(mc_node_get(method, "only"), "data");
         for (int i = 0; listed && i < mc_node_length(listed); i++)
             if (mc_node_is(mc_node_element(listed, i), source))
                 return true;

@@ -51,15 +51,9 @@ void mc_regressors_write(mc_study *study)
                 bytes += add(study->root, s, s->method[m]);
 }
 
-static const mc_node *find(const mc_node *map, const char *key)
-{
-    return map && map->kind == MC_MAP ? mc_node_get(map, key) : NULL;
-}
-
 const mc_node *mc_regressors_of(const mc_study *study, const mc_scenario *scenario,
                                 const mc_method *method)
 {
-    return method
-               ? find(find(find(study->root, "regressors"), scenario->source->name), method->name)
-               : NULL;
+    const mc_node *all = mc_node_get(study->root, "regressors");
+    return method ? mc_node_get(mc_node_get(all, scenario->source->name), method->name) : NULL;
 }

@@ -31,8 +31,7 @@ void mc_revisions_write(const mc_pairs *revisions, mc_node *map)
 
 static const mc_node *revision_in(const mc_node *root, const char *kind)
 {
-    const mc_node *revisions = mc_node_get(root, "revisions");
-    return revisions && revisions->kind == MC_MAP ? mc_node_get(revisions, kind) : NULL;
+    return mc_node_get(mc_node_get(root, "revisions"), kind);
 }
 
 bool mc_revisions_check(const mc_pairs *kinds, const mc_node *stored, const mc_node *now,

@@ -218,7 +218,7 @@ mc_node *mc_node_remove(mc_node *map, const char *key)
 
 mc_node *mc_node_get(const mc_node *map, const char *key)
 {
-    int position = position_of(map, key);
+    int position = map ? position_of(map, key) : -1;
     return position >= 0 ? map->item[position] : NULL;
 }
 

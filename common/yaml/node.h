@@ -61,7 +61,7 @@ void mc_node_set(mc_node *map, const char *key, mc_node *item);
 /* Returns the item that the key had, or NULL. */
 mc_node *mc_node_remove(mc_node *map, const char *key);
 
-/* NULL if absent. */
+/* Returns NULL if the key is absent, as it is from NULL and from any node that is no map. */
 mc_node *mc_node_get(const mc_node *map, const char *key);
 
 /* These read anything but a list as a list of one. */

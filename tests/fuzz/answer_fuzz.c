@@ -10,12 +10,15 @@ static void read_result(json_t *answer)
     g_auto(mc_programs) programs = {0};
     mc_answer_note(answer, &(mc_context){.programs = &programs});
     g_autoptr(mc_names) methods = mc_names_of((const char *[]){"m", NULL});
-    mc_method method = {
-        .name = "m", .level = 0.95, .has_own_results = true, .study_methods = methods};
+    mc_method method = {.name = "m",
+                        .level = 0.95,
+                        .has_own_results = true,
+                        .study_methods = methods,
+                        .estimands = 1,
+                        .estimand = &(mc_estimand){"d"}};
     g_autoptr(json_t) result = mc_answer_result(answer);
     g_autoptr(mc_rows) rows = mc_rows_new();
-    mc_result_read(result, (mc_question){&method, 1, &(mc_estimand){"d"}, &(double){1}}, rows,
-                   NULL);
+    mc_result_read(result, (mc_question){&method, &(double){1}}, rows, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)

@@ -126,7 +126,7 @@ bool mc_series_keep(mc_delimited *file, const double *values, const GArray *oper
     file->is_left_out = g_new0(bool, file->rows);
     for (int row = 0; row < file->rows; row++) {
         int missing = first_where(mc_delimited_is_missing, file, row, operands);
-        file->is_left_out[row] = missing >= 0 || values[row] == 0 || isnan(values[row]);
+        file->is_left_out[row] = missing >= 0 || !mc_keeps_row(values[row]);
         if (missing >= 0 && file->reading->missing == MC_MISSING_REFUSE &&
             first_where(mc_series_is_absent, file, row, operands) < 0)
             return mc_delimited_refuse_missing(file, row, missing, error);

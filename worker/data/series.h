@@ -6,6 +6,8 @@
 
 #include "worker/data/delimited.h"
 
+#include <math.h>
+
 /* Finding a column or adding a lag returns its position, or -1 with an error. */
 
 /* Finds a column by its name. It adds one such as gdp_lag2 when that is first asked for. */
@@ -17,6 +19,12 @@ int mc_series_add_lag(mc_delimited *file, const char *name, int column, int lag,
 /* A value is absent or missing where one of the columns `operands`, an array of int, is. */
 bool mc_series_add_values(mc_delimited *file, const char *name, const double *values,
                           GArray *operands, GError **error);
+
+/* Whether a value of `keep` keeps its row. */
+static inline bool mc_keeps_row(double value)
+{
+    return value != 0 && !isnan(value);
+}
 
 /* Leaves out each row whose value is 0, or is absent or missing in the same way. */
 bool mc_series_keep(mc_delimited *file, const double *values, const GArray *operands,

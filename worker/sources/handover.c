@@ -4,8 +4,6 @@
 #include "common/settings/variable.h"
 #include "worker/sources/source_functions.h"
 
-#include <gsl/gsl_sort_int.h>
-
 void mc_handover_request(mc_scenario *scenario, const mc_language *language)
 {
     if (language && language == scenario->source->functions->stays_in)
@@ -19,24 +17,6 @@ void mc_handover_request(mc_scenario *scenario, const mc_language *language)
                 &scenario->derived,
                 (mc_derived_column){range ? range->item[n] : let->key[i], MC_FOR_FUNCTIONS});
     }
-}
-
-static size_t rows_of(const mc_scenario *scenario, const mc_sample *sample)
-{
-    return (size_t)sample->train + (scenario->source->procedures_see_all ? sample->test : 0);
-}
-
-/* A split shuffles the rows, and groups are gathered. This returns the sample's row for each in
- * their own order, for the caller to free; or NULL if they are in it. */
-static size_t *own_order(const mc_sample *sample, size_t rows)
-{
-    size_t rising = 1;
-    while (rising < rows && sample->number[rising - 1] < sample->number[rising])
-        rising++;
-    size_t *order = rising < rows ? g_new(size_t, rows) : NULL;
-    if (order)
-        gsl_sort_int_index(order, sample->number, 1, rows);
-    return order;
 }
 
 static const double *derived_column(const mc_sample *sample, int column)
@@ -55,7 +35,7 @@ typedef struct {
 typedef struct {
     GArray *columns;
     size_t rows;
-    size_t *order;   /* as own_order gives it */
+    size_t *order;   /* as mc_sample_own_order gives it */
     double *classes; /* as class_values gives them */
 } listing;
 
@@ -88,8 +68,8 @@ static double *class_values(const mc_sample *sample, size_t rows)
 
 static void list_variables(listing *to, const mc_scenario *scenario, const mc_sample *sample)
 {
-    to->rows = rows_of(scenario, sample);
-    to->order = own_order(sample, to->rows);
+    to->rows = (size_t)mc_sample_procedure_rows(sample, scenario->source);
+    to->order = mc_sample_own_order(sample, to->rows);
     for (int i = 0; i < sample->inputs; i++)
         add_column(to,
                    (column){scenario->input_names[i], NULL, sample->x + i, (size_t)sample->inputs});
@@ -165,8 +145,8 @@ void mc_handover_find_truths(const mc_scenario *scenario, const mc_sample *sampl
                              const mc_method *method, const mc_columns *formulas, double *truth)
 {
     bool has_columns = formulas->names && !sample->truths && !sample->problem;
-    size_t rows = rows_of(scenario, sample);
-    g_autofree size_t *order = has_columns ? own_order(sample, rows) : NULL;
+    size_t rows = (size_t)mc_sample_procedure_rows(sample, scenario->source);
+    g_autofree size_t *order = has_columns ? mc_sample_own_order(sample, rows) : NULL;
     for (int e = 0; e < method->estimands; e++)
         if (has_columns)
             truth[e] = mc_average_truth(derived_column(sample, formulas->derived[e]), order, rows);

@@ -3,8 +3,10 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "worker/data/labels.h"
+#include "worker/data/series.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_sort_int.h>
 #include <math.h>
 #include <string.h>
 
@@ -91,6 +93,18 @@ void mc_sample_note_answer(mc_sample *sample, const json_t *answer)
     if (!sample->remarks)
         sample->remarks = json_array();
     json_array_append(sample->remarks, (json_t *)answer);
+}
+
+size_t *mc_sample_own_order(const mc_sample *sample, size_t rows)
+{
+    int falls = 0;
+    for (size_t row = 1; row < rows; row++)
+        falls += sample->number[row - 1] >= sample->number[row];
+    if (falls == 0)
+        return NULL;
+    size_t *order = g_new(size_t, rows);
+    gsl_sort_int_index(order, sample->number, 1, rows);
+    return order;
 }
 
 /* Summing the differences from the first row keeps a constant exact. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/statistics/objective.h"
+#include "common/study/source.h"
 #include "worker/data/data_frame.h"
 
 #include <math.h>
@@ -42,6 +43,17 @@ mc_document *mc_sample_document(mc_sample *sample);
 /* Keeps a function's answer if it has warnings or a traceback. The answer may be NULL. */
 void mc_sample_note_answer(mc_sample *sample, const json_t *answer);
 
+/* A procedure, or the user's function, gets the sample's first so many rows. */
+static inline int mc_sample_procedure_rows(const mc_sample *sample, const mc_source *source)
+{
+    return sample->train + (source->procedures_see_all ? sample->test : 0);
+}
+
+/* A split shuffles the rows, and groups are gathered, and either would spoil a time series. This
+ * lists the first so many in their own order, for the caller to free; or is NULL if they are in it.
+ */
+size_t *mc_sample_own_order(const mc_sample *sample, size_t rows);
+
 /* Averages a true value over rows, which `order` may list. It is NaN unless all are finite. */
 double mc_average_truth(const double *values, const size_t *order, size_t rows);
 
@@ -57,12 +69,6 @@ const char *mc_sample_column_name(const char *input, const char *const *all_name
 /* Makes a class of each value that the target takes, in rising order, or else sets a problem. The
  * true mean of two classes becomes the probability of the second class. */
 void mc_sample_number_classes(mc_sample *sample);
-
-/* Whether a value of `keep` keeps its row. */
-static inline bool mc_keeps_row(double value)
-{
-    return value != 0 && !isnan(value);
-}
 
 /* Leaves out the rows that a derived column does not keep. */
 void mc_sample_keep(mc_sample *sample, int column);

@@ -2,6 +2,7 @@
 
 #include "common/base/limits.h"
 #include "common/base/text.h"
+#include "worker/data/series.h"
 #include "worker/formula/evaluator.h"
 
 #include <string.h>

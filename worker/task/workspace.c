@@ -15,13 +15,13 @@ static void add_progress(double share, void *data)
 
 void mc_workspace_start_step(mc_workspace *workspace, int fits)
 {
-    workspace->step = (mc_timed_step){mc_clock_rough(), fits};
+    workspace->step = (mc_timed_step){mc_clock_coarse(), fits};
 }
 
 double mc_workspace_step_seconds(const mc_workspace *workspace)
 {
     mc_timed_step step = workspace->step;
-    return step.share_done > 0 ? (mc_clock_rough() - step.started) * step.fits / step.share_done
+    return step.share_done > 0 ? (mc_clock_coarse() - step.started) * step.fits / step.share_done
                                : 0;
 }
 

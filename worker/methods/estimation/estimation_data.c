@@ -3,7 +3,6 @@
 #include "common/base/named_value.h"
 #include "worker/methods/estimation/setup.h"
 
-#include <gsl/gsl_sort_int.h>
 #include <math.h>
 #include <string.h>
 
@@ -28,20 +27,16 @@ static void *allocate(copier *from, size_t count, size_t size)
     return array;
 }
 
-/* A split shuffles the rows, and groups are gathered, and either would spoil a time series. Sets
- * the order, and returns the numbers in it. */
+/* Sets the order, and returns the numbers in it. */
 static const int *order_by_number(copier *from)
 {
     const int *given = from->sample->number;
     size_t rows = (size_t)from->rows;
-    int falls = 0;
-    for (size_t row = 1; row < rows; row++)
-        falls += given[row - 1] >= given[row];
-    if (falls == 0)
+    size_t *order = mc_sample_own_order(from->sample, rows);
+    if (!order)
         return given;
-    size_t *order = allocate(from, rows, sizeof *order);
+    g_ptr_array_add(from->arrays, order);
     int *number = allocate(from, rows, sizeof *number);
-    gsl_sort_int_index(order, given, 1, rows);
     for (size_t row = 0; row < rows; row++)
         number[row] = given[order[row]];
     from->order = order;
@@ -154,7 +149,7 @@ static void fill_values(mc_estimation_data *data, copier *from)
 static void fill_job(mc_estimation_data *data, const mc_work *work, const mc_sample *sample)
 {
     const mc_method *method = work->method;
-    int rows = sample->train + (work->scenario->source->procedures_see_all ? sample->test : 0);
+    int rows = mc_sample_procedure_rows(sample, work->scenario->source);
     copier from = {work, sample, rows, data->arrays};
     mc_estimation *job = &data->job;
     job->request = mc_workspace_request(work->workspace, work->item);

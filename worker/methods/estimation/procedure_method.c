@@ -128,8 +128,7 @@ static void finish(mc_work *work)
         return;
     if (method->has_own_results) {
         const double *truth = mc_estimation_data_of(work)->truth;
-        mc_own_results_emit(work, (mc_question){method, method->estimands, method->estimand, truth},
-                            own, failure);
+        mc_own_results_emit(work, (mc_question){method, truth}, own, failure);
         return;
     }
     work->outcome.status = failure ? MC_FIT_FAILED : MC_OK;

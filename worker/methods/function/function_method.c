@@ -33,8 +33,7 @@ static mc_question question_of(mc_work *work, double *truth)
     const mc_method *method = work->method;
     const mc_function_setup *own = method->state;
     mc_handover_find_truths(work->scenario, mc_work_sample(work), method, &own->truths, truth);
-    return (mc_question){method, method->estimands, method->estimand, truth,
-                         misses_hypothesis(work)};
+    return (mc_question){method, truth, misses_hypothesis(work)};
 }
 
 /* One call shows whether the results can be stored. An error is left to its failed rows, and a slow
