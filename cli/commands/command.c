@@ -57,9 +57,8 @@ bool mc_command_choice(const char *flag, const char *text, const mc_names *choic
 {
     if (!text || (*position = mc_names_find(choices, text)) >= 0)
         return true;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *advice = mc_text_suggest(valid, mc_names_list(choices));
-    return mc_refuse(error, "unknown %s \"%s\"; %s", flag, valid, advice);
+    g_autofree char *advice = mc_text_suggest(text, mc_names_list(choices));
+    return mc_refuse(error, "unknown %s \"%s\"; %s", flag, text, advice);
 }
 
 mc_study *mc_command_read_study(const char *path, GError **error)

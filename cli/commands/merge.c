@@ -54,6 +54,7 @@ static mc_study *join_studies(const GPtrArray *inputs, mc_study *broadest, GErro
             add_missing(root, input, "functions");
             add_missing(root, input, "regressors");
             add_missing(root, input, "estimand_names");
+            add_missing(root, input, "uncentred");
         }
         add_missing(root, input, "revisions");
     }

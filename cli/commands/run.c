@@ -5,6 +5,7 @@
 #include "coordinator/run/watchdog.h"
 #include "worker/planning/review.h"
 #include "worker/serve/server.h"
+#include "cli/view/idle_labels.h"
 
 #include <errno.h>
 #include <math.h>
@@ -103,6 +104,7 @@ static void print_overview(mc_summaries *summaries)
     g_autoptr(mc_view) view = mc_view_new(summaries, (mc_display){0}, NULL);
     mc_output out = {stdout, MC_FORMAT_TEXT};
     mc_print_overview(view, (mc_layout){0}, &out, NULL);
+    mc_warn_of_idle_labels(view, &mc_standard_log);
 }
 
 /* The same command, less the flags that would discard what it has just stored. */

@@ -4,7 +4,7 @@
 #include "cli/print/topic.h"
 #include "common/study/regressors.h"
 #include "coordinator/summaries/wide_tables.h"
-#include "worker/sources/counts.h"
+#include "worker/formula/formula.h"
 
 #include <math.h>
 

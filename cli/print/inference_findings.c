@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     int points; /* A fault counts only if chance would rarely show it at any of these. */
     bool is_curve, has_estimates;
+    const char *index_label;
     int replications, failed;
     check check[FAULTS];
     mc_tally rejecting, bias_in_spreads;
@@ -136,7 +137,7 @@ static void say_fault(record *r, int fault)
         g_string_append_printf(text, " (%s%.2f empirical SE)", found.count > 1 ? "up to " : "",
                                r->bias_in_spreads.most);
     if (fault == BIAS && r->is_curve)
-        g_string_append_printf(text, ", %sat index %g", found.count > 1 ? "most clearly " : "",
+        g_string_append_printf(text, ", %sat %s %g", found.count > 1 ? "most clearly " : "", r->index_label,
                                r->check[BIAS].strongest_index);
 }
 
@@ -193,7 +194,7 @@ static int find_curve(const mc_view *view, int s, int m, const char *estimand,
 
 static void add_performance(GArray *findings, const mc_view *view, int m, const char *estimand)
 {
-    record r = {0};
+    record r = {.index_label = mc_view_label(view, "index")};
     const mc_performance_row *first = NULL;
     for (int s = 0; s < view->scenarios; s++)
         r.points += find_curve(view, s, m, estimand, &first);

@@ -231,9 +231,8 @@ static bool find_estimand(subject *of, const char *text, GError **error)
     if (of->estimand || mc_names_count(known) == 0)
         return of->estimand ||
                mc_refuse(error, "these results have no estimands, so leave out --estimand");
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *advice = mc_text_suggest(valid, mc_names_list(known));
-    return mc_refuse(error, "unknown estimand \"%s\"; %s", valid, advice);
+    g_autofree char *advice = mc_text_suggest(text, mc_names_list(known));
+    return mc_refuse(error, "unknown estimand \"%s\"; %s", text, advice);
 }
 
 static bool names_index(const char *list)

@@ -264,9 +264,8 @@ int mc_long_table_find(const mc_long_table *table, const char *option, const cha
             return d;
         mc_names_add(known, table->dimension[d].name);
     }
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *advice = mc_text_suggest(valid, mc_names_list(known));
-    mc_error_set(error, MC_BAD_INPUT, "unknown name \"%s\" in %s; %s", valid, option, advice);
+    g_autofree char *advice = mc_text_suggest(name, mc_names_list(known));
+    mc_error_set(error, MC_BAD_INPUT, "unknown name \"%s\" in %s; %s", name, option, advice);
     return -1;
 }
 

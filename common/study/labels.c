@@ -19,20 +19,23 @@ static GPtrArray *owners_in(const mc_study *study)
     return owners;
 }
 
-static const char *label_in(const mc_node *section, int position)
+/* A bare function has no place for a `label`, so its name may stand under `labels` too. */
+static const char *label_in(const mc_study *study, const char *key, int position)
 {
-    const mc_node *label = mc_node_get(section->item[position], "label");
-    return (label ? label : section->key[position])->text;
+    const mc_node *section = mc_node_get(study->root, key);
+    const mc_node *own = mc_node_get(section->item[position], "label");
+    const char *name = section->key[position]->text, *listed = mc_name_label(study, name);
+    return own ? own->text : listed ? listed : name;
 }
 
 const char *mc_source_label(const mc_study *study, int source)
 {
-    return label_in(mc_node_get(study->root, "data"), source);
+    return label_in(study, "data", source);
 }
 
 const char *mc_method_label(const mc_study *study, int method)
 {
-    return label_in(mc_node_get(study->root, "methods"), method);
+    return label_in(study, "methods", method);
 }
 
 const char *mc_comparison_label(const mc_study *study, int comparison)
@@ -116,7 +119,7 @@ bool mc_study_check_labels(const mc_study *study, GError **error)
     if (of_names && !check_names_labels(of_names, error))
         return false;
     g_autoptr(GPtrArray) owners = owners_in(study);
-    bool any = false;
+    bool any = of_names;
     for (guint i = 0; i < owners->len; i++) {
         const mc_node *label = mc_node_get(owners->pdata[i], "label");
         if (label && !mc_node_check_label(label, error))

@@ -12,5 +12,5 @@ const char *mc_source_label(const mc_study *study, int source);
 const char *mc_method_label(const mc_study *study, int method);
 const char *mc_comparison_label(const mc_study *study, int comparison);
 
-/* The label of a vary name, an estimand or a summary, or NULL if `labels` gives it none. */
+/* What `labels` has for a name, or NULL. */
 const char *mc_name_label(const mc_study *study, const char *name);

@@ -40,6 +40,19 @@ static const mc_setting scalars[] = {
     {0},
 };
 
+/* A run adds these to the study that it stores. */
+static bool check_added_sections(const mc_study *study, GError **error)
+{
+    static const char *const keys[] = {"checksums", "functions", "regressors", "uncentred"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const mc_node *section = mc_node_get(study->root, keys[i]);
+        g_autofree char *what = g_strdup_printf("`%s`", keys[i]);
+        if (section && !mc_node_check_map(section, what, NULL, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_scalars(mc_study *study, const char *path, GError **error)
 {
     if (!mc_node_get(study->root, "name")) {
@@ -50,13 +63,8 @@ static bool read_scalars(mc_study *study, const char *path, GError **error)
         mc_node_set(study->root, "name", mc_node_string(study->root, stem));
     }
     mc_settings_complete(scalars, study->root);
-    const mc_node *checksums = mc_node_get(study->root, "checksums");
-    const mc_node *regressors = mc_node_get(study->root, "regressors");
-    const mc_node *functions = mc_node_get(study->root, "functions");
     if (!mc_settings_read(scalars, study->root, NULL, study, NULL, error) ||
-        (checksums && !mc_node_check_map(checksums, "`checksums`", NULL, error)) ||
-        (functions && !mc_node_check_map(functions, "`functions`", NULL, error)) ||
-        (regressors && !mc_node_check_map(regressors, "`regressors`", NULL, error)))
+        !check_added_sections(study, error))
         return false;
     g_autofree char *beside = g_path_get_dirname(path);
     g_autofree char *absolute = g_canonicalize_filename(beside, NULL);
@@ -240,7 +248,7 @@ static mc_study *parse(const mc_catalogue *catalogue, const char *path, const ch
         "name",      "seed",           "replications",   "predictions", "vary",       "data",
         "training",  "methods",        "compare",        "search",      "folder",     "checksums",
         "numerics",  "precision",      "confidence_set", "revisions",   "regressors", "estimands",
-        "functions", "estimand_names", "summaries",      "solve",       "labels",     NULL};
+        "functions", "estimand_names", "summaries",      "solve",       "labels", "uncentred", NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||
@@ -299,6 +307,7 @@ bool mc_study_take_up(mc_study *study, GError **error)
     for (int i = 0; i < study->searches; i++)
         mc_revisions_write(study->search_method[i]->revisions, revisions);
     mc_node_set(study->root, "revisions", revisions);
+    mc_node_remove(study->root, "uncentred"); /* Binding finds those anew. */
     return true;
 }
 

@@ -1,7 +1,5 @@
 #include "common/study/revisions.h"
 
-#include "common/base/text.h"
-
 #include <string.h>
 
 void mc_revisions_add(mc_pairs *revisions, const char *family, const char *kind, int revision)
@@ -10,22 +8,10 @@ void mc_revisions_add(mc_pairs *revisions, const char *family, const char *kind,
     mc_pairs_add(revisions, key, "%d", revision);
 }
 
-void mc_revisions_add_unsettled(mc_pairs *revisions, const char *kind)
-{
-    mc_pairs_add(revisions, kind, "%s", "");
-}
-
-void mc_revisions_settle(const mc_node *root, const char *kind, int revision)
-{
-    mc_node *map = mc_node_get(root, "revisions");
-    if (map)
-        mc_node_set(map, kind, mc_node_scalar(map, mc_text_from_number(revision).text));
-}
-
 void mc_revisions_write(const mc_pairs *revisions, mc_node *map)
 {
     for (const mc_pair *own = revisions->pair; own < revisions->pair + revisions->count; own++)
-        if (*own->value && !mc_node_get(map, own->key))
+        if (!mc_node_get(map, own->key))
             mc_node_set(map, own->key, mc_node_scalar(map, own->value));
 }
 

@@ -10,11 +10,6 @@
 /* Adds a kind to those that some rows rest on, with its revision in this release. */
 void mc_revisions_add(mc_pairs *revisions, const char *family, const char *kind, int revision);
 
-/* Adds a kind whose numbers a release has changed only for some data. It has no revision unless
- * binding finds such data, and gives it one in the study's `root`. */
-void mc_revisions_add_unsettled(mc_pairs *revisions, const char *kind);
-void mc_revisions_settle(const mc_node *root, const char *kind, int revision);
-
 /* Writes the revisions into a map of a study's tree. */
 void mc_revisions_write(const mc_pairs *revisions, mc_node *map);
 

@@ -48,7 +48,6 @@ static bool resolve_source(mc_study *study, mc_scenario *scenario, int source, i
         return false;
     *definitions += scenario->source->definitions;
     mc_estimand_names_read(study, scenario);
-    mc_scenario_note_truth(study, scenario);
     return true;
 }
 

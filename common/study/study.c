@@ -108,27 +108,18 @@ bool mc_scenario_is_within_record_limit(const mc_study *study, const mc_scenario
     return 2 * mc_scenario_stored_bytes(study, scenario, keeps_predictions) < MC_MAX_RECORD_BYTES;
 }
 
-static const char *risk_of(const mc_study *study, const mc_scenario *scenario)
-{
-    return mc_document_printf(study->document, "risk in %s", scenario->label);
-}
-
-void mc_scenario_note_truth(const mc_study *study, const mc_scenario *scenario)
-{
-    if (scenario->source->has_truth)
-        mc_revisions_add_unsettled(scenario->source->revisions, risk_of(study, scenario));
-}
-
 void mc_scenario_withdraw_truth(mc_study *study, mc_scenario *scenario)
 {
-    enum { REVISION = 1 };
     scenario->source->has_truth = false;
-    mc_revisions_settle(study->root, risk_of(study, scenario), REVISION);
+    if (!mc_node_get(study->root, "uncentred"))
+        mc_node_set(study->root, "uncentred", mc_node_at(study->root, MC_MAP));
+    mc_node *map = mc_node_get(study->root, "uncentred");
+    mc_node_set(map, scenario->label, mc_node_scalar(map, "true"));
 }
 
 bool mc_scenario_truth_is_withdrawn(const mc_study *study, const mc_scenario *scenario)
 {
-    return mc_node_get(mc_node_get(study->root, "revisions"), risk_of(study, scenario));
+    return mc_node_get(mc_node_get(study->root, "uncentred"), scenario->label);
 }
 
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error)

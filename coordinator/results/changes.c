@@ -166,13 +166,12 @@ bool mc_changes_check_release(mc_changes changes, const mc_scenario *scenario,
            check_revisions(changes, method->revisions, error);
 }
 
-/* The revision of a scenario's risk is listed under its label, which a vary name changes. */
 static bool check_truth(mc_changes changes, const mc_scenario *stored, const mc_scenario *now,
                         GError **error)
 {
     return mc_scenario_truth_is_withdrawn(changes.stored, stored) ||
            !mc_scenario_truth_is_withdrawn(changes.now, now) ||
-           mc_refuse(error, "the `mean` of %s was taken for the true one, and is not", now->label);
+           mc_refuse(error, "the noise of %s is not centred, so its stored risks are wrong", now->label);
 }
 
 bool mc_changes_check_source(mc_changes changes, const mc_scenario *stored, const mc_scenario *now,
@@ -191,7 +190,7 @@ bool mc_changes_check_source(mc_changes changes, const mc_scenario *stored, cons
         !check_objective(path, was->stated.objective, is->stated.objective, error) ||
         !check_code(changes, path, was->code, is->code, error) ||
         !check_arguments(changes, path, points, was->code, is->code, error) ||
-        (points.now && !check_truth(changes, stored, now, error)))
+        !check_truth(changes, stored, now, error))
         return false;
     for (int i = 0; i < was->files->count; i++) {
         const char *key = was->files->key[i]->text;

@@ -139,6 +139,13 @@ def test_completion_and_the_manual_know_every_option():
             assert option in page and (option in manual or option == "--output"), option
 
 
+@pytest.mark.parametrize("option", ["--table", "--format", "--errors"])
+def test_completion_offers_the_choices_that_the_program_takes(option):
+    results = ROOT / "tests" / "formats" / "results-3" / "finished.h5"
+    advice = call("summary", results, option, "?", status=2).stderr.split("choose ")[1]
+    assert complete("summary", option, "") == re.split(", | or ", advice.strip())
+
+
 def test_init_writes_a_study_once():
     call("init")
     assert Path("study.yaml").read_text() == (ROOT / "configs" / "starter.yaml").read_text()

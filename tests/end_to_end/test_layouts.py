@@ -183,6 +183,24 @@ def test_labels_change_no_row_and_keep_names_apart(slopes):
     assert "labels" in call("run", write({**SLOPES, "labels": ["ρ"]}), status=2).stderr
 
 
+def test_labels_may_name_a_method_and_one_that_names_nothing_is_pointed_out():
+    labels = {"plain": "OLS", "short": "unused", "fan": "Fan", "x": "β", "bias": "Bias", "rh0": "ρ"}
+    design = changed(SLOPES, {"labels": labels, "methods.short.label": "Short"})
+    done = call("run", write(design), "-o", "out.h5")
+    assert all(word in done.stdout for word in ("OLS", "Short", "Fan"))
+    assert "unused" not in done.stdout and done.stderr.count("names nothing") == 1
+    assert '"rh0", which names nothing in the results; did you mean rho?' in done.stderr
+    clashing = changed(SLOPES, {"labels": {"plain": "short"}})
+    assert "both be shown" in call("run", write(clashing), status=2).stderr
+
+
+@pytest.mark.parametrize("count, said", [(50, "200 replications, but 50 for short."),
+                                         ("n", "20 to 200 replications.")])
+def test_the_note_says_which_method_has_fewer_replications(count, said):
+    run(changed(SLOPES, {"methods.short.replications": count}))
+    assert f"based on {said}" in " ".join(summary("out.h5").split())
+
+
 def test_estimates_on_real_data_read_as_in_a_paper():
     rng = np.random.default_rng(1)
     data = pd.DataFrame({"t": range(1, 151), "w": rng.normal(size=150)})

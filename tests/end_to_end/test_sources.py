@@ -224,7 +224,7 @@ def test_only_the_stored_risks_of_noise_that_is_not_centred_are_stale():
     shutil.copytree(ROOT / "tests" / "formats" / "uncentred", ".", dirs_exist_ok=True)
     again = ["run", "study.yaml", "-o", "finished.h5"]
     assert table("finished.h5", "fits").risk.notna().all()
-    assert "risk in d, shift=1" in call(*again, status=2).stderr
+    assert "the noise of d, shift=1 is not centred" in call(*again, status=2).stderr
     assert "computing 1 of 2" in call(*again, "--update").stderr
     assert list(table("finished.h5", "fits").risk.notna()) == [True, False]
     call(*again, "--replications", 2)

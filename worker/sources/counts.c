@@ -4,24 +4,6 @@
 #include "common/base/text.h"
 #include "worker/formula/formula.h"
 
-static bool bind_vary_name(const char *name, void *data, mc_operand *value, GError **error)
-{
-    const mc_vary_point *point = data;
-    int v = mc_vary_find(point, name);
-    *value = mc_constant(v < 0 ? NAN : mc_vary_point_number(point, v));
-    return !isnan(value->constant) ||
-           mc_refuse(error,
-                     "a count must be a whole number or a formula in the vary names, and \"%s\" is "
-                     "no numeric vary name",
-                     name);
-}
-
-bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,
-                              GError **error)
-{
-    return mc_formula_evaluate(formula, bind_vary_name, (void *)point, value, error);
-}
-
 bool mc_count_evaluate(const char *key, const mc_node *formula, const mc_vary_point *point,
                        double *count, GError **error)
 {

@@ -7,11 +7,7 @@
  * vary names has become a number; or NULL with an error. */
 const mc_node *mc_counts_resolve(const mc_node *source, const mc_vary_point *point, GError **error);
 
-/* Computes a formula that has no names but the vary names. */
-bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,
-                              GError **error);
-
-/* Does the same for the value of a key that must be whole. */
+/* Computes a formula in the vary names, for a key whose value must be whole. */
 bool mc_count_evaluate(const char *key, const mc_node *formula, const mc_vary_point *point,
                        double *count, GError **error);
 

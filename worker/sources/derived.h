@@ -1,5 +1,4 @@
-/* The columns that a study derives from a file of rows: those of `let`, lags, and the methods' own.
- */
+/* Computes formulas over a file's rows, and the columns that the methods ask of it. */
 #pragma once
 
 #include "common/study/study.h"
@@ -24,26 +23,11 @@ bool mc_derived_read_as_inputs(mc_scenario *scenario, mc_delimited *file,
 bool mc_derive_from_file(mc_file_variables variables, const int *number, int rows, double *result,
                          GError **error);
 
-/* Returns a formula's value in each row of the file, for the caller to free. */
-double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const mc_node *formula,
-                            GError **error);
+/* Returns a formula's value in each row of the file, for the caller to free. `name` is that of the
+ * column which it defines, and `operands` gains the columns that it reads, as int. Either may be NULL. */
+double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const char *name, const mc_node *formula,
+                            GArray *operands, GError **error);
 
 /* Refuses the target's own name in a formula that must not see it. */
 bool mc_derived_check_name(const mc_derived_column *column, const char *name, const char *target,
                            GError **error);
-
-/* Checks the source's `let`, and adds it to the fingerprint. */
-bool mc_derived_read_let(mc_source *source, GError **error);
-
-/* Adds the columns of `let` to the file, and marks the rows of `keep`. Under a horizon it adds the
- * later target too, and makes that the request's. */
-bool mc_derived_extend(const mc_scenario *scenario, mc_delimited *file, mc_frame_request *request,
-                       GError **error);
-
-/* Adds the lags among the request's inputs to the file. The default inputs lose the columns that
- * give the target away. */
-bool mc_derived_settle_inputs(const mc_source *source, mc_delimited *file,
-                              mc_frame_request *request, GError **error);
-
-/* Adds a warning to the frame for each listed input that `let` makes from the target. */
-void mc_derived_warn_of_leaks(const mc_delimited *file, const mc_frame *frame, const char *target);

@@ -8,6 +8,7 @@
 #include "worker/sources/counts.h"
 #include "worker/sources/drawn.h"
 #include "worker/sources/forecasting.h"
+#include "worker/external/memory_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,6 +6,7 @@
 #include "worker/data/timeline.h"
 #include "worker/sources/derived.h"
 #include "worker/sources/forecasting.h"
+#include "worker/sources/extension.h"
 
 #include <string.h>
 
@@ -66,7 +67,7 @@ bool mc_tabular_read(mc_source *source, const mc_vary_point *point, GError **err
                               mc_node_get(source->node, "file") ? "file" : "call");
     note_group(source);
     note_dating(source, own->request.dating);
-    return mc_derived_read_let(source, error) && mc_split_read(&own->split, source, point, error);
+    return mc_extension_read_let(source, error) && mc_split_read(&own->split, source, point, error);
 }
 
 bool mc_tabular_hides_test_rows(const mc_source *source)
@@ -108,7 +109,7 @@ bool mc_tabular_extend(mc_tabular_rows *rows, const mc_scenario *scenario, mc_de
     if (!mc_timeline_arrange(table, &source->request.dating, scenario->source->has_known_groups,
                              error) ||
         (table->is_unbroken && !mc_timeline_check_order(table, error)) ||
-        !mc_derived_extend(scenario, table, &rows->request, error))
+        !mc_extension_apply(scenario, table, &rows->request, error))
         return false;
     keep_timeline(rows, table, scenario->source->forecasting.horizon);
     return true;
@@ -133,7 +134,7 @@ bool mc_tabular_make_frame(mc_tabular_rows *rows, const mc_scenario *scenario, m
         return false;
     if (encoding)
         rows->frame = mc_frame_again(rows->document, table, &rows->request, encoding, error);
-    else if (mc_derived_settle_inputs(scenario->source, table, &rows->request, error))
+    else if (mc_extension_settle_inputs(scenario->source, table, &rows->request, error))
         rows->frame = mc_frame_new(rows->document, table, &rows->request, error);
     return rows->frame;
 }
@@ -178,7 +179,7 @@ bool mc_tabular_describe(const mc_tabular_rows *rows, mc_scenario *scenario, mc_
     name_columns(scenario, frame);
     if (g_str_equal(rows->request.target, MC_NO_TARGET))
         scenario->target_name = NULL;
-    mc_derived_warn_of_leaks(table, frame, rows->request.target);
+    mc_extension_warn_of_leaks(table, frame, rows->request.target);
     if (source->forecasting.horizon > 0 && !own->request.inputs)
         scenario->needs_horizon = find_relatives(rows, table, own->request.target);
     source->is_series = rows->dates || mc_series_has_lags(table);

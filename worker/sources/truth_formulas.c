@@ -1,7 +1,7 @@
 #include "worker/sources/truth_formulas.h"
 
 #include "common/base/limits.h"
-#include "worker/sources/counts.h"
+#include "worker/formula/formula.h"
 
 #include <string.h>
 
