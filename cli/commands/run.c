@@ -1,11 +1,11 @@
 #include "cli/commands/stored.h"
 #include "cli/print/tables.h"
+#include "cli/view/idle_labels.h"
 #include "common/base/clock.h"
 #include "common/base/signals.h"
 #include "coordinator/run/watchdog.h"
 #include "worker/planning/review.h"
 #include "worker/serve/server.h"
-#include "cli/view/idle_labels.h"
 
 #include <errno.h>
 #include <math.h>

@@ -137,8 +137,8 @@ static void say_fault(record *r, int fault)
         g_string_append_printf(text, " (%s%.2f empirical SE)", found.count > 1 ? "up to " : "",
                                r->bias_in_spreads.most);
     if (fault == BIAS && r->is_curve)
-        g_string_append_printf(text, ", %sat %s %g", found.count > 1 ? "most clearly " : "", r->index_label,
-                               r->check[BIAS].strongest_index);
+        g_string_append_printf(text, ", %sat %s %g", found.count > 1 ? "most clearly " : "",
+                               r->index_label, r->check[BIAS].strongest_index);
 }
 
 /* What is wrong comes first, and then how large a fault the other measures leave room for. */

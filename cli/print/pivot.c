@@ -289,7 +289,8 @@ static void widen(count_range *range, int tried)
  * the methods are not what the counts differ by. */
 static const char *list_fewer(const pivot *p, const count_range *of_method, int most)
 {
-    const mc_names *methods = p->table->dimension[mc_dimension_of(p->table, MC_ALONG_METHOD)].values;
+    const mc_names *methods =
+        p->table->dimension[mc_dimension_of(p->table, MC_ALONG_METHOD)].values;
     g_autoptr(mc_names) list = mc_names_new();
     for (int m = 0; m < mc_names_count(methods); m++) {
         if (of_method[m].fewest < of_method[m].most)

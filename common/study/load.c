@@ -245,10 +245,11 @@ static mc_study *parse(const mc_catalogue *catalogue, const char *path, const ch
                        size_t length, bool is_stored, GError **error)
 {
     static const char *const keys[] = {
-        "name",      "seed",           "replications",   "predictions", "vary",       "data",
-        "training",  "methods",        "compare",        "search",      "folder",     "checksums",
-        "numerics",  "precision",      "confidence_set", "revisions",   "regressors", "estimands",
-        "functions", "estimand_names", "summaries",      "solve",       "labels", "uncentred", NULL};
+        "name",      "seed",       "replications", "predictions", "vary",
+        "data",      "training",   "methods",      "compare",     "search",
+        "folder",    "checksums",  "numerics",     "precision",   "confidence_set",
+        "revisions", "regressors", "estimands",    "functions",   "estimand_names",
+        "summaries", "solve",      "labels",       "uncentred",   NULL};
     g_autoptr(mc_study) study = mc_study_new(catalogue, path);
     study->root = mc_yaml_read(study->document, text, length, error);
     if (!study->root || !mc_node_check_map(study->root, "a study file", keys, error) ||

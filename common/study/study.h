@@ -106,6 +106,7 @@ bool mc_scenario_is_within_record_limit(const mc_study *study, const mc_scenario
 bool mc_scenario_blame(const mc_study *study, const mc_scenario *scenario, GError **error);
 
 /* Binding may find that a source's `mean` is not the true one, and withdraws it. The stored study
- * lists such scenarios under `uncentred`, so that results with a risk there are seen to be stale. */
+ * lists such scenarios under `uncentred`, so that results with a risk there are seen to be stale.
+ */
 void mc_scenario_withdraw_truth(mc_study *study, mc_scenario *scenario);
 bool mc_scenario_truth_is_withdrawn(const mc_study *study, const mc_scenario *scenario);

@@ -171,7 +171,8 @@ static bool check_truth(mc_changes changes, const mc_scenario *stored, const mc_
 {
     return mc_scenario_truth_is_withdrawn(changes.stored, stored) ||
            !mc_scenario_truth_is_withdrawn(changes.now, now) ||
-           mc_refuse(error, "the noise of %s is not centred, so its stored risks are wrong", now->label);
+           mc_refuse(error, "the noise of %s is not centred, so its stored risks are wrong",
+                     now->label);
 }
 
 bool mc_changes_check_source(mc_changes changes, const mc_scenario *stored, const mc_scenario *now,

@@ -39,9 +39,10 @@ static bool bind_vary_name(const char *name, void *data, mc_operand *value, GErr
     int v = mc_vary_find(point, name);
     *value = mc_constant(v < 0 ? NAN : mc_vary_point_number(point, v));
     return !isnan(value->constant) ||
-           mc_refuse(error,
-                     "only vary names can stand in this formula, and \"%s\" is no numeric vary name",
-                     name);
+           mc_refuse(
+               error,
+               "only vary names can stand in this formula, and \"%s\" is no numeric vary name",
+               name);
 }
 
 bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,

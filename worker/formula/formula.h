@@ -1,9 +1,9 @@
 /* The compiler from a formula's text to bytecode. Arithmetic is done as it is written. */
 #pragma once
 
+#include "common/study/vary.h"
 #include "common/yaml/node.h"
 #include "worker/formula/bytecode.h"
-#include "common/study/vary.h"
 
 /* Finds what a name stands for, or fails with an error that leaves out the place. */
 typedef bool mc_formula_binder(const char *name, void *data, mc_operand *value, GError **error);

@@ -1,5 +1,6 @@
 /* The recursive algorithm of Gustavson (1997), which is a fifth quicker than columns alone on a
- * few hundred rows. The blocks and the order of the sums are fixed, so the bits depend on no BLAS. */
+ * few hundred rows. The blocks and the order of the sums are fixed, so the bits depend on no BLAS.
+ */
 #include "worker/linear/cholesky.h"
 
 #include <math.h>

@@ -366,7 +366,7 @@ bool mc_derive_from_file(mc_file_variables variables, const int *number, int row
 }
 
 double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const char *name,
-                         const mc_node *formula, GArray *operands, GError **error)
+                            const mc_node *formula, GArray *operands, GError **error)
 {
     g_autofree double *values = g_new(double, file->rows + 1);
     binder b = {{file, file->reading->decimal, "", scenario}, name, .operands = operands};

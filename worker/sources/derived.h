@@ -24,9 +24,10 @@ bool mc_derive_from_file(mc_file_variables variables, const int *number, int row
                          GError **error);
 
 /* Returns a formula's value in each row of the file, for the caller to free. `name` is that of the
- * column which it defines, and `operands` gains the columns that it reads, as int. Either may be NULL. */
-double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const char *name, const mc_node *formula,
-                            GArray *operands, GError **error);
+ * column which it defines, and `operands` gains the columns that it reads, as int. Either may be
+ * NULL. */
+double *mc_derived_evaluate(const mc_scenario *scenario, mc_delimited *file, const char *name,
+                            const mc_node *formula, GArray *operands, GError **error);
 
 /* Refuses the target's own name in a formula that must not see it. */
 bool mc_derived_check_name(const mc_derived_column *column, const char *name, const char *target,

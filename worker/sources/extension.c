@@ -26,7 +26,8 @@ static bool add_column(const mc_scenario *scenario, mc_delimited *file, const mc
         return mc_node_refuse(name, error, "%s has a column %s already; choose another name",
                               file->path, name->text);
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autofree double *values = mc_derived_evaluate(scenario, file, name->text, formula, operands, error);
+    g_autofree double *values =
+        mc_derived_evaluate(scenario, file, name->text, formula, operands, error);
     return values && mc_series_add_values(file, name->text, values, operands, error);
 }
 
@@ -145,7 +146,7 @@ static bool drop_holidays(const mc_scenario *scenario, mc_delimited *file,
 }
 
 bool mc_extension_apply(const mc_scenario *scenario, mc_delimited *file, mc_frame_request *request,
-                       GError **error)
+                        GError **error)
 {
     const mc_source *source = scenario->source;
     if (!drop_holidays(scenario, file, request, error) || !add_let(scenario, file, error))
@@ -156,7 +157,7 @@ bool mc_extension_apply(const mc_scenario *scenario, mc_delimited *file, mc_fram
 }
 
 bool mc_extension_settle_inputs(const mc_source *source, mc_delimited *file,
-                              mc_frame_request *request, GError **error)
+                                mc_frame_request *request, GError **error)
 {
     return add_lags(file, request->inputs, error) &&
            exclude_relatives(mc_node_get(source->node, "let"), file, request, error);

@@ -11,12 +11,13 @@ bool mc_extension_read_let(mc_source *source, GError **error);
 /* Adds the columns of `let` to the file, and marks the rows of `keep`. Under a horizon it adds the
  * later target too, and makes that the request's. */
 bool mc_extension_apply(const mc_scenario *scenario, mc_delimited *file, mc_frame_request *request,
-                       GError **error);
+                        GError **error);
 
 /* Adds the lags among the request's inputs to the file. The default inputs lose the columns that
  * give the target away. */
 bool mc_extension_settle_inputs(const mc_source *source, mc_delimited *file,
-                              mc_frame_request *request, GError **error);
+                                mc_frame_request *request, GError **error);
 
 /* Adds a warning to the frame for each listed input that `let` makes from the target. */
-void mc_extension_warn_of_leaks(const mc_delimited *file, const mc_frame *frame, const char *target);
+void mc_extension_warn_of_leaks(const mc_delimited *file, const mc_frame *frame,
+                                const char *target);

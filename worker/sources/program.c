@@ -5,10 +5,10 @@
 #include "common/settings/variable.h"
 #include "worker/data/numeral.h"
 #include "worker/data/timeline.h"
+#include "worker/external/memory_file.h"
 #include "worker/sources/counts.h"
 #include "worker/sources/drawn.h"
 #include "worker/sources/forecasting.h"
-#include "worker/external/memory_file.h"
 
 #include <math.h>
 #include <string.h>

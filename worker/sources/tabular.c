@@ -5,8 +5,8 @@
 #include "worker/data/series.h"
 #include "worker/data/timeline.h"
 #include "worker/sources/derived.h"
-#include "worker/sources/forecasting.h"
 #include "worker/sources/extension.h"
+#include "worker/sources/forecasting.h"
 
 #include <string.h>
 

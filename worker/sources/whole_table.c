@@ -87,7 +87,8 @@ static bool compute_truths(mc_whole_table *whole, mc_document *document,
         const mc_node *formula = source->truth_rule[c / MC_TRUTH_PARTS].formula[c % MC_TRUTH_PARTS];
         if (!formula)
             continue;
-        g_autofree double *values = mc_derived_evaluate(scenario, table, NULL, formula, NULL, error);
+        g_autofree double *values =
+            mc_derived_evaluate(scenario, table, NULL, formula, NULL, error);
         if (!values)
             return false;
         truths->column[c].values = pick(document, values, whole->number, truths->rows);

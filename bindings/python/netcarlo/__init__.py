@@ -1,8 +1,8 @@
 """Monte Carlo studies, and fast training of small ReLU networks.
 
-    results = netcarlo.run("study.yaml")     # Every table is a DataFrame.
-    model = netcarlo.Regressor().fit(X, y)   # It has scikit-learn's interface.
-    netcarlo.serve(my_function)              # The script is then a study's method or source.
+    results = netcarlo.run(data=draw, methods={"mine": estimate})  # Both are your functions.
+    print(results.table())                                         # The table for a paper.
+    model = netcarlo.Regressor().fit(X, y)                         # As in scikit-learn.
 """
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -22,8 +22,8 @@ partial_dependence(model, data, \dots)
 }
 \details{
   An input is a term of the formula, so the effect of \code{log(x)} is for one unit of that
-  logarithm. The levels of a factor are sorted by their text, and the first of those is the base, whatever \code{relevel} has done. For
-  a target of two classes, effects and coefficients are those of its second level, as in \code{glm}.
+  logarithm. The levels of a factor are sorted by their text, and the first of those is the base,
+  whatever \code{relevel} has done. For a target of two classes, effects and coefficients are those of its second level, as in \code{glm}.
 }
 \value{
   \code{explain} returns a data frame with each \code{input}; its \code{effect}, which is the mean

@@ -21,8 +21,8 @@ fit_network(formula, data, kind = "auto", \dots, categorical = NULL, group = NUL
     has no interactions, since a network finds those itself.}
   \item{data}{A data frame. Factors, text and truth values are categories. A target of that sort has
     classes. An input's base level is the first in sorted order, whatever the order of its levels.}
-  \item{kind}{\code{"auto"} chooses and averages networks by itself. \code{"network"} is a plain
-    one. The others are \code{"ols"}, \code{"glm"}, \code{"lasso"} and \code{"ridge"}.}
+  \item{kind}{\code{"auto"} blends networks, a linear fit and a Gaussian process by itself.
+    \code{"network"} is a plain network. The others are \code{"ols"}, \code{"glm"}, \code{"lasso"} and \code{"ridge"}.}
   \item{\dots}{For \code{fit_network}, further settings by name; see below.}
   \item{categorical}{The names of columns that are categories, whatever they look like. A factor
     need not be listed. Other text is refused if it looks like numbers, dates or names.}

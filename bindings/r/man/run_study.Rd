@@ -42,6 +42,7 @@ run_study(study = list(), output = NULL, ..., ranks = NULL, replications = NULL,
     \item Any of \code{estimate}, \code{se}, \code{df}, \code{low}, \code{high}, \code{statistic}
       and \code{p_value}, as a named vector or list. Other names are measures.
     \item A list of those under each estimand's name, or a data frame with a column \code{estimand}.
+      A column \code{index} makes a curve, and a column \code{method} several variants.
     \item An \code{htest}, or a model that has \code{coef} and \code{vcov}.
     \item If it has a parameter \code{test}, a prediction for each of those rows.
   }
