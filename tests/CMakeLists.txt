@@ -56,7 +56,11 @@ set_tests_properties(end_to_end/commands end_to_end/study_file end_to_end/messy_
                      end_to_end/generated_data end_to_end/methods end_to_end/regression
                      end_to_end/protocol PROPERTIES LABELS quick)
 
-if(NOT NETCARLO_SANITIZE)
+if(NETCARLO_SANITIZE) # The plain build goes without, as clang-tidy cannot read gcc's headers.
+  foreach(target numerics cluster cli)
+    target_precompile_headers(${target} PRIVATE <glib.h>)
+  endforeach()
+else()
   include(later_release.cmake)
   include(packages.cmake)
 endif()

@@ -47,6 +47,7 @@ endforeach()
 add_executable(later_netcarlo ${sources} $<TARGET_OBJECTS:kernels>)
 target_include_directories(later_netcarlo BEFORE PRIVATE ${later} ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(later_netcarlo PRIVATE -O0 -g0)
+target_precompile_headers(later_netcarlo PRIVATE <glib.h>)
 target_link_libraries(later_netcarlo PRIVATE PkgConfig::gio PkgConfig::gsl PkgConfig::gmp
                       PkgConfig::jansson ${numerics_libraries} ${cluster_libraries})
 set_target_properties(later_netcarlo PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -7,6 +7,7 @@ add_custom_command(
   OUTPUT ${packages}/installed
   DEPENDS netcarlo library ${package_sources} support/install-packages-from-build
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/install-packages-from-build ${PROJECT_BINARY_DIR}
+          ${NETCARLO_PYTHON}
   COMMAND ${CMAKE_COMMAND} -E touch ${packages}/installed)
 add_custom_target(packages ALL DEPENDS ${packages}/installed)
 

@@ -81,14 +81,16 @@ def test_a_lock_is_not_damage():
 @pytest.mark.skipif(SANITIZED, reason="the sanitizers need more address space")
 def test_a_lack_of_memory_is_not_damage():
     run(changed(LINEAR, {"replications": 400, "predictions": "all", "data.d.test": 2000}))
-    statuses = set()
+    successes = []
     for megabytes in range(30, 130, 4):
         done = subprocess.run(
             [NETCARLO, "summary", "out.h5", "--table", "fits"], capture_output=True, text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2))
         assert "damaged" not in done.stderr
-        statuses.add(done.returncode == 0)
-    assert statuses == {True, False}
+        successes.append(done.returncode == 0)
+        if sum(successes) == 3:  # The memory suffices from here on.
+            break
+    assert set(successes) == {True, False}
 
 
 @pytest.mark.skipif(SANITIZED, reason="the sanitizers must be the first library")

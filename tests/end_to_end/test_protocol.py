@@ -98,7 +98,7 @@ def test_any_other_line_in_place_of_an_answer_says_how_to_answer(body, shown):
 
 @pytest.mark.parametrize("loop", [
     ["python3", "-c", "while True: input(); print(*[1.5] * 30)"],
-    ["sh", "-c", "while true; do read -r line; echo 1.5 1.5 1.5 1.5; done"],
+    ["sh", "-c", "while true; do read -r line; echo " + "1.5 " * 200 + "; done"],
     ["python3", "-c", "import sys\nwhile True:\n    if sys.stdin.readline(): print(*[1.5] * 30)"]],
     ids=["crashes", "floods", "spins"])
 def test_so_does_a_program_that_does_not_end_with_its_input(loop):
