@@ -33,7 +33,11 @@ tests:
 test: tests
 	cd build && $(CTEST) --label-exclude system
 
-test-system: tests
+# Debian has no SimDesign. Where conda-forge is out of reach, its one test is skipped.
+build-simdesign:
+	-micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge r-simdesign
+
+test-system: tests build-simdesign
 	@scripts/install-packages system
 	cd build && $(CTEST) --label-regex system
 
@@ -65,4 +69,4 @@ format:
 	find common worker coordinator cli bindings tests docs -name '*.[ch]' -exec clang-format -i {} +
 
 clean:
-	rm -rf build build-sanitized build-races build-fuzz build-python
+	rm -rf build build-sanitized build-races build-fuzz build-python build-conda build-simdesign

@@ -9,6 +9,7 @@ from manual import follow
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="these are about the build that users get")
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+SIMDESIGN = ROOT / "build-simdesign" / "bin" / "Rscript"
 
 
 def anchors_of(page):
@@ -91,6 +92,17 @@ ELSEWHERE = ("cluster", "installing", "design")
 def test_examples(page):
     follow(page)
     CHECKS.get(page.stem, lambda: None)()
+
+
+@pytest.mark.skipif(not SIMDESIGN.exists(), reason="`make test-system` installs it with micromamba")
+def test_the_example_for_simdesign():
+    block = re.search(r"```r\n(.*?)^netcarlo::", (ROOT / "docs" / "coming-from.md").read_text(),
+                      re.M | re.S)[1]
+    Path("block.R").write_text(block + "set.seed(1); write(with_simdesign()$coverage, 'coverage')")
+    output_of(SIMDESIGN, "block.R")
+    # The t interval is exact here. 0.03 is over four standard errors of 1,000 replications.
+    assert list(map(float, Path("coverage").read_text().split())) == \
+        pytest.approx([0.95, 0.95], abs=0.03)
 
 
 @pytest.mark.parametrize("family", ["measures", "procedures", "learners"])
