@@ -31,3 +31,6 @@ dependencies:
   # The R package needs these.
   - r-base
   - r-processx
+  # The examples of the README need these.
+  - r-mass
+  - statsmodels
