@@ -48,9 +48,7 @@ static char **parse(const mc_command *command, char **arguments, request *asked,
         (asked->model && !mc_model_file_check_path(asked->model, error)))
         return NULL;
     asked->table = table || asked->out.format == MC_FORMAT_CSV ? CURVE : ALL_TABLES;
-    g_autoptr(mc_names) tables = mc_names_new();
-    for (const char *const *name = table_names; *name; name++)
-        mc_names_add(tables, *name);
+    g_autoptr(mc_names) tables = mc_names_of(table_names);
     return mc_command_choice("--table", table, tables, &asked->table, error) ? operands : NULL;
 }
 

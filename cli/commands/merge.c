@@ -33,11 +33,12 @@ static double breadth(const mc_study *study)
 static void add_missing(mc_node *joined, const mc_study *input, const char *section)
 {
     const mc_node *from = mc_node_get(input->root, section);
-    if (from && !mc_node_get(joined, section))
-        mc_node_set(joined, section, mc_node_at(joined, MC_MAP));
-    for (int i = 0; from && i < from->count; i++)
-        if (!mc_node_get(mc_node_get(joined, section), from->key[i]->text))
-            mc_node_append(mc_node_get(joined, section), from->key[i], from->item[i]);
+    if (!from)
+        return;
+    mc_node *to = mc_node_find_or_add(joined, section, MC_MAP);
+    for (int i = 0; i < from->count; i++)
+        if (!mc_node_get(to, from->key[i]->text))
+            mc_node_append(to, from->key[i], from->item[i]);
 }
 
 /* The broadest study, with the sources of all inputs in their order, and the most replications. */

@@ -1,11 +1,5 @@
 #include "cli/view/idle_labels.h"
 
-static void add_all(mc_names *known, const char *const *names)
-{
-    for (; *names; names++)
-        mc_names_add(known, *names);
-}
-
 static void add_names_in(mc_names *known, const mc_shown_scenario *shown)
 {
     const mc_node *target = mc_node_get(shown->in_study->source->node, "target");
@@ -27,10 +21,11 @@ static mc_names *list_names(const mc_view *view)
     mc_names *known = mc_names_new();
     for (int v = 0; v < study->varies; v++)
         mc_names_add(known, study->vary[v].name);
-    add_all(known, mc_names_list(view->estimands));
-    add_all(known, mc_names_list(view->choice.owners));
-    add_all(known, mc_names_list(study->sources));
-    add_all(known, (const char *[]){"data", "method", "estimand", "index", "measure", NULL});
+    mc_names_extend(known, mc_names_list(view->estimands));
+    mc_names_extend(known, mc_names_list(view->choice.owners));
+    mc_names_extend(known, mc_names_list(study->sources));
+    mc_names_extend(known,
+                    (const char *[]){"data", "method", "estimand", "index", "measure", NULL});
     for (int s = 0; s < view->scenarios; s++)
         add_names_in(known, &view->scenario[s]);
     return known;

@@ -16,8 +16,7 @@ mc_names *mc_names_new(void)
 mc_names *mc_names_of(const char *const *list)
 {
     mc_names *names = mc_names_new();
-    for (; *list; list++)
-        mc_names_add(names, *list);
+    mc_names_extend(names, list);
     return names;
 }
 
@@ -36,6 +35,12 @@ bool mc_names_add(mc_names *names, const char *name)
         return false;
     g_ptr_array_add(names->list, (gpointer)name);
     return g_hash_table_insert(names->position, (gpointer)name, GUINT_TO_POINTER(names->list->len));
+}
+
+void mc_names_extend(mc_names *names, const char *const *list)
+{
+    for (; *list; list++)
+        mc_names_add(names, *list);
 }
 
 int mc_names_count(const mc_names *names)

@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mc_names, mc_names_free)
 
 /* Returns false if the name was there already. */
 bool mc_names_add(mc_names *names, const char *name);
+void mc_names_extend(mc_names *names, const char *const *list); /* up to a NULL */
 int mc_names_count(const mc_names *names);
 
 /* The list ends with NULL, and lasts until a name is added. */

@@ -24,10 +24,8 @@ void mc_estimand_names_read(const mc_study *study, const mc_scenario *scenario)
 void mc_estimand_names_write(mc_study *study, const mc_scenario *scenario, mc_node *names)
 {
     const mc_node *usual = find(study, scenario->source->name);
-    if (!mc_node_get(study->root, key))
-        mc_node_set(study->root, key, mc_node_at(study->root, MC_MAP));
+    mc_node *all = mc_node_find_or_add(study->root, key, MC_MAP);
     if (!usual || !g_str_equal(mc_node_json(usual), mc_node_json(names)))
-        mc_node_set(mc_node_get(study->root, key), usual ? scenario->label : scenario->source->name,
-                    names);
+        mc_node_set(all, usual ? scenario->label : scenario->source->name, names);
     mc_estimand_names_read(study, scenario);
 }

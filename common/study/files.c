@@ -33,9 +33,8 @@ static bool note_checksum(mc_study *study, const mc_node *path, GBytes *bytes, G
         return mc_node_refuse(path, error,
                               "%s has changed since its SHA-256 was written under `checksums`",
                               path->text);
-    if (!mc_node_get(study->root, "checksums"))
-        mc_node_set(study->root, "checksums", mc_node_at(path, MC_MAP));
-    mc_node_set(mc_node_get(study->root, "checksums"), path->text, mc_node_string(path, actual));
+    mc_node *checksums = mc_node_find_or_add(study->root, "checksums", MC_MAP);
+    mc_node_set(checksums, path->text, mc_node_string(path, actual));
     note_folder(study);
     return true;
 }

@@ -18,20 +18,14 @@ static char *describe(const mc_scenario *scenario, const mc_method *method)
     return g_string_free(text, FALSE);
 }
 
-static mc_node *find_or_add(mc_node *map, const char *key, mc_node_kind kind)
-{
-    if (!mc_node_get(map, key))
-        mc_node_set(map, key, mc_node_at(map, kind));
-    return mc_node_get(map, key);
-}
-
 /* Returns about how many bytes the study grows by. */
 static size_t add(mc_node *root, const mc_scenario *scenario, const mc_method *method)
 {
     enum { BYTES_OF_LAYOUT = 20 };
     const char *source = scenario->source->name;
-    mc_node *of_source = find_or_add(find_or_add(root, "regressors", MC_MAP), source, MC_MAP);
-    mc_node *list = find_or_add(of_source, method->name, MC_LIST);
+    mc_node *of_source =
+        mc_node_find_or_add(mc_node_find_or_add(root, "regressors", MC_MAP), source, MC_MAP);
+    mc_node *list = mc_node_find_or_add(of_source, method->name, MC_LIST);
     g_autofree char *text = describe(scenario, method);
     for (int i = 0; i < list->count; i++)
         if (mc_node_is(list->item[i], text))

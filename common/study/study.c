@@ -111,9 +111,7 @@ bool mc_scenario_is_within_record_limit(const mc_study *study, const mc_scenario
 void mc_scenario_withdraw_truth(mc_study *study, mc_scenario *scenario)
 {
     scenario->source->has_truth = false;
-    if (!mc_node_get(study->root, "uncentred"))
-        mc_node_set(study->root, "uncentred", mc_node_at(study->root, MC_MAP));
-    mc_node *map = mc_node_get(study->root, "uncentred");
+    mc_node *map = mc_node_find_or_add(study->root, "uncentred", MC_MAP);
     mc_node_set(map, scenario->label, mc_node_scalar(map, "true"));
 }
 

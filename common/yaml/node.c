@@ -202,6 +202,13 @@ void mc_node_set(mc_node *map, const char *key, mc_node *item)
         mc_node_append(map, mc_node_scalar(item, key), item);
 }
 
+mc_node *mc_node_find_or_add(mc_node *map, const char *key, mc_node_kind kind)
+{
+    if (!mc_node_get(map, key))
+        mc_node_set(map, key, mc_node_at(map, kind));
+    return mc_node_get(map, key);
+}
+
 mc_node *mc_node_remove(mc_node *map, const char *key)
 {
     int position = position_of(map, key);

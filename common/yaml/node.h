@@ -58,6 +58,9 @@ mc_node *mc_node_copy_to(mc_document *document, const mc_node *node);
 void mc_node_append(mc_node *parent, mc_node *key, mc_node *item);
 void mc_node_set(mc_node *map, const char *key, mc_node *item);
 
+/* Returns the key's item. If it has none, it first gets an empty one of this kind. */
+mc_node *mc_node_find_or_add(mc_node *map, const char *key, mc_node_kind kind);
+
 /* Returns the item that the key had, or NULL. */
 mc_node *mc_node_remove(mc_node *map, const char *key);
 

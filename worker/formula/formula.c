@@ -33,24 +33,6 @@ static const mc_node *place_of(const compiler *c, const mc_term *term)
     return mc_syntax_place(c->text, term->at);
 }
 
-static bool bind_vary_name(const char *name, void *data, mc_operand *value, GError **error)
-{
-    const mc_vary_point *point = data;
-    int v = mc_vary_find(point, name);
-    *value = mc_constant(v < 0 ? NAN : mc_vary_point_number(point, v));
-    return !isnan(value->constant) ||
-           mc_refuse(
-               error,
-               "only vary names can stand in this formula, and \"%s\" is no numeric vary name",
-               name);
-}
-
-bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,
-                              GError **error)
-{
-    return mc_formula_evaluate(formula, bind_vary_name, (void *)point, value, error);
-}
-
 bool mc_is_nearly_whole(double number)
 {
     return fabs(number) <= 0x1p53 && fabs(number - rint(number)) <= 1e-12 * fabs(number);
@@ -265,4 +247,22 @@ bool mc_formula_evaluate(const mc_node *text, mc_formula_binder *bind, void *dat
     g_assert(result.kind == MC_CONSTANT);
     *value = result.constant;
     return true;
+}
+
+static bool bind_vary_name(const char *name, void *data, mc_operand *value, GError **error)
+{
+    const mc_vary_point *point = data;
+    int v = mc_vary_find(point, name);
+    *value = mc_constant(v < 0 ? NAN : mc_vary_point_number(point, v));
+    return !isnan(value->constant) ||
+           mc_refuse(
+               error,
+               "only vary names can stand in this formula, and \"%s\" is no numeric vary name",
+               name);
+}
+
+bool mc_vary_formula_evaluate(const mc_node *formula, const mc_vary_point *point, double *value,
+                              GError **error)
+{
+    return mc_formula_evaluate(formula, bind_vary_name, (void *)point, value, error);
 }

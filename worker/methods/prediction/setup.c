@@ -149,8 +149,7 @@ void mc_prediction_name_summaries(const mc_method *method, const mc_scenario *sc
         if ((*measure)->is_of_every_fit &&
             (scenario->source->has_truth || !(*measure)->needs_truth))
             mc_names_add(names, (*measure)->name);
-    for (const char **name = method->measures; *name; name++)
-        mc_names_add(names, *name);
+    mc_names_extend(names, method->measures);
 }
 
 double mc_prediction_stored_bytes(const mc_method *method, const mc_scenario *scenario,
